@@ -1,0 +1,36 @@
+//! The law of the bound: on the way to an answer, nothing promises less than it scores.
+
+use super::{Failure, Law, Subject};
+use crate::model::Model;
+use crate::{Objective, Puzzle, PuzzleMove, Score, State};
+
+/// Checks every state on a line that ends in an answer with this score.
+pub(super) fn check_along<P: Puzzle>(
+    subject: &Subject<P>,
+    line: &[PuzzleMove<P>],
+    score: Score,
+) -> Result<(), Failure> {
+    let (model, goal) = (&subject.problem, subject.problem.goal());
+    let (rules, objective) = (model.rules(), model.objective());
+    let (mut state, mut before) = (model.root.clone(), None);
+    for depth in 0..=line.len() as u32 {
+        let claims = [
+            ("bound", objective.bound(rules, &state, depth)),
+            ("bound_after", before),
+            ("the cost so far", goal.minimises().then(|| objective.score(rules, &state, depth))),
+        ];
+        for (name, bound) in claims {
+            if let Some(bound) = bound.filter(|&bound| goal.merit(bound) < goal.merit(score)) {
+                let detail = format!(
+                    "after {depth} of these moves {name} is {bound}, yet they end in {score}"
+                );
+                return Err(subject.fail(Law::Bound, line, detail));
+            }
+        }
+        if let Some(mv) = line.get(depth as usize) {
+            before = objective.bound_after(rules, &state, mv, depth);
+            state.apply(rules, mv);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! The laws that the engines test: they agree with brute force and each other, whatever the pruners.
+
+use super::tree::Truth;
+use super::{Failure, Law, Subject, bounds};
+use crate::model::Model;
+use crate::{Engine, Outcome, Pruners, Puzzle, PuzzleMove, Search, Status};
+
+const MAX_NODES: u64 = 100_000;
+
+/// What an instance gave the laws to work on.
+#[derive(Default)]
+pub(super) struct Evidence {
+    pub has_proof: bool,
+    pub has_answer: bool,
+}
+
+pub(super) fn check<P: Puzzle>(
+    subject: &Subject<P>,
+    truth: &Truth<PuzzleMove<P>>,
+    evidence: &mut Evidence,
+) -> Result<(), Failure> {
+    let names = <P::Pruners as Pruners<P::State>>::NAMES;
+    // No pruner, each alone, and all together.
+    let alone = names.iter().map(std::slice::from_ref);
+    let choices = [&names[..0]].into_iter().chain(alone).chain((names.len() > 1).then_some(names));
+    let mut results =
+        vec![Known { by: "brute force".into(), best: truth.best.clone(), proved: truth.complete }];
+    let mut plain_count = None;
+    for on in choices {
+        let law = if on.is_empty() { Law::Engines } else { Law::Pruners };
+        let search = |engine| {
+            let off = names.iter().filter(|name| !on.contains(name));
+            off.fold(Search::new(engine).nodes(MAX_NODES), |search, name| search.without(name))
+        };
+        let with = if on.is_empty() { "no pruner".into() } else { on.join(", ") };
+        // `nmcs` proves little and never finishes, so it runs once: as a witness that needs no key.
+        let is_left_out =
+            |engine| engine == Engine::Auto || engine == Engine::Nmcs && !on.is_empty();
+        for &engine in Engine::ALL.iter().filter(|&&engine| !is_left_out(engine)) {
+            let outcome = search(engine).run(&subject.problem);
+            let Outcome { status, moves, score, .. } =
+                outcome.map_err(|error| subject.fail(law, &[], error.to_string()))?;
+            if let Some((moves, score)) = moves.as_ref().zip(score) {
+                subject.check_line(moves, Some(score))?;
+                bounds::check_along(subject, moves, score)?;
+            }
+            let result = Known {
+                by: format!("{engine} with {with}"),
+                best: score.zip(moves),
+                proved: status.is_proved(),
+            };
+            for (claim, rival) in
+                results.iter().flat_map(|other| [(&result, other), (other, &result)])
+            {
+                claim
+                    .withstands(subject, rival)
+                    .map_err(|(line, detail)| subject.fail(law, &line, detail))?;
+            }
+            if status != Status::Unknown {
+                results.push(result);
+            }
+        }
+
+        let census =
+            search(Engine::Dfs).count(&subject.problem).ok().filter(|census| census.complete);
+        match (plain_count, census.map(|census| census.count)) {
+            (_, count) if on.is_empty() => plain_count = count,
+            (Some(all), Some(kept)) if all != kept => {
+                let detail =
+                    format!("{with} leaves {kept} of {all} answers, yet DROPS_ANSWERS is false");
+                return Err(subject.fail(law, &[], detail));
+            }
+            _ => {}
+        }
+    }
+    evidence.has_proof |= results[1..].iter().any(|result| result.proved);
+    evidence.has_answer |= results.iter().any(|result| result.best.is_some());
+    Ok(())
+}
+
+/// What one search found.
+struct Known<Move> {
+    by: String,
+    best: Option<(crate::Score, Vec<Move>)>,
+    proved: bool,
+}
+
+impl<Move: crate::Move> Known<Move> {
+    /// Fails, with the rival's moves, if they contradict what this one has proved.
+    fn withstands<P: Puzzle>(
+        &self,
+        subject: &Subject<P>,
+        rival: &Self,
+    ) -> Result<(), (Vec<Move>, String)> {
+        let goal = subject.problem.goal();
+        let Some((rivals_score, line)) = rival.best.as_ref().filter(|_| self.proved) else {
+            return Ok(());
+        };
+        let claim = match &self.best {
+            None => "that there is no answer".into(),
+            Some((score, _)) if goal.merit(*score) < goal.merit(*rivals_score) => {
+                format!("that {score} is the best score")
+            }
+            Some((_, first)) if goal.is_ordered() && rival.proved && first != line => {
+                format!("that {first:?} is the first answer")
+            }
+            Some(_) => return Ok(()),
+        };
+        Err((
+            line.clone(),
+            format!(
+                "{} proves {claim}, but {} finds these moves, which score {rivals_score}",
+                self.by, rival.by
+            ),
+        ))
+    }
+}

@@ -1,0 +1,233 @@
+//! Tests a plugin against the laws that every proof rests on.
+//!
+//! One call in the plugin's tests plays seeded games, and searches small instances by brute force
+//! and with the engines:
+//!
+//! ```
+//! use gridseek::{Puzzle, Settings, conformance};
+//!
+//! fn obeys_the_laws<MyPuzzle: Puzzle>() {
+//!     let settings = Settings::new().with("size", 4);
+//!     let instances = conformance::generate::<MyPuzzle>(&settings, 20).unwrap();
+//!     conformance::check::<MyPuzzle>(&settings, &instances).unwrap();
+//! }
+//! ```
+//!
+//! Give it instances whose whole tree has a few thousand nodes, with an answer and without. Larger
+//! ones are searched only as deep as that allows, which is a few moves where play can repeat.
+
+mod bounds;
+mod engines;
+mod games;
+mod tree;
+
+use std::fmt;
+
+use crate::search::Budget;
+use crate::{Cancel, Context, Error, Limits, Meter, Next, Objective, Problem, Puzzle, PuzzleMove};
+use crate::{Rng, Score, Settings, State};
+
+/// A law that a plugin must obey.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Law {
+    /// Instances and answers survive print and parse.
+    Text,
+    /// Undo restores the state.
+    Undo,
+    /// Sampled and proposed moves are legal.
+    Sampling,
+    /// The checker agrees with the fast path.
+    Checker,
+    /// The bound is admissible.
+    Bound,
+    /// States with equal keys have the same best result.
+    Keys,
+    /// Play that is declared never to repeat does not.
+    Repeats,
+    /// The exact engines agree.
+    Engines,
+    /// No pruner changes a proved result, nor the count of answers unless it says so.
+    Pruners,
+}
+
+impl fmt::Display for Law {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Law::Text => "instances and answers survive print and parse",
+            Law::Undo => "undo restores the state",
+            Law::Sampling => "sampled and proposed moves are legal",
+            Law::Checker => "the checker agrees with the fast path",
+            Law::Bound => "the bound is admissible",
+            Law::Keys => "equal keys have the same best result",
+            Law::Repeats => "play that is declared never to repeat does not",
+            Law::Engines => "the exact engines agree",
+            Law::Pruners => "no pruner changes a proved result",
+        })
+    }
+}
+
+/// A broken law, with the shortest instance and moves on which the kit saw it.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The law.
+    pub law: Law,
+    /// What was expected, and what happened.
+    pub detail: String,
+    /// The instance's text.
+    pub instance: String,
+    /// The moves from the root, by their labels.
+    pub moves: Vec<String>,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Failure { law, detail, instance, moves } = self;
+        write!(
+            f,
+            "broken law: {law}\n{detail}\nmoves: [{}]\ninstance:\n{instance}",
+            moves.join("; ")
+        )
+    }
+}
+
+/// The same as `Display`, so that `unwrap` in a test reads well.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// The texts of `count` instances from the puzzle's generator, with seeds from 0 up.
+pub fn generate<P: Puzzle>(settings: &Settings, count: u64) -> Result<Vec<String>, Error> {
+    (0..count).map(|seed| Ok(P::generate(&mut Rng::new(seed), settings)?.to_string())).collect()
+}
+
+/// Checks every [`Law`] on the instances with these texts, the shortest first.
+///
+/// It also fails if no instance is small enough for the engines to prove anything, or if none
+/// yields an answer.
+pub fn check<P: Puzzle>(settings: &Settings, instances: &[impl AsRef<str>]) -> Result<(), Failure> {
+    let mut texts: Vec<&str> = instances.iter().map(AsRef::as_ref).collect();
+    texts.sort_by_key(|text| text.len());
+    let mut evidence = engines::Evidence::default();
+    for &text in &texts {
+        let puzzle = read_twice::<P>(text, settings)?;
+        let subject = Subject { problem: puzzle.problem(), puzzle };
+        games::check(&subject)?;
+        let truth = tree::check(&subject)?;
+        engines::check(&subject, &truth, &mut evidence)?;
+    }
+    let detail = match (evidence.has_proof, evidence.has_answer) {
+        (true, true) => return Ok(()),
+        (true, false) => "no instance yields an answer; add one that is solved in a few moves",
+        (false, _) => "no instance is small enough for the engines to finish; add a smaller one",
+    };
+    let instance = texts.first().copied().unwrap_or_default().into();
+    Err(Failure { law: Law::Engines, detail: detail.into(), instance, moves: Vec::new() })
+}
+
+/// Reads an instance, and checks that its printed form reads as the same.
+fn read_twice<P: Puzzle>(text: &str, settings: &Settings) -> Result<P, Failure> {
+    let fail =
+        |detail| Failure { law: Law::Text, detail, instance: text.into(), moves: Vec::new() };
+    let puzzle = P::read(text.as_bytes(), settings)
+        .map_err(|error| fail(format!("it does not parse: {error}")))?;
+    let printed = puzzle.to_string();
+    match P::read(printed.as_bytes(), settings).map(|again| again.to_string()) {
+        Ok(again) if again == printed => Ok(puzzle),
+        Ok(again) => Err(fail(format!("it prints as {printed:?}, which reads back as {again:?}"))),
+        Err(error) => Err(fail(format!("it prints as {printed:?}, which does not parse: {error}"))),
+    }
+}
+
+type Scratch<P> = <<P as Puzzle>::State as State>::Scratch;
+
+/// One instance under test.
+struct Subject<P: Puzzle> {
+    puzzle: P,
+    problem: Problem<P::State, P::Objective, P::Pruners>,
+}
+
+impl<P: Puzzle> Subject<P> {
+    fn fail(&self, law: Law, line: &[PuzzleMove<P>], detail: impl Into<String>) -> Failure {
+        let moves = line.iter().map(|mv| self.puzzle.label(mv)).collect();
+        Failure { law, detail: detail.into(), instance: self.puzzle.to_string(), moves }
+    }
+
+    fn context(&self, seed: u64) -> Context<Scratch<P>> {
+        let limits = Limits { nodes: Some(2_000_000), ..Limits::default() };
+        Context::new(Rng::new(seed), Meter::new(Budget::new(limits, Cancel::new())))
+    }
+
+    /// A state's first moves, and whether they are all.
+    fn moves(&self, state: &P::State) -> (Vec<PuzzleMove<P>>, bool) {
+        const MOST: usize = 300;
+        let (rules, mut context) = (&self.problem.rules, self.context(0));
+        let (mut cursor, mut moves) = (state.cursor(rules), Vec::new());
+        loop {
+            match state.next(rules, &mut cursor, &mut context) {
+                Next::Move(mv) if moves.len() < MOST => moves.push(mv),
+                end => return (moves, end == Next::Done),
+            }
+        }
+    }
+
+    fn after(&self, state: &P::State, mv: &PuzzleMove<P>) -> P::State {
+        let mut child = state.clone();
+        child.apply(&self.problem.rules, mv);
+        child
+    }
+
+    /// The score of a state, if it is an answer.
+    fn answer(&self, state: &P::State, depth: usize) -> Option<Score> {
+        let Problem { rules, objective, .. } = &self.problem;
+        let is_answer =
+            depth as u32 >= objective.length(rules).fewest() && objective.is_answer(rules, state);
+        is_answer.then(|| objective.score(rules, state, depth as u32))
+    }
+
+    /// Whether play may go on from a state.
+    fn is_open(&self, state: &P::State, depth: usize) -> bool {
+        let Problem { rules, objective, .. } = &self.problem;
+        (depth as u32) < objective.length(rules).most()
+            && (objective.goal() == crate::Goal::MostPoints || self.answer(state, depth).is_none())
+    }
+
+    /// Checks that the checker gives a line the verdict `score`, and that its text reads back.
+    fn check_line(&self, line: &[PuzzleMove<P>], score: Option<Score>) -> Result<(), Failure> {
+        let answer = self.puzzle.answer(line);
+        let verdict = self.puzzle.check(&answer);
+        if verdict.as_ref().ok() != score.as_ref() {
+            let fast =
+                score.map_or("no answer".into(), |score| format!("an answer that scores {score}"));
+            let plain = verdict.map_or_else(
+                |why| format!("rejects it: {why}"),
+                |score| format!("scores it {score}"),
+            );
+            return Err(self.fail(
+                Law::Checker,
+                line,
+                format!("the state is {fast}; the checker {plain}"),
+            ));
+        }
+        let text = answer.to_string();
+        match self.puzzle.read_answer(text.as_bytes()) {
+            Ok(Some(again)) if again == answer => Ok(()),
+            _ if score.is_none() => Ok(()),
+            Ok(_) => Err(self.fail(
+                Law::Text,
+                line,
+                format!("the answer {text:?} reads back as another"),
+            )),
+            Err(error) => Err(self.fail(
+                Law::Text,
+                line,
+                format!("the answer {text:?} does not parse: {error}"),
+            )),
+        }
+    }
+}

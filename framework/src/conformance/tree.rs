@@ -1,0 +1,160 @@
+//! The laws that brute force can test: the bound and the keys. It uses no engine, pruner, bound or
+//! key of its own, so that it can judge them all.
+
+use std::collections::HashMap;
+
+use super::{Failure, Law, Subject, bounds};
+use crate::model::Model;
+use crate::{Length, Objective, Puzzle, PuzzleMove, Score, State};
+
+const MAX_NODES: usize = 20_000;
+/// So many answers go to the checker.
+const MAX_REPLAYS: usize = 200;
+/// So many visits to one key are compared with each other.
+const MAX_VISITS: usize = 24;
+
+/// What brute force has established about an instance.
+pub(super) struct Truth<Move> {
+    /// The best answer met, and the first among equals.
+    pub best: Option<(Score, Vec<Move>)>,
+    /// Whether the whole tree was met.
+    pub complete: bool,
+}
+
+struct Node<P: Puzzle> {
+    state: P::State,
+    link: Option<(usize, PuzzleMove<P>)>,
+    depth: u32,
+    /// The best answer at or below it: its merit, its score and its node.
+    best: Option<(i64, Score, usize)>,
+    /// Whether all below it is in the tree.
+    complete: bool,
+}
+
+/// The tree, breadth first, so that the first failure has the fewest moves.
+struct Tree<'a, P: Puzzle> {
+    subject: &'a Subject<P>,
+    nodes: Vec<Node<P>>,
+    /// Whether no move list was cut short.
+    all_listed: bool,
+}
+
+pub(super) fn check<P: Puzzle>(subject: &Subject<P>) -> Result<Truth<PuzzleMove<P>>, Failure> {
+    let tree = Tree::grow(subject);
+    let answers = (0..tree.nodes.len()).filter_map(|index| {
+        tree.nodes[index].best.filter(|best| best.2 == index).map(|best| (index, best.1))
+    });
+    for (number, (index, score)) in answers.enumerate() {
+        let line = tree.line(index);
+        if number < MAX_REPLAYS {
+            subject.check_line(&line, Some(score))?;
+        }
+        bounds::check_along(subject, &line, score)?;
+    }
+    tree.check_keys()?;
+    let root = &tree.nodes[0];
+    Ok(Truth {
+        best: root.best.map(|(_, score, index)| (score, tree.line(index))),
+        complete: root.complete,
+    })
+}
+
+impl<'a, P: Puzzle> Tree<'a, P> {
+    fn grow(subject: &'a Subject<P>) -> Self {
+        let goal = subject.problem.goal();
+        let node = |state, link, depth: u32, index| Node::<P> {
+            best: subject
+                .answer(&state, depth as usize)
+                .map(|score| (goal.merit(score), score, index)),
+            complete: !subject.is_open(&state, depth as usize),
+            state,
+            link,
+            depth,
+        };
+        let mut nodes = vec![node(subject.problem.root.clone(), None, 0, 0)];
+        let (mut parent, mut all_listed) = (0, true);
+        while parent < nodes.len() && nodes.len() < MAX_NODES {
+            if !nodes[parent].complete {
+                let (moves, complete) = subject.moves(&nodes[parent].state);
+                nodes[parent].complete = complete;
+                all_listed &= complete;
+                for mv in moves {
+                    let state = subject.after(&nodes[parent].state, &mv);
+                    nodes.push(node(
+                        state,
+                        Some((parent, mv)),
+                        nodes[parent].depth + 1,
+                        nodes.len(),
+                    ));
+                }
+            }
+            parent += 1;
+        }
+        // Backwards, so an earlier move wins a tie by coming later.
+        for index in (1..nodes.len()).rev() {
+            let Node { best, complete, link: Some((parent, _)), .. } = nodes[index] else {
+                continue;
+            };
+            let parent = &mut nodes[parent];
+            parent.complete &= complete;
+            if best.map(|best| best.0) >= parent.best.map(|best| best.0) {
+                parent.best = best;
+            }
+        }
+        Tree { subject, nodes, all_listed }
+    }
+
+    fn line(&self, mut index: usize) -> Vec<PuzzleMove<P>> {
+        let mut line = Vec::new();
+        while let Some((parent, mv)) = &self.nodes[index].link {
+            line.insert(0, mv.clone());
+            index = *parent;
+        }
+        line
+    }
+
+    /// A visit that has earned as much as another, with the moves to match, must do as well.
+    fn check_keys(&self) -> Result<(), Failure> {
+        let model = &self.subject.problem;
+        let earned = |node: &Node<P>| {
+            model.goal().merit(model.objective().earned(model.rules(), &node.state, node.depth))
+        };
+        // The tree is whole above its last layer.
+        let whole_depth = self.nodes[self.nodes.len() - 1].depth.saturating_sub(1);
+        let is_refuted = |a: &Node<P>, b: &Node<P>| {
+            let Some((merit, _, answer)) = b.best else { return false };
+            let has_the_moves = match model.length() {
+                Length::Exactly(_) => a.depth == b.depth,
+                Length::AtMost(_) => a.depth <= b.depth,
+                _ => true,
+            };
+            let has_seen_as_far = a.complete
+                || self.all_listed && a.depth + self.nodes[answer].depth - b.depth <= whole_depth;
+            has_the_moves
+                && has_seen_as_far
+                && earned(a) >= earned(b)
+                && a.best.is_none_or(|best| best.0 < merit)
+        };
+        let mut visits: HashMap<_, Vec<usize>> = HashMap::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            let Some(key) = node.state.key(model.rules()) else { continue };
+            let earlier = visits.entry(key).or_default();
+            let mut pairs = earlier.iter().flat_map(|&other| [(index, other), (other, index)]);
+            if let Some((worse, better)) =
+                pairs.find(|&(a, b)| is_refuted(&self.nodes[a], &self.nodes[b]))
+            {
+                let other: Vec<String> =
+                    self.line(better).iter().map(|mv| self.subject.puzzle.label(mv)).collect();
+                let detail = format!(
+                    "[{}] reaches the same key with no more earned, yet leads to a better result",
+                    other.join("; ")
+                );
+                return Err(self.subject.fail(Law::Keys, &self.line(worse), detail));
+            }
+            if earlier.len() < MAX_VISITS {
+                earlier.push(index);
+            }
+        }
+        Ok(())
+    }
+}

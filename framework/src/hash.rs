@@ -1,0 +1,40 @@
+//! Hashing of keys. This is the only module that names the hash crate.
+
+use std::hash::{Hash, Hasher};
+
+/// For maps whose keys are not chosen by an adversary.
+pub(crate) type Fast = fxhash::FxBuildHasher;
+
+/// A fast hash whose bits are all usable.
+#[inline]
+pub(crate) fn of(key: &impl Hash) -> u64 {
+    mix(fxhash::hash64(key), 0)
+}
+
+/// Folds `extra` into `hash`. The wide product also mends fxhash's weak low bits.
+#[inline]
+pub(crate) fn mix(hash: u64, extra: u64) -> u64 {
+    let product = u128::from(hash ^ extra) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+/// Estimates the heap memory of a key from the bytes that it feeds to a hasher.
+#[inline]
+pub(crate) fn heap_bytes<K: Hash>(key: &K) -> usize {
+    const ALLOCATOR_OVERHEAD: usize = 24;
+    struct Count(usize);
+    impl Hasher for Count {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 += bytes.len();
+        }
+        fn finish(&self) -> u64 {
+            self.0 as u64
+        }
+    }
+    if !std::mem::needs_drop::<K>() {
+        return 0;
+    }
+    let mut count = Count(ALLOCATOR_OVERHEAD);
+    key.hash(&mut count);
+    count.0
+}

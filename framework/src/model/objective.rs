@@ -1,0 +1,166 @@
+use std::ops::Range;
+
+use super::State;
+use crate::Rng;
+
+/// Points, or a cost.
+pub type Score = i64;
+
+/// Which answer is better. Except under `MostPoints`, a line of play ends at its first answer of
+/// a length that the objective allows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Any answer will do.
+    Any,
+    /// The first answer in the order of the move lists.
+    First,
+    /// The lowest score. No move may lower the score.
+    LeastCost,
+    /// The lowest score, and the first in order among those.
+    FirstLeastCost,
+    /// The highest score.
+    MostPoints,
+}
+
+impl Goal {
+    /// Whether the order of the move lists decides between answers.
+    #[inline]
+    pub fn is_ordered(self) -> bool {
+        matches!(self, Goal::First | Goal::FirstLeastCost)
+    }
+
+    /// Whether a lower score is better.
+    #[inline]
+    pub fn minimises(self) -> bool {
+        matches!(self, Goal::LeastCost | Goal::FirstLeastCost)
+    }
+
+    /// Whether scores decide between answers. If not, the goal is simply met or not.
+    #[inline]
+    pub fn is_scored(self) -> bool {
+        !matches!(self, Goal::Any | Goal::First)
+    }
+
+    /// A score on the one scale that engines use: higher is better, and unscored answers tie at 0.
+    #[inline]
+    pub fn merit(self, score: Score) -> i64 {
+        match self {
+            Goal::Any | Goal::First => 0,
+            Goal::LeastCost | Goal::FirstLeastCost => -score,
+            Goal::MostPoints => score,
+        }
+    }
+}
+
+/// How many moves an answer may have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Length {
+    /// Any number.
+    Unlimited,
+    /// This many or fewer.
+    AtMost(u32),
+    /// This many, no more and no fewer.
+    Exactly(u32),
+}
+
+impl Length {
+    #[inline]
+    pub(crate) fn fewest(self) -> u32 {
+        if let Length::Exactly(moves) = self { moves } else { 0 }
+    }
+
+    #[inline]
+    pub(crate) fn most(self) -> u32 {
+        match self {
+            Length::Unlimited => u32::MAX,
+            Length::AtMost(moves) | Length::Exactly(moves) => moves,
+        }
+    }
+}
+
+/// Eight numbers that `beam` draws anew for each restart, with which a guide varies itself.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Weights([f64; 8]);
+
+impl Weights {
+    /// Weight number `index` (0 to 7), spread over `range`. It is the middle until a restart.
+    #[inline]
+    pub fn get(&self, index: usize, range: Range<f64>) -> f64 {
+        range.start + self.0[index] * (range.end - range.start)
+    }
+
+    /// A copy in which each weight is drawn anew with the probability `share`.
+    pub(crate) fn redrawn(self, rng: &mut Rng, share: f64) -> Self {
+        Weights(self.0.map(|weight| if rng.unit() < share { rng.unit() } else { weight }))
+    }
+}
+
+impl Default for Weights {
+    fn default() -> Self {
+        Weights([0.5; 8])
+    }
+}
+
+/// Which states are answers, and which answer is better.
+///
+/// In every method, `moves` is the number of moves that led to `state`.
+pub trait Objective<S: State>: Sync {
+    /// Which answer is better.
+    fn goal(&self) -> Goal;
+
+    /// Whether play may end here.
+    fn is_answer(&self, rules: &S::Rules, state: &S) -> bool;
+
+    /// How many moves an answer may have. The engines enforce it.
+    fn length(&self, _rules: &S::Rules) -> Length {
+        Length::Unlimited
+    }
+
+    /// The cost paid or the points won, were play to end here: by default, the number of moves.
+    fn score(&self, _rules: &S::Rules, _state: &S, moves: u32) -> Score {
+        moves.into()
+    }
+
+    /// What decides between two visits to one key: by default, the score.
+    ///
+    /// Override it if the score hides differences, for instance by rounding.
+    fn earned(&self, rules: &S::Rules, state: &S, moves: u32) -> Score {
+        self.score(rules, state, moves)
+    }
+
+    /// A score that no answer at or after this state can beat. Proofs rest on it.
+    fn bound(&self, _rules: &S::Rules, _state: &S, _moves: u32) -> Option<Score> {
+        None
+    }
+
+    /// A bound on the state after `mv`, where that is cheaper than playing the move.
+    fn bound_after(
+        &self,
+        _rules: &S::Rules,
+        _state: &S,
+        _mv: &S::Move,
+        _moves: u32,
+    ) -> Option<Score> {
+        None
+    }
+
+    /// How promising a state is; higher is better. It only ranks, so it may be wrong.
+    ///
+    /// The default is the points earned, or under a least-cost goal the bound.
+    fn guide(&self, rules: &S::Rules, state: &S, moves: u32, _weights: &Weights) -> f64 {
+        let bound = self.goal().minimises().then(|| self.bound(rules, state, moves)).flatten();
+        self.goal().merit(bound.unwrap_or_else(|| self.earned(rules, state, moves))) as f64
+    }
+
+    /// The layer in which `beam` compares this state with others. Moves should raise it.
+    fn progress(&self, _rules: &S::Rules, _state: &S, moves: u32) -> u32 {
+        moves
+    }
+
+    /// How many states a beam of the nominal `width` keeps in the layer `progress`.
+    fn layer_width(&self, _rules: &S::Rules, _progress: u32, width: usize) -> usize {
+        width
+    }
+}

@@ -1,0 +1,154 @@
+use super::State;
+
+/// The most pruners that a problem can have.
+pub(crate) const MAX_PRUNERS: usize = 8;
+
+/// What a pruner says of a move or a state.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// No objection.
+    Keep,
+    /// No answer that matters lies this way.
+    Cut,
+    /// No answer lies within fewer than this many further moves. The engine compares that with
+    /// the moves that it can afford. Under a least-cost goal, each move must cost at least 1.
+    Needs(u32),
+}
+
+impl Verdict {
+    /// `Cut` if the condition holds, else `Keep`.
+    #[inline]
+    pub fn cut_if(condition: bool) -> Self {
+        if condition { Verdict::Cut } else { Verdict::Keep }
+    }
+}
+
+/// A move that is about to be played.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Step<'a, M> {
+    /// The move.
+    pub mv: &'a M,
+    /// The move before it. Engines that merge states hide it, since another line may reach the
+    /// same state by another move; see [`Pruner::undoes`].
+    pub previous: Option<&'a M>,
+    /// The moves that the objective's length allows after this one.
+    pub moves_left: u32,
+}
+
+/// One named reason to skip a move before it is played, or to cut the state after.
+///
+/// A pruner changes the cost of a search, never its proved result.
+pub trait Pruner<S: State>: Sync {
+    /// The name by which it is counted and switched off.
+    const NAME: &'static str;
+    /// Whether it may drop answers (never all the best ones). If so, counting switches it off.
+    const DROPS_ANSWERS: bool = false;
+
+    /// Judges a move from `state`. `Needs` counts the moves after this one.
+    fn before(&self, _rules: &S::Rules, _state: &S, _step: &Step<S::Move>) -> Verdict {
+        Verdict::Keep
+    }
+
+    /// Judges a state, from which the objective's length allows `moves_left` more moves.
+    fn after(&self, _rules: &S::Rules, _state: &S, _moves_left: u32) -> Verdict {
+        Verdict::Keep
+    }
+
+    /// Whether `mv` leads straight back to the state before `previous`, and should be skipped.
+    ///
+    /// This is the one use of the previous move that stays sound where states are merged. It does
+    /// not hold at an exact length, where an answer may need to spend two moves so.
+    fn undoes(&self, _rules: &S::Rules, _previous: &S::Move, _mv: &S::Move) -> bool {
+        false
+    }
+}
+
+/// A tuple of up to eight [`Pruner`]s, asked from left to right: `()`, `(A,)`, `(A, B)` and so on.
+pub trait Pruners<S: State>: sealed::Chain<S> {
+    /// Their names, in order.
+    const NAMES: &'static [&'static str];
+}
+
+mod sealed {
+    use super::{State, Step, Verdict};
+
+    /// Both methods return the index of the first pruner that is `enabled` (a bit each) and whose
+    /// verdict `cuts`.
+    pub trait Chain<S: State>: Sync {
+        const DROP_ANSWERS: &'static [bool];
+
+        fn before(
+            &self,
+            enabled: u8,
+            at: (&S::Rules, &S),
+            step: &Step<S::Move>,
+            last: Option<&S::Move>,
+            cuts: impl FnMut(Verdict) -> bool,
+        ) -> Option<usize>;
+
+        fn after(
+            &self,
+            enabled: u8,
+            at: (&S::Rules, &S),
+            moves_left: u32,
+            cuts: impl FnMut(Verdict) -> bool,
+        ) -> Option<usize>;
+    }
+}
+pub(crate) use sealed::Chain;
+
+macro_rules! chain {
+    ($($index:tt $P:ident)*) => {
+        impl<S: State, $($P: Pruner<S>),*> Pruners<S> for ($($P,)*) {
+            const NAMES: &'static [&'static str] = &[$($P::NAME),*];
+        }
+
+        #[allow(unused_variables, unused_mut, reason = "the empty tuple asks nobody")]
+        impl<S: State, $($P: Pruner<S>),*> Chain<S> for ($($P,)*) {
+            const DROP_ANSWERS: &'static [bool] = &[$($P::DROPS_ANSWERS),*];
+
+            #[inline(always)]
+            fn before(
+                &self,
+                enabled: u8,
+                (rules, state): (&S::Rules, &S),
+                step: &Step<S::Move>,
+                last: Option<&S::Move>,
+                mut cuts: impl FnMut(Verdict) -> bool,
+            ) -> Option<usize> {
+                $(if enabled & (1 << $index) != 0
+                    && (last.is_some_and(|last| self.$index.undoes(rules, last, step.mv))
+                        || cuts(self.$index.before(rules, state, step)))
+                {
+                    return Some($index);
+                })*
+                None
+            }
+
+            #[inline(always)]
+            fn after(
+                &self,
+                enabled: u8,
+                (rules, state): (&S::Rules, &S),
+                moves_left: u32,
+                mut cuts: impl FnMut(Verdict) -> bool,
+            ) -> Option<usize> {
+                $(if enabled & (1 << $index) != 0 && cuts(self.$index.after(rules, state, moves_left)) {
+                    return Some($index);
+                })*
+                None
+            }
+        }
+    };
+}
+chain!();
+chain!(0 A);
+chain!(0 A 1 B);
+chain!(0 A 1 B 2 C);
+chain!(0 A 1 B 2 C 3 D);
+chain!(0 A 1 B 2 C 3 D 4 E);
+chain!(0 A 1 B 2 C 3 D 4 E 5 F);
+chain!(0 A 1 B 2 C 3 D 4 E 5 F 6 G);
+chain!(0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H);

@@ -1,0 +1,176 @@
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::mem::needs_drop;
+
+use crate::search::Budget;
+use crate::{Cancel, Limits, Meter, Rng, hash};
+
+/// One step of play. Engines keep many, so it should be cheap to clone.
+pub trait Move: Clone + PartialEq + Debug + Send + Sync + 'static {
+    /// The bytes that this move owns on the heap; they count against the memory limit.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
+
+macro_rules! plain_moves {
+    ($($plain:ty),*) => { $(impl Move for $plain {})* };
+}
+plain_moves!(bool, char, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, crate::grid::Pos);
+
+impl<A: Move + Copy, B: Move + Copy> Move for (A, B) {}
+impl<A: Move + Copy, B: Move + Copy, C: Move + Copy> Move for (A, B, C) {}
+
+/// One step of a lazy move list.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Next<M> {
+    /// The next move.
+    Move(M),
+    /// The list held every move that a best answer can need.
+    Done,
+    /// The list ends early, so the search can prove nothing by exhaustion.
+    Partial,
+}
+
+/// Whether [`State::propose`] gave every move that a best answer can need.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    /// It did.
+    Complete,
+    /// It may have left some out.
+    Partial,
+}
+
+/// Whether play can come back to a position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Repeats {
+    /// It cannot. Engines spend nothing on looking.
+    Never,
+    /// It can, but only by long detours once the pruners have acted. Iterative deepening,
+    /// which ends every line anyway, then looks for repeats only after many passes.
+    Rarely,
+    /// It can. Engines skip a state whose key is already on the current line.
+    Often,
+}
+
+/// What one thread lends to a state while it lists moves.
+#[non_exhaustive]
+pub struct Context<Scratch> {
+    /// This thread's working space.
+    pub scratch: Scratch,
+    /// This thread's random numbers.
+    pub rng: Rng,
+    /// The limits. Slow code reports its work here, and stops when told.
+    pub meter: Meter,
+    /// How hard [`State::propose`] should look: 1 at first, doubling with each round of `beam`.
+    pub effort: usize,
+}
+
+impl<Scratch: Default> Context<Scratch> {
+    /// A context outside any search, with the default limits, for testing and timing a move list.
+    pub fn detached(seed: u64) -> Self {
+        Context::new(Rng::new(seed), Meter::new(Budget::new(Limits::default(), Cancel::new())))
+    }
+
+    pub(crate) fn new(rng: Rng, meter: Meter) -> Self {
+        Context { scratch: Scratch::default(), rng, meter, effort: 1 }
+    }
+}
+
+/// A position: its moves, how to play and take back one, and its key.
+///
+/// A small `Copy` position can implement [`SmallState`](crate::SmallState) instead. A large one
+/// gains from its own `Clone::clone_from`, with which `beam` reuses memory.
+pub trait State: Clone + Send + Sync + 'static {
+    /// The instance, tables and one-off analysis, shared by all threads.
+    type Rules: Sync;
+    /// Working space, one a thread and never cloned with a state.
+    type Scratch: Default + Send;
+    /// One step.
+    type Move: Move;
+    /// A place in the move list. One that fits a register is fastest.
+    type Cursor: Send + 'static;
+    /// What [`undo`](State::undo) needs.
+    type Undo: Send + 'static;
+    /// The position alone, without the moves made or the points earned.
+    type Key: Eq + Hash + Send + 'static;
+
+    /// Whether play can come back to a position. The default is always safe.
+    const REPEATS: Repeats = Repeats::Often;
+
+    /// The start of this state's move list.
+    fn cursor(&self, rules: &Self::Rules) -> Self::Cursor;
+
+    /// The next move of the list. It may omit legal moves that no best answer needs.
+    ///
+    /// Under a first-in-order goal the order must depend on the state alone.
+    fn next(
+        &self,
+        rules: &Self::Rules,
+        cursor: &mut Self::Cursor,
+        context: &mut Context<Self::Scratch>,
+    ) -> Next<Self::Move>;
+
+    /// Plays a move that this state listed, proposed or sampled.
+    fn apply(&mut self, rules: &Self::Rules, mv: &Self::Move) -> Self::Undo;
+
+    /// Takes back the last move.
+    fn undo(&mut self, rules: &Self::Rules, mv: &Self::Move, undo: Self::Undo);
+
+    /// The key under which engines merge states, or `None` where one would be too large.
+    ///
+    /// States with equal keys must have the same best result, so a key may fold symmetries.
+    fn key(&self, _rules: &Self::Rules) -> Option<Self::Key> {
+        None
+    }
+
+    /// Appends the moves that `beam` and `nmcs` should weigh: by default, the whole list.
+    fn propose(
+        &self,
+        rules: &Self::Rules,
+        context: &mut Context<Self::Scratch>,
+        moves: &mut Vec<Self::Move>,
+    ) -> Coverage {
+        const MOST: usize = 1 << 18;
+        let mut cursor = self.cursor(rules);
+        while moves.len() < MOST {
+            match self.next(rules, &mut cursor, context) {
+                Next::Move(mv) => moves.push(mv),
+                Next::Done => return Coverage::Complete,
+                Next::Partial => break,
+            }
+        }
+        Coverage::Partial
+    }
+
+    /// The playout policy: a random legal move, or `None` if none was found.
+    ///
+    /// The default draws evenly from the first 256 moves of the list.
+    fn sample(
+        &self,
+        rules: &Self::Rules,
+        context: &mut Context<Self::Scratch>,
+    ) -> Option<Self::Move> {
+        let mut cursor = self.cursor(rules);
+        let mut chosen = None;
+        for seen in 1..=256 {
+            let Next::Move(mv) = self.next(rules, &mut cursor, context) else { break };
+            if context.rng.below(seen) == 0 {
+                chosen = Some(mv);
+            }
+        }
+        chosen
+    }
+
+    /// The bytes that a clone owns on the heap; they count against the memory limit.
+    ///
+    /// The default takes a state that owns memory to be as large as its key.
+    fn heap_bytes(&self, rules: &Self::Rules) -> usize {
+        if needs_drop::<Self>() {
+            self.key(rules).map_or(0, |key| hash::heap_bytes(&key))
+        } else {
+            0
+        }
+    }
+}

@@ -1,0 +1,81 @@
+use std::fmt::Display;
+
+use crate::grid::{Picture, Reader};
+use crate::{Error, Objective, Problem, Pruners, Rng, Score, Setting, Settings, State, Violation};
+
+/// The move type of a puzzle.
+pub type PuzzleMove<P> = <<P as Puzzle>::State as State>::Move;
+
+/// An instance of a puzzle: what ties the search traits to text. Engines never see it.
+///
+/// `Display` prints the instance in the form that [`parse`](Puzzle::parse) reads.
+pub trait Puzzle: Display + Sized + Send + Sync + 'static {
+    /// The name on the command line.
+    const NAME: &'static str;
+    /// One line for `list`.
+    const ABOUT: &'static str = "";
+    /// The keys that [`parse`](Puzzle::parse) reads.
+    const SETTINGS: &'static [Setting] = &[];
+    /// The further keys that [`generate`](Puzzle::generate) reads.
+    const GENERATOR_SETTINGS: &'static [Setting] = &[];
+
+    /// The position.
+    type State: State;
+    /// What counts as an answer.
+    type Objective: Objective<Self::State>;
+    /// A tuple of pruners, or `()`.
+    type Pruners: Pruners<Self::State>;
+    /// An answer as people write it, right or wrong: a move list, or a final board.
+    /// `Display` prints it, each line ending in a newline.
+    type Answer: Display + PartialEq;
+
+    /// Reads an instance. The caller refuses any text that is left over.
+    fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error>;
+
+    /// The instance as engines take it.
+    fn problem(&self) -> Problem<Self::State, Self::Objective, Self::Pruners>;
+
+    /// The answer that a line of play amounts to.
+    fn answer(&self, moves: &[PuzzleMove<Self>]) -> Self::Answer;
+
+    /// Reads an answer other than `-1`. Leave the rules to [`check`](Puzzle::check).
+    fn parse_answer(&self, reader: &mut Reader) -> Result<Self::Answer, Error>;
+
+    /// Replays an answer by the plain rules and returns its score.
+    ///
+    /// Every answer passes through here before it is printed, so share no move logic with the state.
+    fn check(&self, answer: &Self::Answer) -> Result<Score, Violation>;
+
+    /// Shows the instance, and then each stage of a valid answer.
+    fn draw(&self, _answer: Option<&Self::Answer>, _show: &mut dyn FnMut(Picture)) {}
+
+    /// Makes a random instance.
+    fn generate(_rng: &mut Rng, _settings: &Settings) -> Result<Self, Error> {
+        Err(Error::Usage(format!("{} has no generator", Self::NAME)))
+    }
+
+    /// A short text for a move, for the edges of a search graph.
+    fn label(&self, mv: &PuzzleMove<Self>) -> String {
+        format!("{mv:?}")
+    }
+
+    /// Reads a whole text as an instance.
+    fn read(text: impl std::io::Read, settings: &Settings) -> Result<Self, Error> {
+        let mut reader = Reader::new(text);
+        let instance = Self::parse(&mut reader, settings)?;
+        reader.finish()?;
+        Ok(instance)
+    }
+
+    /// Reads a whole text as an answer; `-1`, the claim that there is no answer, gives `None`.
+    fn read_answer(&self, text: impl std::io::Read) -> Result<Option<Self::Answer>, Error> {
+        let mut reader = Reader::new(text);
+        reader.is_wary = true;
+        if reader.is_only("-1")? {
+            return Ok(None);
+        }
+        let answer = self.parse_answer(&mut reader)?;
+        reader.finish()?;
+        Ok(Some(answer))
+    }
+}

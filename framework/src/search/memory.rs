@@ -1,0 +1,101 @@
+//! The account of memory held against the limit.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+
+use super::lock;
+
+#[derive(Debug)]
+pub(crate) struct Ledger {
+    limit: usize,
+    held: AtomicUsize,
+    peak: AtomicUsize,
+}
+
+impl Ledger {
+    pub fn new(limit: usize) -> Arc<Self> {
+        Arc::new(Ledger { limit, held: 0.into(), peak: 0.into() })
+    }
+
+    pub fn peak(&self) -> usize {
+        self.peak.load(Relaxed)
+    }
+
+    pub fn claim(self: &Arc<Self>) -> Claim {
+        Claim { ledger: self.clone(), bytes: 0 }
+    }
+}
+
+/// Bytes held against the memory limit until this is dropped. Keep it beside what it pays for.
+#[derive(Debug)]
+pub struct Claim {
+    ledger: Arc<Ledger>,
+    bytes: usize,
+}
+
+impl Claim {
+    /// Holds `bytes` more, or returns `false` and holds the same if the limit forbids it.
+    #[must_use]
+    pub fn grow(&mut self, bytes: usize) -> bool {
+        self.grow_leaving(bytes, 0)
+    }
+
+    /// Like `grow`, but leaves `reserve` bytes of the limit to others.
+    pub(crate) fn grow_leaving(&mut self, bytes: usize, reserve: usize) -> bool {
+        let room = self.ledger.limit.saturating_sub(reserve);
+        let add = |held: usize| held.checked_add(bytes).filter(|&held| held <= room);
+        let Ok(before) = self.ledger.held.fetch_update(Relaxed, Relaxed, add) else { return false };
+        self.ledger.peak.fetch_max(before + bytes, Relaxed);
+        self.bytes += bytes;
+        true
+    }
+
+    /// Holds at least `bytes` in all. It grows in steps, so that most calls touch nothing shared.
+    #[inline]
+    pub(crate) fn cover(&mut self, bytes: usize) -> bool {
+        bytes <= self.bytes || {
+            let missing = bytes - self.bytes;
+            self.grow(missing + bytes / 16) || self.grow(missing)
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(crate) fn limit(&self) -> usize {
+        self.ledger.limit
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            self.ledger.held.fetch_sub(self.bytes, Relaxed);
+        }
+    }
+}
+
+static DISPOSALS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+
+/// Frees what a finished search held. Millions of small allocations take longer to free than a
+/// search may overrun its time, so a large structure is freed on a thread of its own.
+pub(crate) fn dispose(garbage: impl Send + 'static, bytes: usize) {
+    if bytes > 16 << 20
+        && let Ok(disposal) = thread::Builder::new().spawn(move || drop(garbage))
+    {
+        let mut disposals = lock(&DISPOSALS);
+        disposals.retain(|earlier| !earlier.is_finished());
+        disposals.push(disposal);
+    }
+}
+
+/// Waits until earlier searches' memory is free, so that the next one starts cold and within its limit.
+pub(crate) fn await_disposals() {
+    let pending = std::mem::take(&mut *lock(&DISPOSALS));
+    for disposal in pending {
+        // A panic in a plugin's destructor has been reported on its own thread.
+        let _ = disposal.join();
+    }
+}

@@ -1,0 +1,209 @@
+//! The clock and the node count. Engines and plugins read neither directly.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::memory::{Claim, Ledger};
+use super::{Cancel, Limits, Outcome, Search, Stop};
+use crate::{Objective, Problem, Pruners, State};
+
+/// The limits of one search and what has been used of them, shared by its threads.
+pub(crate) struct Budget {
+    start: Instant,
+    time: Duration,
+    node_limit: u64,
+    nodes: AtomicU64,
+    cancel: Cancel,
+    stop: OnceLock<Stop>,
+    /// The search on whose behalf this one runs.
+    outer: Option<Arc<Budget>>,
+    pub memory: Arc<Ledger>,
+}
+
+impl Budget {
+    pub fn new(limits: Limits, cancel: Cancel) -> Arc<Self> {
+        Arc::new(Budget::with(limits, cancel, Ledger::new(limits.memory), None))
+    }
+
+    fn with(
+        limits: Limits,
+        cancel: Cancel,
+        memory: Arc<Ledger>,
+        outer: Option<Arc<Budget>>,
+    ) -> Self {
+        Budget {
+            start: Instant::now(),
+            time: limits.time.unwrap_or(Duration::MAX),
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            nodes: 0.into(),
+            cancel,
+            stop: OnceLock::new(),
+            outer,
+            memory,
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Ends the search on every thread. The first reason stands.
+    pub fn halt(&self, reason: Stop) {
+        self.stop.get_or_init(|| reason);
+    }
+
+    pub fn stop(&self) -> Option<Stop> {
+        self.stop.get().copied()
+    }
+
+    fn check(&self, now: Instant) -> Option<Stop> {
+        if self.cancel.is_cancelled() {
+            self.halt(Stop::Interrupt);
+        } else if self.nodes() >= self.node_limit {
+            self.halt(Stop::Nodes);
+        } else if now - self.start >= self.time {
+            self.halt(Stop::Time);
+        } else if self.outer.as_ref().is_some_and(|outer| outer.check(now).is_some()) {
+            self.halt(Stop::Interrupt);
+        }
+        self.stop()
+    }
+}
+
+/// One thread's view of the limits.
+///
+/// It reads the clock only now and then, so reporting work costs an addition and a comparison.
+pub struct Meter {
+    /// The nodes that this thread has counted, and how many of them the budget knows of.
+    nodes: u64,
+    reported: u64,
+    /// The count at which to look at the limits again; 0 once the search must stop.
+    due: u64,
+    interval: u64,
+    looked_at: Instant,
+    pub(crate) budget: Arc<Budget>,
+}
+
+impl Meter {
+    /// The interval adapts so that looks come about this far apart.
+    const PERIOD: Duration = Duration::from_micros(200);
+    const MAX_INTERVAL: u64 = 4096;
+
+    pub(crate) fn new(budget: Arc<Budget>) -> Self {
+        Meter { nodes: 0, reported: 0, due: 0, interval: 1, looked_at: budget.start, budget }
+    }
+
+    /// Counts `steps` of a plugin's own search as nodes. Returns `false` if the search must stop.
+    #[inline]
+    #[must_use]
+    pub fn work(&mut self, steps: u64) -> bool {
+        self.nodes += steps;
+        self.running()
+    }
+
+    /// Reports a pass over about `cells` cells, which takes time but is no search step.
+    /// Returns `false` if the search must stop.
+    #[inline]
+    pub fn scanned(&mut self, cells: usize) -> bool {
+        self.due = self.due.saturating_sub(cells as u64 / 32);
+        self.running()
+    }
+
+    /// Holds `bytes` against the memory limit, or returns `None` if they do not fit.
+    pub fn claim(&self, bytes: usize) -> Option<Claim> {
+        let mut claim = self.budget.memory.claim();
+        claim.grow(bytes).then_some(claim)
+    }
+
+    /// Like [`claim`](Meter::claim), for memory without which the search cannot go on: if it does
+    /// not fit, the search stops at its memory limit.
+    pub fn require(&mut self, bytes: usize) -> Option<Claim> {
+        self.claim(bytes).or_else(|| {
+            self.halt(Stop::Memory);
+            None
+        })
+    }
+
+    /// Runs an inner search on this thread. It obeys its own time and node limits and those of the
+    /// outer search, shares the outer memory limit, and adds to the outer node count.
+    pub fn search<S: State, O: Objective<S>, P: Pruners<S>>(
+        &mut self,
+        search: &Search,
+        problem: &Problem<S, O, P>,
+    ) -> Result<Outcome<S::Move>, crate::Error> {
+        self.look();
+        let outer = &self.budget;
+        let left = outer.node_limit.saturating_sub(outer.nodes());
+        let nodes = Some(search.limits.nodes.map_or(left, |nodes| nodes.min(left)));
+        let limits = Limits { nodes, ..search.limits };
+        let budget =
+            Budget::with(limits, search.cancel.clone(), outer.memory.clone(), Some(outer.clone()));
+        let outcome = search.clone().threads(1).execute(problem, Arc::new(budget), &|_, _| {})?;
+        // The inner search has reported them as it went.
+        self.nodes += outcome.stats.nodes;
+        self.reported += outcome.stats.nodes;
+        self.look();
+        Ok(outcome)
+    }
+
+    /// The nodes that this thread has counted.
+    #[inline]
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_node(&mut self) {
+        self.nodes += 1;
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_due(&self) -> bool {
+        self.nodes >= self.due
+    }
+
+    #[inline(always)]
+    pub(crate) fn running(&mut self) -> bool {
+        !self.is_due() || self.look()
+    }
+
+    /// Looks at the limits now. With one thread, a node limit stops at the same node every time.
+    #[cold]
+    pub(crate) fn look(&mut self) -> bool {
+        self.report();
+        let now = Instant::now();
+        let since = now - std::mem::replace(&mut self.looked_at, now);
+        self.interval = match since.as_nanos() / Self::PERIOD.as_nanos() {
+            0 => (self.interval * 2).min(Self::MAX_INTERVAL),
+            periods => (self.interval / periods as u64).max(1),
+        };
+        let running = self.budget.check(now).is_none();
+        let left = self.budget.node_limit.saturating_sub(self.budget.nodes());
+        self.due = if running { self.nodes + self.interval.min(left) } else { 0 };
+        running
+    }
+
+    /// Adds this thread's latest nodes to the shared count, and to those of any outer searches.
+    pub(crate) fn report(&mut self) {
+        for budget in std::iter::successors(Some(&self.budget), |budget| budget.outer.as_ref()) {
+            budget.nodes.fetch_add(self.nodes - self.reported, Relaxed);
+        }
+        self.reported = self.nodes;
+    }
+
+    /// The time of the last look, which spares a caller reading the clock.
+    pub(crate) fn looked_at(&self) -> Instant {
+        self.looked_at
+    }
+
+    /// Ends the search on every thread, this one at once.
+    pub(crate) fn halt(&mut self, reason: Stop) {
+        self.budget.halt(reason);
+        self.due = 0;
+    }
+}

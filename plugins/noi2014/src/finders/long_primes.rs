@@ -1,0 +1,122 @@
+//! Primes too long to list: a snake wriggles until it spells one.
+//!
+//! About one number of `l` digits in `2.3 l` is prime. Its last digit and small factors rule out
+//! most of the others before any long test.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+
+use super::snake::Snake;
+use super::{Hunt, peeling};
+use crate::board::{BLANK, Cell, Path};
+use crate::plan::{SHORT, can_end_prime};
+use crate::prime::WORD_DIGITS;
+
+pub(super) fn find(hunt: &mut Hunt, wanted_length: usize) {
+    let plan = hunt.plan;
+    let length = affordable(hunt, wanted_length).max(plan.shortest);
+    // A prime need not be tried where a palindrome in hand beats any.
+    if hunt.found.iter().any(|path| path.points > 4 * plan.points(length, true, false)) {
+        return;
+    }
+    // Toward the end, which cells a move leaves matters as much as its points.
+    let is_endgame = hunt.board.left <= 4 * length
+        && (length <= 2 * WORD_DIGITS || plan.rules.halving && hunt.board.left <= length + 32)
+        && plan.turns > hunt.board.moves + 1;
+    let extra = if length <= WORD_DIGITS { hunt.effort().ilog2() as usize } else { 0 };
+    let usual = if peeling::suits(hunt) { 4 } else { 1 };
+    for attempt in 0..if is_endgame { 8 + 4 * extra } else { usual + extra } {
+        let shorter = if is_endgame && attempt % 2 == 1 {
+            hunt.context.rng.below(length - plan.shortest + 1)
+        } else {
+            0
+        };
+        // A start may lie on a small island, so a few more get their chance at the full length.
+        let mut best: Option<Path> = None;
+        for _ in 0..4 {
+            let found = wriggle(
+                hunt,
+                length - shorter,
+                best.as_ref().map_or(0, |path| path.cells.len() + 1),
+            );
+            best = found.or(best);
+            if best.as_ref().is_some_and(|path| path.cells.len() == length - shorter) {
+                break;
+            }
+        }
+        best.into_iter().for_each(|path| hunt.keep(path));
+    }
+}
+
+/// The longest primes, up to `wanted`, of which a whole game's worth fits the effort. A prime's cost
+/// grows with about the cube of its length.
+fn affordable(hunt: &Hunt, wanted: usize) -> usize {
+    let turns = hunt.plan.turns;
+    let cost = |length: usize| {
+        turns.min(hunt.plan.cells / length) as f64 * (0.1 + (length as f64 / 100.0).powi(3))
+    };
+    let mut length = wanted.min(WORD_DIGITS);
+    while length < wanted && cost(length + 1) <= 32.0 * hunt.effort() as f64 {
+        length += 1;
+    }
+    length
+}
+
+/// A prime of `length` digits, or failing that of fewer, but of at least `fewest`.
+fn wriggle(hunt: &mut Hunt, mut length: usize, fewest: usize) -> Option<Path> {
+    let (plan, board) = (hunt.plan, hunt.board);
+    let fewest = fewest.max(plan.shortest).max(SHORT / 2);
+    let peels = peeling::suits(hunt);
+    let starts = if peels { peeling::rim(hunt) } else { hunt.patch(4) };
+    let gridseek::Context { scratch, rng, meter, .. } = &mut *hunt.context;
+    let start = vec![starts[rng.below(starts.len())]];
+    let mut snake = Snake::new(board, |cell| board.digit(cell) != BLANK, scratch.of(board), start);
+    snake.peels = peels;
+    let (hasher, mut tested) = (RandomState::new(), HashSet::new());
+    let (mut misses, mut drops) = (0, 0);
+    let is_line = board.rows().min(board.columns()) == 1;
+    while length >= fewest && meter.work(1) {
+        if peels && rng.below(8) == 0 {
+            snake.lay_through(starts[rng.below(starts.len())], length, rng, meter);
+        }
+        snake.grow(length, 32, rng, meter);
+        if snake.cells().len() == length {
+            let is_safe = !peels
+                || peeling::leaves_it_sound(board, snake.cells(), |cell| snake.lies_on(cell));
+            for _ in 0..2 {
+                let cells = snake.cells();
+                let digits =
+                    || cells.iter().map(|&cell: &Cell| board.digit(cell)).collect::<Vec<u8>>();
+                if is_safe
+                    && can_end_prime(board.digit(cells[length - 1]))
+                    && (length <= WORD_DIGITS || tested.insert(hasher.hash_one(digits())))
+                    && let Some(path) = plan.path(board, cells, meter)
+                {
+                    return Some(path);
+                }
+                snake.turn_round();
+            }
+            misses += 1;
+        } else {
+            misses += 1 + length / 2;
+        }
+        if misses > length * if peels { 40 } else { 12 } {
+            // The cells here are too few or too alike. Settle for less, and sooner each time.
+            length = (length - 1 - (length * drops / 16).min(length / 2)).min(snake.cells().len());
+            (misses, drops) = (0, drops + 1);
+        }
+        // The head draws back a little, or now and then a long way, and tries another way.
+        if rng.below(3) == 0 {
+            snake.turn_round();
+        }
+        let is_far = is_line || misses % 8 == 7;
+        let back = 1 + rng.below(if is_far { length.clamp(1, 24) } else { 3 });
+        snake.shrink(snake.cells().len().min(length).saturating_sub(back));
+        // On a single line there is no other way but for the tail to lead.
+        if is_line {
+            snake.turn_round();
+        }
+        meter.scanned(length);
+    }
+    None
+}

@@ -1,0 +1,43 @@
+//! Where to look, on a board too large to search whole for every move.
+
+use super::Hunt;
+use crate::board::Cell;
+
+pub(super) const MAX_SIZE: usize = 1 << 20;
+
+impl Hunt<'_> {
+    /// About `size` cells that lie together, or all of them if that is no more.
+    ///
+    /// A patch lies near the top of a tall column: little has to fall, and the board stays level.
+    pub(super) fn patch(&mut self, size: usize) -> Vec<Cell> {
+        let (board, size) = (self.board, size.min(MAX_SIZE));
+        let (rng, columns) = (&mut self.context.rng, board.columns());
+        if board.left <= size {
+            self.context.meter.scanned(8 * (board.left + columns));
+            return board.filled().collect();
+        }
+        let candidates = [(); 3].map(|()| rng.below(columns));
+        let middle = candidates.into_iter().max_by_key(|&column| board.height(column)).unwrap_or(0);
+        let depth = size.isqrt().max(size.div_ceil(columns));
+        // What no move could use gathers on top, unless the rules demand that it be cleared.
+        let crust = if self.plan.rules.halving && size < 1024 {
+            0
+        } else {
+            rng.below(board.height(middle).min(8 * size) + 1)
+        };
+        let first = middle.saturating_sub(size / depth / 2);
+        let mut cells = Vec::with_capacity(size + depth);
+        for (passed, column) in (first..columns).chain((0..first).rev()).enumerate() {
+            let height = board.height(column);
+            let bottom = height.saturating_sub(crust + depth);
+            cells
+                .extend(board.cell(column, bottom)..board.cell(column, height.min(bottom + depth)));
+            if cells.len() >= size {
+                self.context.meter.scanned(8 * (size + passed));
+                return cells;
+            }
+        }
+        self.context.meter.scanned(8 * (size + columns));
+        cells
+    }
+}

@@ -1,0 +1,141 @@
+//! Every palindrome around a centre, both ends outward. On random digits they are few and short.
+
+use super::Hunt;
+use crate::board::{BLANK, Board, Cell, Path};
+use crate::plan::{Plan, SHORT, can_end_prime};
+use crate::prime::{WORD_DIGITS, is_prime_word};
+
+/// The most cells on either side of the centre.
+const REACH: usize = 31;
+/// On a board of few digits there is no end of palindromes around one centre.
+const STEPS_A_CENTRE: u64 = 128;
+/// What any longer palindrome is worth, in cells: a fall may turn it into a prime one.
+const NEAR_MISS: f64 = 0.04;
+
+pub(super) fn find(hunt: &mut Hunt, centres: &[Cell]) {
+    let (plan, board) = (hunt.plan, hunt.board);
+    let mut arms = Arms::new(board, plan.longest);
+    for &centre in centres {
+        arms.steps_left = STEPS_A_CENTRE;
+        let mut keep = |cells: &[Cell]| {
+            if cells.len() > WORD_DIGITS {
+                hunt.keep_palindrome(cells);
+            } else if cells.len() >= plan.shortest && board.digit(cells[0]) != 0 {
+                let points =
+                    plan.points(cells.len(), plan.primes && spells_prime(board, cells), true);
+                hunt.keep(Path { cells: cells.into(), points });
+            }
+        };
+        arms.around(centre, centre, &mut keep);
+        for twin in [centre + 1, centre + board.stride] {
+            if board.digit(twin) == board.digit(centre) {
+                arms.around(centre, twin, &mut keep);
+            }
+        }
+        if !hunt.context.meter.work(1 + STEPS_A_CENTRE - arms.steps_left) {
+            return;
+        }
+    }
+}
+
+/// What the best palindromic primes on the board earn above ordinary moves on as many cells.
+pub(crate) fn palindromic_prime_bonus(plan: &Plan, board: &Board) -> f64 {
+    let mut arms = Arms::new(board, plan.longest);
+    let mut bonus = 0.0;
+    // Neighbouring centres mostly share their cells, so only the best of each stretch counts.
+    let (mut stretch_end, mut best) = (0, 0.0);
+    for centre in board.filled() {
+        arms.steps_left = STEPS_A_CENTRE;
+        arms.around(centre, centre, &mut |cells: &[Cell]| {
+            if cells.len() <= SHORT / 2 {
+                return;
+            }
+            bonus += NEAR_MISS * plan.ordinary_rate;
+            if cells.len() >= plan.shortest && spells_prime(board, cells) {
+                if centre >= stretch_end {
+                    (bonus, best, stretch_end) = (bonus + best, 0.0, centre + 2 * board.stride);
+                }
+                best = f64::max(
+                    best,
+                    plan.points(cells.len(), true, true) as f64
+                        - plan.ordinary_rate * cells.len() as f64
+                        - 1.0,
+                );
+            }
+        });
+    }
+    bonus + best
+}
+
+#[inline]
+fn spells_prime(board: &Board, palindrome: &[Cell]) -> bool {
+    let number =
+        || palindrome.iter().fold(0, |number, &cell| 10 * number + u64::from(board.digit(cell)));
+    can_end_prime(board.digit(palindrome[0])) && is_prime_word(number())
+}
+
+/// A palindrome that grows from the middle of an array.
+struct Arms<'a> {
+    board: &'a Board,
+    longest: usize,
+    cells: [Cell; 2 * REACH + 2],
+    steps_left: u64,
+}
+
+impl<'a> Arms<'a> {
+    fn new(board: &'a Board, longest: usize) -> Self {
+        Arms {
+            board,
+            longest: longest.min(2 * REACH + 1),
+            cells: [0; 2 * REACH + 2],
+            steps_left: 0,
+        }
+    }
+
+    /// Visits the palindromes around one cell, or around two equal neighbours.
+    #[inline]
+    fn around(&mut self, left: Cell, right: Cell, visit: &mut impl FnMut(&[Cell])) {
+        let last = REACH + usize::from(left != right);
+        (self.cells[REACH], self.cells[last]) = (left, right);
+        if left != right {
+            visit(&self.cells[REACH..=last]);
+        }
+        self.grow(REACH, last, visit);
+    }
+
+    fn grow(&mut self, first: usize, last: usize, visit: &mut impl FnMut(&[Cell])) {
+        if last - first + 3 > self.longest {
+            return;
+        }
+        let board = self.board;
+        let (lefts, rights) =
+            (board.neighbours(self.cells[first]), board.neighbours(self.cells[last]));
+        // Bit `4 * l + r` says that the left neighbour `l` and the right neighbour `r` are equal.
+        let rights_digits = rights.map(|cell| board.digit(cell));
+        let mut pairs = 0u32;
+        for (l, left) in lefts.into_iter().enumerate() {
+            let digit = board.digit(left);
+            let is_open = (digit != BLANK) & (first == last || left != self.cells[first + 1]);
+            for (r, &other) in rights_digits.iter().enumerate() {
+                pairs |= u32::from(is_open & (digit == other)) << (4 * l + r);
+            }
+        }
+        if first == last {
+            // Around a single cell, each pair would come up both ways round.
+            pairs &= 0b0000_1000_1100_1110;
+        }
+        while pairs != 0 && self.steps_left > 0 {
+            let pair = pairs.trailing_zeros() as usize;
+            pairs &= pairs - 1;
+            let (left, right) = (lefts[pair / 4 % 4], rights[pair % 4]);
+            if left != right
+                && self.cells[first..=last].iter().all(|&cell| cell != left && cell != right)
+            {
+                self.steps_left -= 1;
+                (self.cells[first - 1], self.cells[last + 1]) = (left, right);
+                visit(&self.cells[first - 1..=last + 1]);
+                self.grow(first - 1, last + 1, visit);
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Primes of a few digits, listed backwards from their last digit.
+//!
+//! A board has thousands, so they are listed by how many of the digits 1, 3, 7 and 9 they use up:
+//! every later prime needs one of those to end on. The list stops once there are enough.
+
+use std::ops::RangeInclusive;
+
+use super::{Haste, Hunt};
+use crate::board::{BLANK, Cell, Path};
+use crate::plan::{SHORT, can_end_prime};
+use crate::prime::is_prime_word;
+
+pub(super) fn find(hunt: &mut Hunt, cells: &[Cell]) {
+    let (plan, board) = (hunt.plan, hunt.board);
+    let mut ends: Vec<Cell> =
+        cells.iter().copied().filter(|&cell| can_end_prime(board.digit(cell))).collect();
+    hunt.context.rng.shuffle(&mut ends);
+    let (best, longest) = (plan.prime_length(board).min(SHORT), plan.longest.min(SHORT));
+    let enough = if hunt.haste == Haste::Quick {
+        4
+    } else {
+        (24 * hunt.effort().isqrt()).min(8 * cells.len())
+    };
+    let mut walk = Walk { hunt, cells: [0; SHORT], lengths: 0..=0, primes: 0, steps_left: 0 };
+
+    if best <= 3 {
+        // The shortest are few, and each earns its spare 1 on the fewest cells: take them all.
+        walk.lengths = plan.shortest..=longest.min(3);
+        walk.visit(&ends, None, usize::MAX);
+    } else {
+        walk.cheapest_first(&ends, best..=best, enough);
+    }
+    // Other lengths help to clear a board, and stand in where the best is scarce, as on a thin one.
+    let are_scarce = walk.primes == 0 || best > 3 && board.rows().min(board.columns()) <= 2;
+    if are_scarce || board.left <= 4 * best {
+        let shortest = if best <= 3 { plan.shortest.max(4) } else { plan.shortest };
+        walk.cheapest_first(&ends, shortest..=longest, enough);
+    }
+}
+
+struct Walk<'h, 'a> {
+    hunt: &'h mut Hunt<'a>,
+    /// The path so far, from its last cell back.
+    cells: [Cell; SHORT],
+    lengths: RangeInclusive<usize>,
+    primes: usize,
+    steps_left: u64,
+}
+
+impl Walk<'_, '_> {
+    fn cheapest_first(&mut self, ends: &[Cell], lengths: RangeInclusive<usize>, wanted: usize) {
+        (self.lengths, self.primes) = (lengths, 0);
+        for spent in 0..*self.lengths.end() {
+            if self.primes < wanted / 2 && !self.lengths.is_empty() {
+                self.visit(ends, Some(spent), wanted);
+            }
+        }
+    }
+
+    /// Lists the primes that end on one of `ends` and use just `spent` further such digits, until
+    /// there are `wanted`.
+    fn visit(&mut self, ends: &[Cell], spent: Option<usize>, wanted: usize) {
+        /// So that a few rich corners do not supply the whole list.
+        const STEPS_AN_END: u64 = 400;
+        for &end in ends {
+            (self.cells[0], self.steps_left) = (end, STEPS_AN_END);
+            self.extend(1, self.hunt.board.digit(end).into(), 10, spent);
+            if !self.hunt.context.meter.work(STEPS_AN_END - self.steps_left)
+                || self.primes >= wanted
+            {
+                return;
+            }
+        }
+    }
+
+    /// Puts one more digit, worth `unit`, in front of the `length` that spell `number`.
+    fn extend(&mut self, length: usize, number: u64, unit: u64, to_spend: Option<usize>) {
+        let board = self.hunt.board;
+        let (neighbours, turn) = (board.neighbours(self.cells[length - 1]), number as usize / 3);
+        for next in (turn..turn + 4).map(|side| neighbours[side % 4]) {
+            let digit = board.digit(next);
+            let cost = usize::from(can_end_prime(digit));
+            if digit == BLANK
+                || to_spend.is_some_and(|left| left < cost)
+                || self.steps_left == 0
+                || self.cells[..length].contains(&next)
+            {
+                continue;
+            }
+            self.steps_left -= 1;
+            self.cells[length] = next;
+            let (number, to_spend) =
+                (number + unit * u64::from(digit), to_spend.map(|left| left - cost));
+            if self.lengths.contains(&(length + 1))
+                && digit != 0
+                && to_spend.unwrap_or(0) == 0
+                && is_prime_word(number)
+            {
+                self.keep(length + 1);
+            }
+            if length + to_spend.unwrap_or(0).max(1) < *self.lengths.end() {
+                self.extend(length + 1, number, unit * 10, to_spend);
+            }
+        }
+    }
+
+    fn keep(&mut self, length: usize) {
+        let (plan, board, cells) = (self.hunt.plan, self.hunt.board, &self.cells[..length]);
+        let digits = cells.iter().map(|&cell| board.digit(cell));
+        // The palindromes' finder has these.
+        if !(plan.palindromes && digits.clone().eq(digits.rev())) {
+            let path = Path {
+                cells: cells.iter().rev().copied().collect(),
+                points: plan.points(length, true, false),
+            };
+            self.hunt.keep(path);
+            self.primes += 1;
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A long self-avoiding path that works its way out of dead ends.
+
+use std::cmp::Reverse;
+
+use gridseek::{Meter, Rng};
+
+use super::peeling;
+use crate::board::{Board, Cell};
+
+/// The path, on those cells of a board that `is_open` admits.
+pub(super) struct Snake<'a, Open> {
+    board: &'a Board,
+    is_open: Open,
+    /// Which cells it lies on. It clears them when it is dropped.
+    taken: &'a mut [bool],
+    cells: Vec<Cell>,
+    /// Whether it keeps to the rim.
+    pub peels: bool,
+}
+
+impl<'a, Open: Fn(Cell) -> bool> Snake<'a, Open> {
+    pub fn new(board: &'a Board, is_open: Open, taken: &'a mut [bool], cells: Vec<Cell>) -> Self {
+        cells.iter().for_each(|&cell| taken[cell as usize] = true);
+        Snake { board, is_open, taken, cells, peels: false }
+    }
+
+    /// From the tail to the head.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    pub fn lies_on(&self, cell: Cell) -> bool {
+        self.taken[cell as usize]
+    }
+
+    /// Starts again, with `cell` somewhere along a body of about `length`.
+    pub fn lay_through(&mut self, cell: Cell, length: usize, rng: &mut Rng, meter: &mut Meter) {
+        self.cells.drain(..).for_each(|cell| self.taken[cell as usize] = false);
+        self.cells.push(cell);
+        self.taken[cell as usize] = true;
+        self.grow(1 + rng.below(length), 4, rng, meter);
+        self.turn_round();
+    }
+
+    pub fn turn_round(&mut self) {
+        self.cells.reverse();
+    }
+
+    /// Draws the head back to `length` cells, but never to none.
+    pub fn shrink(&mut self, length: usize) {
+        let length = length.max(1).min(self.cells.len());
+        self.cells.drain(length..).for_each(|cell| self.taken[cell as usize] = false);
+    }
+
+    /// Grows the head toward `length` cells. It gives up after `patience` dead ends without a gain.
+    pub fn grow(&mut self, length: usize, patience: usize, rng: &mut Rng, meter: &mut Meter) {
+        let mut dead_ends = 0;
+        while self.cells.len() < length && dead_ends < patience && meter.work(1) {
+            let head = self.cells[self.cells.len() - 1];
+            // The tightest cell first (Warnsdorff's rule) leaves no pockets. The last steps need no care.
+            let is_near_the_end = length - self.cells.len() <= 3;
+            let mut noise = rng.bits();
+            let next = self.free_neighbours(head).min_by_key(|&cell| {
+                noise = noise.rotate_right(8);
+                let ways_on = if is_near_the_end { 1 } else { self.free_neighbours(cell).count() };
+                let is_peeling = self.peels && length - self.cells.len() > 5;
+                let remoteness = if is_peeling { peeling::remoteness(self.board, cell) } else { 0 };
+                (ways_on == 0, Reverse(remoteness), ways_on, noise as u8)
+            });
+            if let Some(next) = next {
+                self.taken[next as usize] = true;
+                self.cells.push(next);
+                dead_ends = 0;
+            } else {
+                meter.scanned(self.bite_back(head, rng));
+                dead_ends += 1;
+            }
+        }
+    }
+
+    fn free_neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.board
+            .neighbours(cell)
+            .into_iter()
+            .filter(|&next| (self.is_open)(next) && !self.taken[next as usize])
+    }
+
+    /// Joins the head to a cell of the body beside it, and cuts the loop open at its other end, which
+    /// becomes the head (Pósa's rotation). Returns the cells that it has turned round.
+    fn bite_back(&mut self, head: Cell, rng: &mut Rng) -> usize {
+        let bitten = self.board.neighbours(head)[rng.below(4)];
+        if !self.taken[bitten as usize] {
+            return 0;
+        }
+        let turned = self.cells.iter().rev().take_while(|&&cell| cell != bitten).count();
+        let start = self.cells.len() - turned;
+        self.cells[start..].reverse();
+        turned
+    }
+}
+
+impl<Open> Drop for Snake<'_, Open> {
+    fn drop(&mut self) {
+        self.cells.iter().for_each(|&cell| self.taken[cell as usize] = false);
+    }
+}

@@ -1,0 +1,146 @@
+//! The score and its bound, and the guide that `beam` ranks by.
+
+use gridseek::{Goal, Length, Objective, Score, Weights};
+
+use crate::board::Board;
+use crate::finders::palindromic_prime_bonus;
+use crate::plan::{MANY_CELLS, Plan, SHORT};
+
+/// The most points, with play free to end anywhere.
+pub struct Points {
+    /// Whether finding a move takes a search of its own, so that a beam should stay narrow.
+    pub(crate) long_paths: bool,
+}
+
+impl Objective<Board> for Points {
+    #[inline]
+    fn goal(&self) -> Goal {
+        Goal::MostPoints
+    }
+
+    #[inline]
+    fn is_answer(&self, _: &Plan, _: &Board) -> bool {
+        true
+    }
+
+    /// Where the cells run out before the turns, a table need not tell visits apart by their turns.
+    #[inline]
+    fn length(&self, plan: &Plan) -> Length {
+        if plan.turns < plan.cells / plan.shortest {
+            Length::AtMost(plan.turns as u32)
+        } else {
+            Length::Unlimited
+        }
+    }
+
+    #[inline]
+    fn score(&self, plan: &Plan, board: &Board, _: u32) -> Score {
+        plan.rules.score(board.points, board.left)
+    }
+
+    #[inline]
+    fn earned(&self, _: &Plan, board: &Board, _: u32) -> Score {
+        board.points
+    }
+
+    /// The most points on the cells that can still go, halved for each cell that cannot.
+    #[inline]
+    fn bound(&self, plan: &Plan, board: &Board, _: u32) -> Option<Score> {
+        let turns = plan.turns - board.moves;
+        let removable = (board.left - Shape::of(plan, board).stranded).min(turns * plan.longest);
+        let points = board.points.saturating_add(plan.ceilings.points(plan, removable, turns));
+        Some(plan.rules.score(points, board.left - removable))
+    }
+
+    /// The points, plus what ordinary moves would earn on the rest, plus what this board promises
+    /// above that.
+    #[inline]
+    fn guide(&self, plan: &Plan, board: &Board, _: u32, weights: &Weights) -> f64 {
+        let (left, turns) = (board.left as f64, (plan.turns - board.moves) as f64);
+        let ordinary = plan.ordinary_rate * left.min(turns * plan.ordinary_length as f64)
+            + turns.min(left / plan.shortest as f64);
+
+        let count = |digit: usize| u64::from(board.counts[digit]);
+        let endings = if plan.primes { count(1) + count(3) + count(7) + count(9) } else { 0 };
+        let likeness =
+            if plan.palindromes { (0..10).map(|digit| count(digit).pow(2)).sum() } else { 0 };
+        let Shape { outline, islands, stranded } = Shape::of(plan, board);
+        let features = [
+            endings as f64,
+            likeness as f64 / (left + 8.0),
+            count(0) as f64,
+            f64::from(outline),
+            if plan.rules.halving { f64::from(islands) } else { 0.0 },
+        ];
+        let taste = if plan.looks_ahead { FOR_PALINDROMIC_PRIMES } else { FOR_ANY_MOVE };
+        let promise: f64 =
+            (0..5).map(|index| weights.get(index, 0.3..1.7) * taste[index] * features[index]).sum();
+
+        let mut lost = stranded as f64;
+        if plan.rules.halving {
+            // One cell that stays costs half the score, which no promise makes up for.
+            lost = 1000.0 * (lost + (left - turns * plan.longest as f64).max(0.0));
+        }
+        if plan.is_long_clearance() {
+            // Greed would leave a heap of zeros, too few digits to end a prime, and lone towers.
+            let zeros = count(0) as f64;
+            lost += 14.0 * zeros * zeros / (left + 8.0)
+                + 0.7 * f64::from(outline)
+                + 3.0 * f64::from(islands);
+            lost += if plan.primes { 0.08 * left * left / (endings as f64 + 4.0) } else { 0.0 };
+        }
+        let at_hand = if plan.looks_ahead {
+            weights.get(5, 0.13..0.7) * palindromic_prime_bonus(plan, board)
+        } else {
+            0.0
+        };
+        board.points as f64 + ordinary + at_hand + plan.ordinary_rate * (promise - lost)
+    }
+
+    #[inline]
+    fn progress(&self, plan: &Plan, board: &Board, _: u32) -> u32 {
+        (plan.cells - board.left) as u32 / plan.layer_cells
+    }
+
+    /// States get cheaper as the board empties, and under halving the last moves decide the score.
+    /// So the width is spent late.
+    fn layer_width(&self, plan: &Plan, progress: u32, width: usize) -> usize {
+        let width = if self.long_paths { width.isqrt().isqrt() } else { width };
+        let left = plan.cells.saturating_sub(progress as usize * plan.layer_cells as usize);
+        let emptiness = plan.cells.min(MANY_CELLS) as f64 / (left + SHORT) as f64;
+        (width as f64 * emptiness.powi(2).clamp(1.0, if plan.rules.halving { 12.0 } else { 3.0 }))
+            as usize
+    }
+}
+
+/// What the guide's features are worth, in cells; tuned by trial on generated boards. They are the
+/// digits that can end a prime, the likeness of all digits, the zeros, the outline and the islands.
+const FOR_ANY_MOVE: [f64; 5] = [0.5, 0.13, -0.21, -0.12, -1.6];
+const FOR_PALINDROMIC_PRIMES: [f64; 5] = [0.1, 0.52, -0.12, -0.2, -1.0];
+
+/// What the skyline says of a board. An island is a run of columns that are not empty: columns
+/// never shift, so no path leaves one.
+#[derive(Default)]
+struct Shape {
+    /// The cells' free sides. A compact board has few, and so has many paths.
+    outline: u32,
+    islands: u32,
+    /// The cells on islands too small for any move.
+    stranded: usize,
+}
+
+impl Shape {
+    #[inline]
+    fn of(plan: &Plan, board: &Board) -> Self {
+        let (mut shape, mut previous, mut island) = (Shape::default(), 0, 0);
+        let mut pass = |height: u32| {
+            shape.outline += height.abs_diff(previous) + 2 * u32::from(height > 0);
+            shape.islands += u32::from(height > 0 && previous == 0);
+            shape.stranded += if height == 0 && island < plan.shortest { island } else { 0 };
+            (previous, island) = (height, if height == 0 { 0 } else { island + height as usize });
+        };
+        board.skyline.iter().copied().for_each(&mut pass);
+        pass(0);
+        shape
+    }
+}

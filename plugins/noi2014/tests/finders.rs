@@ -1,0 +1,85 @@
+//! `auto` on generated boards of each kind, within a fixed number of nodes.
+
+use gridseek::{Engine, Puzzle, Rng, Search, Settings, Status};
+use gridseek_noi2014::Noi2014;
+
+fn solve(settings: &str, nodes: u64) -> (Status, i64) {
+    let pairs = settings.split(' ').map(|pair| pair.split_once('=').unwrap());
+    let settings = pairs.fold(Settings::new(), |all, (key, value)| all.with(key, value));
+    let game = Noi2014::generate(&mut Rng::new(1), &settings).unwrap();
+    let outcome = Search::new(Engine::Auto).nodes(nodes).solve(&game).unwrap();
+    (outcome.status, outcome.score.unwrap())
+}
+
+#[test]
+fn a_run_stops_at_the_bound() {
+    for (settings, best) in [
+        ("kind=primes rows=40 columns=60 k=100", 100 * (18 * 18 + 1)),
+        ("kind=primes rows=30 columns=30 k=4 l_max=60", 4 * (60 * 60 + 1)),
+        ("kind=palindromes digits=347 l_max=601", 602),
+        ("kind=snake rows=201 columns=3", 603 * 603 + 1),
+        ("kind=snake rows=4 columns=50 digits=1234", 200 * 200 + 1),
+        ("kind=chequerboard rows=31 columns=41 digits=70 flaws=0", 31 * 41 + 1),
+        ("kind=chequerboard rows=30 columns=40 digits=8 flaws=0", 1201),
+        ("kind=mirror rows=40 columns=30 axis=top-bottom flaws=0", 1200 * 1200 + 1),
+        ("kind=mirror rows=1 columns=99 flaws=0", 99 * 99 + 1),
+        ("digits=0 rows=300 columns=300", 0),
+        ("c1=0 c2=0", 0),
+    ] {
+        assert_eq!(solve(settings, 20_000_000), (Status::Optimal, best), "{settings}");
+    }
+}
+
+#[test]
+fn a_path_through_a_flawed_pattern_loses_few_cells() {
+    // A flaw costs itself, and by parity or symmetry up to three more cells.
+    let (status, score) = solve("kind=chequerboard rows=77 columns=120 flaws=40", 500_000);
+    assert!(status == Status::Feasible && score >= 77 * 120 - 2 * 40, "{score}");
+    for (axis, width, unused) in
+        [("left-right", 60, 0), ("top-bottom", 60, 0), ("left-right", 61, 70)]
+    {
+        let (_, score) =
+            solve(&format!("kind=mirror rows=70 columns={width} flaws=10 axis={axis}"), 500_000);
+        assert!(score.isqrt() >= 70 * width - unused - 4 * 10, "{axis} {width}: {score}");
+    }
+}
+
+#[test]
+fn short_paths_clear_the_board_under_halving() {
+    // Moves of four cells would give 125; one cell left would halve that.
+    assert!(solve("kind=short", 5_000_000).1 > 160);
+    assert!(solve("rows=30 columns=40 k=999", 20_000_000).1 > 1200 * 5 / 4);
+}
+
+#[test]
+fn palindromic_primes_beat_the_longest_primes() {
+    // Primes alone give at most 12 * 65 + 17.
+    assert!(solve("c1=2 c2=2 f=0", 3_000_000).1 > 950);
+}
+
+#[test]
+fn a_single_row_gets_its_best_set_of_stretches() {
+    // The optima, from dynamic programming over the whole row.
+    for (settings, best) in [("c1=2 c2=1", 3034), ("c1=1 c2=1", 617), ("l_max=18 c1=2 c2=0", 7148)]
+    {
+        let (_, score) = solve(&format!("rows=1 columns=500 k=500 f=0 {settings}"), 1_000_000);
+        assert_eq!(score, best, "{settings}");
+    }
+}
+
+#[test]
+fn boards_between_the_kinds_get_a_sensible_answer() {
+    for (settings, least) in [
+        ("rows=20 columns=20 k=10 l_max=40 c1=2 c2=2 f=0", 8 * 40 * 40),
+        ("rows=30 columns=30 k=5 c1=2 c2=2 f=0", 5 * 90),
+        ("rows=12 columns=12 k=20 l_max=18 c1=2 c2=0 f=1", 2000),
+        ("rows=10 columns=10 k=15 f=1", 110),
+        ("rows=100 columns=100 k=10 l_max=100 f=0", 10 * 101),
+        ("rows=1 columns=100000 k=10 l_max=50 f=0", 10 * 51),
+        ("rows=20 columns=20 k=10 l_max=100 f=1", 400),
+        ("rows=40 columns=40 k=800 l_max=18 c1=2 c2=2 f=1", 1600 * 17),
+    ] {
+        let (_, score) = solve(settings, 5_000_000);
+        assert!(score >= least, "{settings}: {score}");
+    }
+}

@@ -1,0 +1,140 @@
+//! SameGame: remove groups of one colour for `(k - 2)^2` points each, and 1,000 for an empty board.
+
+mod board;
+mod objective;
+mod plain;
+
+use std::fmt;
+
+use gridseek::grid::{Grid, Picture, Reader, Tile};
+use gridseek::{Engine, Error, Problem, Puzzle, Rng, Score, Setting, Settings, Tuning, Violation};
+
+use board::{Board, Pick};
+use objective::{MAX_GUIDED, Points};
+use plain::{Click, Game};
+
+const CLEARING_BONUS: Score = 1000;
+const MAX_SIDE: usize = 1024;
+
+/// An instance: the colours, top row first.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SameGame(Grid<u8>);
+
+/// An answer: one line `x y` for each move.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Answer(Vec<Click>);
+
+impl SameGame {
+    fn click(&self, &Pick(cell): &Pick) -> Click {
+        let stride = self.0.rows() as i64 + 1;
+        Click { x: i64::from(cell) / stride - 1, y: i64::from(cell) % stride }
+    }
+}
+
+impl Puzzle for SameGame {
+    const NAME: &'static str = "samegame";
+    const ABOUT: &'static str = "Remove groups of one colour for the most points";
+    const GENERATOR_SETTINGS: &'static [Setting] = &[
+        Setting::new("rows", "the height (default 15)"),
+        Setting::new("columns", "the width (default 15)"),
+        Setting::new("colours", "1 to 10 (default 5)"),
+    ];
+
+    type State = Board;
+    type Objective = Points;
+    type Pruners = ();
+    type Answer = Answer;
+
+    fn parse(reader: &mut Reader, _: &Settings) -> Result<Self, Error> {
+        let mut cells = reader.digit_line(MAX_SIDE)?;
+        let (mut rows, columns) = (1, cells.len());
+        while !reader.at_end()? {
+            let row = reader.digit_line(MAX_SIDE)?;
+            rows += 1;
+            if row.len() != columns {
+                let (amount, found) = (if row.len() < columns { "few" } else { "many" }, row.len());
+                let cause = format!(
+                    "too {amount} values: row {rows} has {found} cells, and the first has {columns}"
+                );
+                return Err(reader.error(cause));
+            } else if rows > MAX_SIDE {
+                return Err(reader.error(format_args!("a board may have at most {MAX_SIDE} rows")));
+            }
+            cells.extend(row);
+        }
+        Ok(SameGame(Grid::new(rows, columns, cells)))
+    }
+
+    fn problem(&self) -> Problem<Board, Points> {
+        let (shape, board) = Board::new(&self.0);
+        // On a large board a beam would not reach the end of a game; playouts do.
+        let engine = if board.end <= MAX_GUIDED { Engine::Beam } else { Engine::Nmcs };
+        Problem::new(shape, board, Points, ()).recommend(engine).tuned(Tuning::new().restarts(32))
+    }
+
+    fn answer(&self, picks: &[Pick]) -> Answer {
+        Answer(picks.iter().map(|pick| self.click(pick)).collect())
+    }
+
+    fn parse_answer(&self, reader: &mut Reader) -> Result<Answer, Error> {
+        let mut clicks = Vec::new();
+        while !reader.at_end()? {
+            let number = clicks.len() + 1;
+            let mut read = |name| {
+                reader.number(format_args!("`{name}` of move {number}"), i64::MIN..=i64::MAX)
+            };
+            clicks.push(Click { x: read("x")?, y: read("y")? });
+            if number > MAX_SIDE * MAX_SIDE {
+                return Err(reader.error("too many values: more moves than any board has cells"));
+            }
+        }
+        Ok(Answer(clicks))
+    }
+
+    fn check(&self, Answer(clicks): &Answer) -> Result<Score, Violation> {
+        let mut game = Game::new(&self.0);
+        for (index, &click) in clicks.iter().enumerate() {
+            game.remove(&game.group(click).map_err(|reason| Violation::at(index, reason))?);
+        }
+        Ok(game.score())
+    }
+
+    fn draw(&self, answer: Option<&Answer>, show: &mut dyn FnMut(Picture)) {
+        let picture = |game: &Game| {
+            Picture::new(game.board(), |cell| cell.map(|colour| Tile::new(colour, colour)))
+        };
+        let mut game = Game::new(&self.0);
+        show(picture(&game).caption("Start"));
+        for (number, &click) in (1..).zip(answer.map_or(&[][..], |answer| &answer.0)) {
+            let Ok(group) = game.group(click) else { return };
+            let caption =
+                format!("Move {number}: ({}, {}) removes {} cells", click.x, click.y, group.len());
+            show(picture(&game).highlight(group.iter().copied()).caption(caption));
+            game.remove(&group);
+            show(picture(&game).caption(format!("After move {number}: score {}", game.score())));
+        }
+    }
+
+    fn generate(rng: &mut Rng, settings: &Settings) -> Result<Self, Error> {
+        let rows = settings.number("rows", 1..=MAX_SIDE)?.unwrap_or(15);
+        let columns = settings.number("columns", 1..=MAX_SIDE)?.unwrap_or(15);
+        let colours = settings.number("colours", 1..=10)?.unwrap_or(5);
+        Ok(SameGame(Grid::from_fn(rows, columns, |_| rng.below(colours) as u8)))
+    }
+
+    fn label(&self, pick: &Pick) -> String {
+        self.click(pick).to_string()
+    }
+}
+
+impl fmt::Display for SameGame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|click| writeln!(f, "{click}"))
+    }
+}

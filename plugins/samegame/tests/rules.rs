@@ -1,0 +1,63 @@
+//! The rules and the laws.
+
+use gridseek::{Engine, Puzzle, Rng, Search, Settings, Status, conformance};
+use gridseek_samegame::SameGame;
+
+fn read(text: &str) -> Result<SameGame, String> {
+    SameGame::read(text.as_bytes(), &Settings::new()).map_err(|error| error.to_string())
+}
+
+fn sized(rows: usize, columns: usize, colours: usize) -> Settings {
+    Settings::new().with("rows", rows).with("columns", columns).with("colours", colours)
+}
+
+#[test]
+fn obeys_the_laws() {
+    for settings in
+        [sized(4, 4, 3), sized(1, 12, 2), sized(12, 1, 2), sized(2, 9, 2), sized(3, 3, 1)]
+    {
+        conformance::check::<SameGame>(
+            &settings,
+            &conformance::generate::<SameGame>(&settings, 10).unwrap(),
+        )
+        .unwrap();
+    }
+}
+
+#[test]
+fn columns_close_up_and_an_empty_board_earns_the_bonus() {
+    let game = read("121\n121\n322\n").unwrap();
+    let check = |text: &str| {
+        game.check(&game.read_answer(text.as_bytes()).unwrap().unwrap())
+            .map_err(|why| why.to_string())
+    };
+    assert_eq!(check(""), Ok(0));
+    // Four 2s go; the right column falls and closes up, so that the four 1s join.
+    assert_eq!(check("1 0\n1 0"), Ok(4 + 4));
+    assert_eq!(check("1 0\n2 0").unwrap_err(), "move 2: (2, 0) is empty");
+    assert_eq!(check("0 0").unwrap_err(), "move 1: (0, 0) has no neighbour of its colour");
+    assert_eq!(check("0 3").unwrap_err(), "move 1: (0, 3) is off the board");
+
+    let outcome = Search::new(Engine::Tt).solve(&read("1 2 1\n1 2 1\n").unwrap()).unwrap();
+    assert_eq!((outcome.status, outcome.score), (Status::Optimal, Some(4 + 1000)));
+}
+
+#[test]
+fn a_ragged_board_is_refused() {
+    assert_eq!(
+        read("1 2 3\n1 2\n").unwrap_err(),
+        "line 2, column 3: too few values: row 2 has 2 cells, and the first has 3"
+    );
+    assert_eq!(
+        read("1 2\n1 12\n").unwrap_err(),
+        "line 2, column 3: a digit must be from 0 to 9, not 12"
+    );
+    assert!(read(&"1\n".repeat(1025)).unwrap_err().ends_with("at most 1024 rows"));
+}
+
+#[test]
+fn the_guided_beam_clears_a_standard_size_board_and_beats_playouts() {
+    let game = SameGame::generate(&mut Rng::new(0), &Settings::new()).unwrap();
+    let score = |engine| Search::new(engine).nodes(1_000_000).solve(&game).unwrap().score.unwrap();
+    assert!(score(Engine::Auto) > score(Engine::Restart).max(1500));
+}

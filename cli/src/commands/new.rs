@@ -1,0 +1,109 @@
+use std::fs;
+use std::path::Path;
+
+use crate::exit::{Exit, Failure, Result, say};
+
+/// Names that Cargo refuses for a binary, or that the new crate's dependencies have taken.
+const RESERVED: [&str; 8] = [
+    "gridseek",
+    "gridseek-cli",
+    "gridseek_cli",
+    "test",
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+];
+
+const FILES: [(&str, &str); 5] = [
+    ("src/main.rs", include_str!("../../template/main.rs")),
+    ("src/puzzle.rs", include_str!("../../template/puzzle.rs")),
+    ("src/search.rs", include_str!("../../template/search.rs")),
+    ("example.in", "8\n"),
+    (".gitignore", "/target\n"),
+];
+
+pub fn run(dir: &Path, source: &str) -> Result {
+    let fail = |cause: &dyn std::fmt::Display| Failure::at(dir.display(), cause);
+    let absolute =
+        dir.canonicalize().or_else(|_| std::path::absolute(dir)).map_err(|error| fail(&error))?;
+    let name = absolute.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let is_plain =
+        name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
+    if !is_plain || !name.starts_with(|letter: char| letter.is_ascii_alphabetic()) {
+        return Err(fail(
+            &"the folder's name becomes the crate's, so it must be a letter and then letters, digits, - or _",
+        ));
+    } else if RESERVED.contains(&name) {
+        return Err(fail(&format_args!(
+            "a crate cannot be called `{name}`; choose another folder name"
+        )));
+    } else if dir.exists() && !fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_none()) {
+        return Err(fail(&"this exists already, and is not an empty folder"));
+    }
+
+    let (framework, cli) = (dependency(source, "framework")?, dependency(source, "cli")?);
+    let manifest = format!(
+        r#"[package]
+name = "{name}"
+version = "0.1.0"
+edition = "2024"
+
+[dependencies]
+gridseek = {{ {framework} }}
+gridseek-cli = {{ {cli}, default-features = false }}
+
+[profile.release]
+codegen-units = 1
+lto = "thin"
+
+# This crate stands alone, wherever its folder lies.
+[workspace]
+"#
+    );
+    // A checkout's lock file has the versions that gridseek is tested with.
+    let lock = fs::read_to_string(Path::new(source).join("Cargo.lock")).ok();
+    let generated = [("Cargo.toml", Some(manifest.as_str())), ("Cargo.lock", lock.as_deref())];
+    fs::create_dir_all(dir.join("src")).map_err(|error| fail(&error))?;
+    for (file, text) in FILES
+        .into_iter()
+        .chain(generated.into_iter().filter_map(|(file, text)| Some((file, text?))))
+    {
+        fs::write(dir.join(file), text)
+            .map_err(|error| Failure::at(dir.join(file).display(), error))?;
+    }
+    say(format_args!(
+        "created {}; in it, run: cargo run --release -- solve {name} example.in",
+        dir.display()
+    ));
+    Ok(Exit::Done)
+}
+
+/// The TOML that points Cargo at one of gridseek's crates. JSON's string escapes are TOML's too.
+fn dependency(source: &str, folder: &str) -> Result<String> {
+    let quoted = |text: &str| serde_json::Value::from(text).to_string();
+    if source.contains("://") {
+        return Ok(format!("git = {}", quoted(source)));
+    }
+    // Git's short form for SSH, which Cargo does not read.
+    if let Some((host, repository)) =
+        source.split_once(':').filter(|(host, _)| host.contains('@') && !host.contains('/'))
+    {
+        return Ok(format!("git = {}", quoted(&format!("ssh://{host}/{repository}"))));
+    }
+    let path = Path::new(source)
+        .join(folder)
+        .canonicalize()
+        .ok()
+        .filter(|path| path.join("Cargo.toml").is_file());
+    let path = path.as_ref().and_then(|path| path.to_str());
+    let missing = || {
+        Failure::at(
+            source,
+            format_args!(
+                "not a git URL, nor a checkout of gridseek: it has no {folder}/Cargo.toml"
+            ),
+        )
+    };
+    Ok(format!("path = {}", quoted(path.ok_or_else(missing)?)))
+}

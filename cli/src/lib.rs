@@ -1,0 +1,41 @@
+//! The whole gridseek command line, for any [`Puzzle`](gridseek::Puzzle): `solve`, `check`,
+//! `compare`, `report`, `show`, `tree`, `generate` and more.
+//!
+//! This is a complete `main`:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     gridseek_cli::run(gridseek_cli::Registry::new().with::<gridseek_mayan::Mayan>())
+//! }
+//! ```
+//!
+//! `gridseek new` writes a crate of that shape. Depend on this crate with
+//! `default-features = false` to leave out the built-in puzzles.
+
+mod allocator;
+mod answer_file;
+mod arguments;
+mod commands;
+mod comparison;
+mod exit;
+mod files;
+mod instance;
+mod options;
+mod pages;
+mod progress;
+mod record;
+mod registry;
+mod units;
+
+use std::process::ExitCode;
+
+pub use registry::Registry;
+
+/// Runs the command in the process's arguments on the registered puzzles, and returns its exit status.
+pub fn run(registry: Registry) -> ExitCode {
+    allocator::return_freed_memory();
+    let run = |command: Option<_>| {
+        command.map_or(Ok(exit::Exit::Done), |command| commands::run(&registry, command))
+    };
+    exit::conclude(arguments::parse().and_then(run))
+}

@@ -1,0 +1,100 @@
+//! The page of `show`: a plugin's pictures, each stored as its changes from the one before.
+
+use std::collections::HashMap;
+
+use gridseek::grid::{Picture, Tile};
+use maud::{PreEscaped, html};
+use serde::Serialize;
+
+use super::document;
+
+#[derive(Default)]
+pub struct Replay {
+    /// The tiles of all pictures, numbered from 1; 0 is a blank.
+    tiles: HashMap<Tile, u32>,
+    /// The last picture's cells by those numbers, and its width.
+    cells: Vec<u32>,
+    columns: usize,
+    frames: Vec<Frame>,
+}
+
+#[derive(Serialize)]
+struct Frame {
+    caption: String,
+    /// Rows and columns, where they change. The changes then start from a blank board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<[usize; 2]>,
+    /// Pairs: the cells to pass over, and the next one's new tile.
+    changes: Vec<usize>,
+    /// Each highlighted cell's index, less that of the one before.
+    highlight: Vec<isize>,
+}
+
+impl Replay {
+    pub fn add(&mut self, picture: &Picture) {
+        let (rows, columns) = (picture.cells.rows(), picture.cells.columns());
+        let resized =
+            self.frames.is_empty() || (rows * columns, columns) != (self.cells.len(), self.columns);
+        if resized {
+            (self.cells, self.columns) = (vec![0; rows * columns], columns);
+        }
+        let mut number = |tile: &Tile| {
+            let next = self.tiles.len() as u32 + 1;
+            *self.tiles.entry(tile.clone()).or_insert(next)
+        };
+        let numbers: Vec<u32> = picture.tiles.iter().map(&mut number).collect();
+        let (mut changes, mut passed) = (Vec::new(), 0);
+        for (old, new) in self.cells.iter_mut().zip(picture.cells.cells()) {
+            let new = new.map_or(0, |tile| numbers[usize::from(tile)]);
+            if std::mem::replace(old, new) == new {
+                passed += 1;
+            } else {
+                changes.extend([std::mem::take(&mut passed), new as usize]);
+            }
+        }
+        let mut previous = 0;
+        let on_board = picture.highlight.iter().filter(|&&pos| picture.cells.get(pos).is_some());
+        let indices = on_board.map(|pos| (pos.row * columns + pos.column) as isize);
+        let highlight =
+            indices.map(|index| index - std::mem::replace(&mut previous, index)).collect();
+        self.frames.push(Frame {
+            caption: picture.caption.clone(),
+            size: resized.then_some([rows, columns]),
+            changes,
+            highlight,
+        });
+    }
+
+    pub fn page(&self, title: &str) -> String {
+        let mut tiles = vec![("", 0); self.tiles.len() + 1];
+        for (tile, &number) in &self.tiles {
+            tiles[number as usize] = (&tile.label, tile.colour);
+        }
+        // Inside a script element, only `<` can end the text early.
+        let data = serde_json::to_string(&(tiles, &self.frames))
+            .unwrap_or_default()
+            .replace('<', "\\u003c");
+        let body = html! {
+            h1 { (title) }
+            div.controls {
+                div.buttons {
+                    button #first title="Home" { "First" }
+                    button #back title="Left arrow" { "Back" }
+                    button #play title="Space" { "Play" }
+                    button #step title="Right arrow" { "Step" }
+                    button #last title="End" { "Last" }
+                    input #position type="range" min="0" value="0" aria-label="Picture";
+                    span #counter {}
+                    button #smaller aria-label="Zoom out" { "\u{2212}" }
+                    button #larger aria-label="Zoom in" { "+" }
+                }
+                p #caption aria-live="polite" {}
+            }
+            div.scroll { canvas #board role="img" aria-labelledby="caption" {} }
+            p.note { "The left and right arrows step, space plays, Home and End jump." }
+            script #data type="application/json" { (PreEscaped(data)) }
+            script { (PreEscaped(include_str!("replay.js"))) }
+        };
+        document(title, body)
+    }
+}

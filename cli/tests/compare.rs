@@ -1,0 +1,229 @@
+//! `compare` and `report`.
+
+mod harness;
+
+use harness::{Folder, MAYAN, NO_ANSWER, finish, record, records};
+use serde_json::{Value, json};
+
+/// The words of the first line that starts with `start`.
+fn line<'a>(text: &'a str, start: &str) -> Vec<&'a str> {
+    let line = text.lines().find(|line| line.trim_start().starts_with(start));
+    line.unwrap_or_else(|| panic!("no {start} in\n{text}")).split_whitespace().collect()
+}
+
+/// A record of a run on one noi2014 instance, with some fields replaced.
+fn run(fields: Value) -> String {
+    let mut run = record(include_str!("stored/format-1.jsonl").lines().next().unwrap());
+    run.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    format!("{run}\n")
+}
+
+fn report(runs: &[String]) -> harness::Ran {
+    let folder = Folder::with(&[]);
+    finish(folder.command("report -"), &runs.concat())
+}
+
+#[test]
+fn every_engine_runs_on_every_instance_with_every_seed() {
+    let folder = Folder::with(&[("a", MAYAN), ("b", NO_ANSWER)]);
+    let runs = records(&folder.ok("compare mayan a b --seeds 2 --seed 5 --json"));
+    assert_eq!(runs.len(), 2 * 7 * 2);
+    assert!(
+        runs.iter().all(|run| run["threads"] == 1) && runs[0]["seed"] == 5 && runs[1]["seed"] == 6
+    );
+
+    let runs = records(&folder.ok("compare mayan a --engines beam:width=10,beam:width=99:restarts=0,dfs --set restarts=2 --json"));
+    let settings: Vec<&Value> = runs.iter().map(|run| &run["settings"]).collect();
+    assert_eq!(
+        settings,
+        [
+            &json!({"width": "10", "restarts": "2"}),
+            &json!({"width": "99", "restarts": "0"}),
+            &json!({})
+        ]
+    );
+    assert!(
+        folder.refused("compare mayan a --engines dfs:width=3").contains("unknown setting `width`")
+    );
+    assert!(folder.refused("compare mayan a missing --json").contains("missing"));
+}
+
+#[test]
+fn ten_instances_fit_a_terminal() {
+    let folder = Folder::with(&[]);
+    let names: Vec<String> =
+        (0..10).map(|seed| format!("board-with-a-long-name-{seed}.in")).collect();
+    names
+        .iter()
+        .enumerate()
+        .for_each(|(seed, name)| folder.generate(name, &format!("mayan --seed {seed}")));
+    let table =
+        folder.ok(&format!("compare mayan {} --engines dfs,iddfs,tt,restart", names.join(" ")));
+    assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
+    assert_eq!(
+        line(table.split("By engine").nth(1).unwrap(), "tt")[..6],
+        ["tt", "10", "10", "10", "10", "0"]
+    );
+}
+
+#[test]
+fn ablation_tries_all_none_each_off_and_each_alone() {
+    let folder = Folder::with(&[]);
+    folder.generate("a", "mayan --set blocks=15");
+    let lines = folder.ok("compare mayan a --ablate -e dfs --json");
+    let runs = records(&lines);
+    assert!(
+        runs.iter()
+            .map(|run| run["disabled"].as_array().unwrap().len())
+            .eq([0, 3, 1, 1, 1, 2, 2, 2])
+    );
+    let nodes = |index: usize| runs[index]["nodes"].as_f64().unwrap();
+    let table = report(&[lines]).out;
+    let savings = table.split("What each pruner saves").nth(1).unwrap();
+    let left_swap = savings
+        .lines()
+        .find(|line| line.contains("left-swap"))
+        .unwrap()
+        .split_whitespace()
+        .collect::<Vec<_>>();
+    assert_eq!(
+        [left_swap[2], left_swap[4]],
+        [nodes(2) / nodes(0), nodes(1) / nodes(5)].map(|ratio| format!("{ratio:.2}x"))
+    );
+}
+
+#[test]
+fn seeds_give_a_median_and_a_range() {
+    let runs = [(0, 150), (1, 200), (2, 180)]
+        .map(|(seed, score)| run(json!({"seed": seed, "score": score})));
+    let table = report(&runs).out;
+    assert_eq!(line(&table, "game.in")[..5], ["game.in", "beam", "feasible*", "180", "10%"]);
+    assert_eq!(
+        (&line(&table, "min")[1..3], &line(&table, "max")[1..3]),
+        (&["150", "0"][..], &["200", "25%"][..])
+    );
+}
+
+#[test]
+fn a_run_that_hit_a_limit_is_marked_and_ranked_after_one_that_finished() {
+    let quick = run(json!({"engine": "astar", "stop": "memory", "seconds": 0.1}));
+    let slow =
+        run(json!({"engine": "tt", "stop": "finished", "status": "optimal", "seconds": 9.0}));
+    let table = report(&[quick, slow]).out;
+    let summary: Vec<&str> =
+        table.lines().skip_while(|line| !line.starts_with("By engine")).skip(2).collect();
+    assert!(
+        summary[0].starts_with("tt")
+            && summary[1].starts_with("astar")
+            && summary[1].ends_with(">100ms"),
+        "{table}"
+    );
+    assert!(table.contains("* stopped by a limit (memory)"));
+}
+
+#[test]
+fn report_groups_by_hash_and_keeps_settings_and_limits_apart() {
+    let limits = json!({"seconds": 2.0, "nodes": null, "memory": 536870912});
+    let table = report(&[
+        run(json!({})),
+        run(json!({"instance": "elsewhere/copy.in", "seed": 1})),
+        run(json!({"limits": limits})),
+        run(json!({"settings": {"width": 5}})),
+        run(json!({"instance_hash": "0123456789abcdef"})),
+    ]);
+    let summary = table.out.split("By engine").nth(1).unwrap();
+    let runs = ["beam time=10s", "beam time=2s", "beam:width=5 time=10s"]
+        .map(|name| line(summary, name)[2]);
+    assert_eq!(runs, ["3", "1", "1"]);
+    assert!(table.out.contains("game.in #012345") && !table.out.contains("copy.in"));
+}
+
+#[test]
+fn results_that_cannot_both_be_true_exit_1() {
+    let proved = |engine: &str, score: i64| {
+        run(json!({"engine": engine, "status": "optimal", "stop": "finished", "score": score}))
+    };
+    let ordered =
+        |answer: &str| run(json!({"goal": "first", "status": "optimal", "answer": answer}));
+    for (runs, complaint) in [
+        (
+            [proved("dfs", 170), proved("tt", 171)],
+            "dfs (seed 0) proves 170 optimal, but tt (seed 0) has an answer that scores 171",
+        ),
+        ([proved("dfs", 170), run(json!({}))], "dfs (seed 0) proves 170 optimal, but beam"),
+        (
+            [run(json!({"status": "infeasible", "score": null})), run(json!({}))],
+            "proves that there is no answer",
+        ),
+        ([run(json!({"score": 1, "bound": 2})), run(json!({}))], "gives the bound 2"),
+        ([ordered("0 0 1\n"), ordered("1 0 1\n")], "proves another"),
+    ] {
+        let ran = report(&runs);
+        assert!(
+            ran.code == 1 && ran.err.lines().count() == 1 && ran.err.contains(complaint),
+            "{ran:?}"
+        );
+    }
+    // Under least cost a higher score refutes nothing, even in a record that names no goal.
+    let fifteen = |status: &str, score: i64| {
+        run(
+            json!({"puzzle": "fifteen", "goal": null, "status": status, "score": score, "bound": 40}),
+        )
+    };
+    assert_eq!(report(&[fifteen("optimal", 40), fifteen("feasible", 52)]).code, 0);
+    assert_eq!(report(&[fifteen("optimal", 40), fifteen("feasible", 38)]).code, 1);
+}
+
+#[test]
+fn only_a_last_line_may_be_cut_off() {
+    let (whole, cut) = (run(json!({})), run(json!({}))[..99].to_owned());
+    let ran = report(&[whole.clone(), cut.clone()]);
+    assert!(
+        ran.code == 0
+            && ran.err.contains("line 2: the last record is cut off")
+            && ran.out.contains("1 run "),
+        "{ran:?}"
+    );
+    for (runs, complaint) in [
+        ([cut + "\n", whole.clone()], "line 1: this record is cut off"),
+        ([whole.clone(), "engine,score\n".into()], "line 2: expected a record"),
+        ([whole.clone(), "{\"format\":1}\n".into()], "line 2: not a record: missing field"),
+        ([whole, run(json!({"format": 2}))], "line 2: this record has format 2"),
+    ] {
+        let ran = report(&runs);
+        assert!(ran.code == 2 && ran.err.contains(complaint), "{ran:?}");
+    }
+}
+
+#[test]
+fn stored_records_of_format_1_open_whole() {
+    let folder = Folder::with(&[("runs", include_str!("stored/format-1.jsonl"))]);
+    let csv = folder.ok("report runs --csv");
+    assert_eq!(
+        Vec::from_iter(csv.lines().skip(1)),
+        [
+            "noi2014,game.in,5c1f00aa93d2be47,beam,false,,,0,1,10,,536870912,feasible,time,180,200,0,5000000,500000,2.5,10,1048576",
+            "mayan,board.in,b7a0c3e19f6d2845,tt,true,goal=exact,transport,3,2,,9000,1048576,infeasible,finished,,,,800,1600,,0.5,4096",
+        ]
+    );
+}
+
+#[test]
+fn names_stay_text_in_the_page_and_the_spreadsheet() {
+    let names = ["<script>x", "=1+1", "a\"b,c", "-é"];
+    let runs = names.map(|name| {
+        run(json!({"instance": name, "instance_hash": name, "engine": name, "pruned": {name: 5}}))
+    });
+    let folder = Folder::with(&[("runs", &runs.concat())]);
+    let text = folder.ok("report runs --csv --html page");
+    let mut rows = csv::Reader::from_reader(text.strip_prefix('\u{feff}').unwrap().as_bytes());
+    assert_eq!(
+        Vec::from_iter(rows.records().map(|row| row.unwrap()[1].to_owned())),
+        ["<script>x", "'=1+1", "a\"b,c", "'-é"]
+    );
+    let page = folder.read("page");
+    assert!(
+        !page.contains("<script") && page.contains("&lt;script&gt;x") && !page.contains("src=")
+    );
+    assert_eq!(page.matches("<svg").count(), 1 + names.len() + 1);
+}

@@ -1,0 +1,166 @@
+//! Measures gridseek side by side with other solvers, and with itself on more threads.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use gridseek::{Engine, Puzzle, Search, Settings};
+use gridseek_benches::{corpus, hand_written, instances, peer, read};
+use gridseek_fifteen::Fifteen;
+use gridseek_mayan::Mayan;
+use gridseek_samegame::SameGame;
+
+/// Prints a table of speed ratios. GRIDSEEK_CORPUS must name the corpus.
+#[derive(Parser)]
+struct Arguments {
+    /// The C++ source of a Mayan solver that reads standard input; it is built with `g++ -O2`
+    baseline: PathBuf,
+    /// The two sides take turns this many times, and each counts its fastest: noise only slows
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+}
+
+/// Instances of Korf's set with 15 to 63 million nodes.
+const KORF: [usize; 3] = [2, 4, 8];
+
+/// Does one side's work once, and returns its cost.
+type Side<'a> = &'a dyn Fn() -> Result<f64>;
+
+fn main() -> Result<()> {
+    let Arguments { baseline, rounds } = Arguments::parse();
+    let row = |work: &str, against: &str, unit: &str, ours: Side, theirs: Side| -> Result<()> {
+        let costs = (0..rounds).map(|_| Ok([ours()?, theirs()?])).collect::<Result<Vec<_>>>()?;
+        let [ours, theirs] = [0, 1].map(|side| range(costs.iter().map(|pair| pair[side])).0);
+        let (ratio, (low, high)) = (theirs / ours, range(costs.iter().map(|[a, b]| b / a)));
+        println!(
+            "| {work} | {against} | {ours:.1} {unit} | {theirs:.1} {unit} | {ratio:.2} | {low:.2} to {high:.2} |"
+        );
+        Ok(())
+    };
+    let (gridseek, baseline) = build(&baseline)?;
+    println!("| Work | Against | gridseek | The other | Times as fast | In single rounds |");
+    println!("|---|---|--:|--:|--:|--:|");
+
+    let ours = |set: &str| processes(&gridseek, &["solve", "mayan", "--threads", "1"], set, true);
+    let theirs = |set: &str| processes(&baseline, &[], set, false);
+    for (set, their_set) in [("official", "official"), ("dense", "dense"), ("deep", "dense")] {
+        let (work, against) =
+            (format!("mayan `{set}`, whole processes"), format!("the C++ solver on `{their_set}`"));
+        row(&work, &against, "ms", &|| ours(set), &|| theirs(their_set))?;
+    }
+
+    let boards = korf()?;
+    let per_node = |solve: &dyn Fn([u8; 16]) -> Result<(i32, u64)>, same_nodes: bool| {
+        let (start, mut total) = (Instant::now(), 0);
+        for &(tiles, length, nodes) in &boards {
+            let found = solve(tiles)?;
+            ensure!(
+                found.0 == length && (found.1 == nodes || !same_nodes),
+                "a solver disagrees with Korf's table"
+            );
+            total += found.1;
+        }
+        Ok(start.elapsed().as_secs_f64() * 1e9 / total as f64)
+    };
+    let ida_star = |tiles| {
+        let outcome = Search::new(Engine::Iddfs).solve(&fifteen(tiles)?)?;
+        Ok((outcome.score.context("no answer")? as i32, outcome.stats.nodes))
+    };
+    let (work, ours) = ("IDA* on Korf's 2, 4 and 8, time a node", &|| per_node(&ida_star, true));
+    row(work, "`pathfinding`", "ns", ours, &|| {
+        per_node(&|tiles| peer::solve(tiles).context("no answer"), false)
+    })?;
+    row(work, "a hand-written loop", "ns", ours, &|| {
+        per_node(&|tiles| Ok(hand_written::solve(tiles)), true)
+    })?;
+
+    let scaling = |work: &str, unit: &str, cost: &dyn Fn(usize) -> Result<f64>| {
+        row(&format!("{work}, two threads"), "one thread", unit, &|| cost(2), &|| cost(1))
+    };
+    let (deep, eighth) = (read::<Mayan>(&corpus("mayan/deep/15.in")?)?, fifteen(boards[2].0)?);
+    let millis = |elapsed: Duration| elapsed.as_secs_f64() * 1e3;
+    let auto = |threads| Search::new(Engine::Auto).threads(threads);
+    scaling("mayan `deep/15`", "ms", &|threads| {
+        Ok(millis(auto(threads).solve(&deep)?.stats.elapsed))
+    })?;
+    scaling("Korf's 8", "ms", &|threads| Ok(millis(auto(threads).solve(&eighth)?.stats.elapsed)))?;
+    let board = read::<SameGame>(&corpus("samegame/01.in")?)?;
+    for engine in [Engine::Beam, Engine::Nmcs] {
+        scaling(&format!("`{engine}` on samegame, time a node"), "ns", &|threads| {
+            let stats = Search::new(engine)
+                .threads(threads)
+                .time(Duration::from_secs(1))
+                .solve(&board)?
+                .stats;
+            Ok(1e6 * millis(stats.elapsed) / stats.nodes as f64)
+        })?;
+    }
+    Ok(())
+}
+
+fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::INFINITY, 0.0), |(low, high), value| (low.min(value), high.max(value)))
+}
+
+/// Builds the two programs, beside this one.
+fn build(baseline: &Path) -> Result<(PathBuf, PathBuf)> {
+    let beside = |name: &str| Ok::<_, anyhow::Error>(std::env::current_exe()?.with_file_name(name));
+    let cargo = Command::new(env!("CARGO"))
+        .args(["build", "--release", "--quiet", "--bin", "gridseek"])
+        .status()?;
+    let compiler = Command::new("g++")
+        .args(["-O2", "-w", "-o"])
+        .arg(beside("baseline")?)
+        .arg(baseline)
+        .status()
+        .context("g++")?;
+    ensure!(cargo.success() && compiler.success(), "a build failed");
+    Ok((beside("gridseek")?, beside("baseline")?))
+}
+
+/// The milliseconds for one process on each board of a set.
+fn processes(program: &Path, arguments: &[&str], set: &str, must_be_right: bool) -> Result<f64> {
+    let run = |board: &Path| {
+        Command::new(program)
+            .args(arguments)
+            .stdin(File::open(board)?)
+            .stderr(Stdio::null())
+            .output()
+    };
+    // The other side has just had the caches.
+    run(&corpus("mayan/official/01.in")?)?;
+    let mut elapsed = Duration::ZERO;
+    for board in instances(&format!("mayan/{set}"))? {
+        let start = Instant::now();
+        let output = run(&board)?;
+        elapsed += start.elapsed();
+        let is_right = output.stdout == fs::read(board.with_extension("ans"))?;
+        ensure!(
+            output.status.success() && (is_right || !must_be_right),
+            "{} failed on {}",
+            program.display(),
+            board.display()
+        );
+    }
+    Ok(elapsed.as_secs_f64() * 1e3)
+}
+
+/// The tiles, the length and the node count of each instance in `KORF`.
+fn korf() -> Result<Vec<([u8; 16], i32, u64)>> {
+    let table = fs::read_to_string(corpus("fifteen/korf100.tsv")?)?;
+    let row = |number: usize| {
+        let line = table.lines().nth(number).context("Korf's table is too short")?;
+        let numbers = line.split_whitespace().map(str::parse).collect::<Result<Vec<u64>, _>>()?;
+        ensure!(numbers.len() == 19, "a row of Korf's table is malformed");
+        Ok((std::array::from_fn(|cell| numbers[1 + cell] as u8), numbers[17] as i32, numbers[18]))
+    };
+    KORF.into_iter().map(row).collect()
+}
+
+fn fifteen(tiles: [u8; 16]) -> Result<Fifteen> {
+    let text = tiles.map(|tile| tile.to_string()).join(" ");
+    Ok(Fifteen::read(text.as_bytes(), &Settings::new().with("goal", "blank-first"))?)
+}

@@ -83,10 +83,17 @@ fn cost(number: &BigUint) -> u64 {
 
 /// Miller-Rabin to base 2.
 fn is_strong_probable_prime(number: &BigUint, progress: Progress) -> Option<bool> {
+    /// Up to this size the library's power is faster. It cannot be stopped, but is over in a moment.
+    const MAX_BITS: u64 = 1024;
     let below = number - 1u32;
     let twos = below.trailing_zeros()?;
-    let mut power = BigUint::one();
-    for bit in (1..below.bits()).rev() {
+    let (mut power, mut bits_left) = (BigUint::one(), below.bits());
+    if bits_left <= MAX_BITS {
+        progress(bits_left * cost(number)).then_some(())?;
+        bits_left = twos + 1;
+        power = BigUint::from(2u32).modpow(&(&below >> bits_left), number);
+    }
+    for bit in (1..bits_left).rev() {
         power = ((&power * &power) << u32::from(below.bit(bit))) % number;
         if bit == twos && power.is_one() || bit <= twos && power == below {
             return Some(true);
@@ -202,6 +209,7 @@ mod tests {
             BigUint::from(u64::MAX - 500),
             BigUint::from(10u32).pow(40),
             BigUint::from(7u32).pow(150),
+            BigUint::from(2u32).pow(1279) - 700u32,
         ] {
             let mut primes = 0;
             for number in (0..1500u32).map(|step| &start + step) {

@@ -137,6 +137,12 @@ impl Board {
         })
     }
 
+    /// The ordered pairs of cells, anywhere, that hold the same digit.
+    #[inline]
+    pub(crate) fn alike_pairs(&self) -> u64 {
+        self.counts.iter().map(|&count| u64::from(count).pow(2)).sum()
+    }
+
     /// The cells that hold a digit, column by column.
     pub(crate) fn filled(&self) -> impl Iterator<Item = Cell> + Clone {
         (0..self.columns())

@@ -62,11 +62,10 @@ impl Objective<Board> for Points {
 
         let count = |digit: usize| u64::from(board.counts[digit]);
         let endings = if plan.primes { count(1) + count(3) + count(7) + count(9) } else { 0 };
-        let likeness =
-            if plan.palindromes { (0..10).map(|digit| count(digit).pow(2)).sum() } else { 0 };
+        let likeness = if plan.palindromes { board.alike_pairs() } else { 0 };
         let Shape { outline, islands, stranded } = Shape::of(plan, board);
         let features = [
-            endings as f64,
+            if plan.prefers_primes { endings as f64 } else { 0.0 },
             likeness as f64 / (left + 8.0),
             count(0) as f64,
             f64::from(outline),
@@ -89,6 +88,14 @@ impl Objective<Board> for Points {
                 + 3.0 * f64::from(islands);
             lost += if plan.primes { 0.08 * left * left / (endings as f64 + 4.0) } else { 0.0 };
         }
+        if plan.rules.halving && !plan.primes {
+            // A palindrome takes its digits in pairs, bar the one at its centre.
+            let kinds = |test: fn(u32) -> bool| {
+                board.counts.into_iter().filter(|&n| test(n)).count() as f64
+            };
+            lost += 120.0 * kinds(|n| n % 2 == 1) / (left + 20.0) + 3.0 * kinds(|n| n == 1)
+                - 8.0 * likeness as f64 / (left + 8.0);
+        }
         let at_hand = if plan.looks_ahead {
             weights.get(5, 0.13..0.7) * palindromic_prime_bonus(plan, board)
         } else {
@@ -99,13 +106,20 @@ impl Objective<Board> for Points {
 
     #[inline]
     fn progress(&self, plan: &Plan, board: &Board, _: u32) -> u32 {
-        (plan.cells - board.left) as u32 / plan.layer_cells
+        if plan.turns_run_out {
+            board.moves as u32
+        } else {
+            (plan.cells - board.left) as u32 / plan.layer_cells
+        }
     }
 
     /// States get cheaper as the board empties, and under halving the last moves decide the score.
     /// So the width is spent late.
     fn layer_width(&self, plan: &Plan, progress: u32, width: usize) -> usize {
         let width = if self.long_paths { width.isqrt().isqrt() } else { width };
+        if plan.turns_run_out {
+            return width;
+        }
         let left = plan.cells.saturating_sub(progress as usize * plan.layer_cells as usize);
         let emptiness = plan.cells.min(MANY_CELLS) as f64 / (left + SHORT) as f64;
         (width as f64 * emptiness.powi(2).clamp(1.0, if plan.rules.halving { 12.0 } else { 3.0 }))
@@ -132,15 +146,22 @@ struct Shape {
 impl Shape {
     #[inline]
     fn of(plan: &Plan, board: &Board) -> Self {
-        let (mut shape, mut previous, mut island) = (Shape::default(), 0, 0);
-        let mut pass = |height: u32| {
-            shape.outline += height.abs_diff(previous) + 2 * u32::from(height > 0);
-            shape.islands += u32::from(height > 0 && previous == 0);
-            shape.stranded += if height == 0 && island < plan.shortest { island } else { 0 };
-            (previous, island) = (height, if height == 0 { 0 } else { island + height as usize });
+        let skyline = &board.skyline[..];
+        let (Some(&first), Some(&last)) = (skyline.first(), skyline.last()) else {
+            return Shape::default();
         };
-        board.skyline.iter().copied().for_each(&mut pass);
-        pass(0);
-        shape
+        let (mut outline, mut islands) = (first + last + 2 * first.min(1), first.min(1));
+        for (&previous, &height) in skyline.iter().zip(&skyline[1..]) {
+            outline += height.abs_diff(previous) + 2 * u32::from(height > 0);
+            islands += u32::from((height > 0) & (previous == 0));
+        }
+        let too_small = |cells: usize| if cells < plan.shortest { cells } else { 0 };
+        let stranded = if islands > 1 {
+            let sizes = skyline.split(|&height| height == 0).map(|run| run.iter().sum::<u32>());
+            sizes.map(|cells| too_small(cells as usize)).sum()
+        } else {
+            too_small(board.left)
+        };
+        Shape { outline, islands, stranded }
     }
 }

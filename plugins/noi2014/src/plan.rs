@@ -6,6 +6,7 @@ use gridseek::{Meter, Score};
 
 use crate::board::{Board, Cell, Path};
 use crate::bound::Ceilings;
+use crate::finders::longest_listed_palindrome;
 use crate::prime::{self, KnownPrimes, WORD_DIGITS};
 use crate::rules::Rules;
 
@@ -35,10 +36,16 @@ pub struct Plan {
     pub(crate) ordinary_length: usize,
     /// Its points a cell, without the 1 that every move earns.
     pub(crate) ordinary_rate: f64,
+    /// Whether it is a prime, and not a palindrome.
+    pub(crate) prefers_primes: bool,
+    /// Whether ordinary moves use up the turns before the cells. A beam's layers are then moves.
+    pub(crate) turns_run_out: bool,
     /// The cells in one layer of a beam. Where moves are long, thin layers would hold only poor ones.
     pub(crate) layer_cells: u32,
     /// Whether the guide looks for palindromic primes: they must be rare, rich and cheap to find.
     pub(crate) looks_ahead: bool,
+    /// Whether long palindromes pay, and are so few that listing them beats growing them.
+    pub(crate) lists_long_palindromes: bool,
     pub(crate) ceilings: Ceilings,
     known_primes: Arc<KnownPrimes>,
 }
@@ -66,22 +73,41 @@ impl Plan {
             ordinary_rate: 1.0,
             layer_cells: 1,
             looks_ahead: false,
+            prefers_primes: false,
+            turns_run_out: false,
+            lists_long_palindromes: false,
             ceilings: Ceilings::default(),
             known_primes,
         };
         if plan.primes || plan.palindromes {
-            plan.ordinary_length =
-                longest.min(if plan.primes { WORD_DIGITS } else { SHORT }).max(shortest);
-            plan.ordinary_rate = (plan.points(plan.ordinary_length, true, !plan.primes) - 1) as f64
-                / plan.ordinary_length as f64;
-        }
-        if plan.primes && plan.favours_long_primes() && !rules.halving {
-            plan.layer_cells = plan.ordinary_length as u32 * 3 / 4;
+            plan.choose_ordinary_move(board);
         }
         plan.looks_ahead =
             plan.primes && plan.favours_long_palindromes() && longest <= SHORT + 2 && cells <= 256;
         plan.ceilings = Ceilings::new(&plan);
         plan
+    }
+
+    /// Settles the kind of move that most of a good game is made of, and the layers that suit it.
+    fn choose_ordinary_move(&mut self, board: &Board) {
+        let rules = self.rules;
+        let listed =
+            self.wants_long_palindromes(board).then(|| longest_listed_palindrome(board)).flatten();
+        self.lists_long_palindromes = listed.is_some();
+        let prime =
+            self.primes && (!self.palindromes || rules.prime_exponent >= rules.palindrome_exponent);
+        let usual = match listed {
+            _ if prime => WORD_DIGITS,
+            Some(longest) => SHORT.max(longest * 2 / 3),
+            None => SHORT,
+        };
+        let length = self.longest.min(usual).max(self.shortest);
+        (self.prefers_primes, self.ordinary_length) = (prime, length);
+        self.ordinary_rate = (self.points(length, prime, !prime) - 1) as f64 / length as f64;
+        self.turns_run_out = !rules.halving && self.turns * length <= self.cells;
+        if prime && self.favours_long_primes() && !rules.halving {
+            self.layer_cells = length as u32 * 3 / 4;
+        }
     }
 
     /// The points of a path of a legal length. Reading the instance has ruled out overflow.
@@ -129,16 +155,20 @@ impl Plan {
         wanted.max(self.shortest).min(self.longest).min(board.left)
     }
 
-    /// Whether palindromes too long to list are worth looking for.
+    /// Whether palindromes too long or too many to list are worth looking for.
     pub(crate) fn wants_long_palindromes(&self, board: &Board) -> bool {
         let pays =
             self.favours_long_palindromes() || self.even_share(board).max(self.shortest) > SHORT;
-        self.palindromes && pays && self.longest.min(board.left) > 2 * SHORT
+        self.palindromes
+            && pays
+            && self.longest.min(board.left) > 2 * SHORT
+            && !self.lists_long_palindromes
     }
 
     /// Whether finding a good move takes a search of its own.
     pub(crate) fn has_long_paths(&self, board: &Board) -> bool {
-        self.primes && self.prime_length(board) > SHORT || self.wants_long_palindromes(board)
+        self.prefers_primes && self.prime_length(board) > SHORT
+            || self.wants_long_palindromes(board)
     }
 
     /// Whether a game is so long that only the best few moves of each state are worth weighing.

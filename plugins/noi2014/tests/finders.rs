@@ -83,3 +83,28 @@ fn boards_between_the_kinds_get_a_sensible_answer() {
         assert!(score >= least, "{settings}: {score}");
     }
 }
+
+#[test]
+fn palindromes_are_played_where_they_outearn_the_longest_prime() {
+    for (settings, least) in [
+        // A prime of 12 digits earns 13 and a palindrome 145.
+        ("k=20 l_max=12 c1=1 c2=2", 20 * 145),
+        // Primes alone give at most 20 * 145, and 20 * 13.
+        ("k=20 l_max=12 c1=2 c2=2", 4000),
+        ("k=20 l_max=12 c1=1 c2=1", 360),
+        ("k=20 l_max=900 c1=1 c2=2", 20 * 22 * 22),
+        ("k=30 l_max=10000 c1=0 c2=2 rows=150 columns=150", 30 * 30 * 30),
+    ] {
+        let (_, score) = solve(&format!("rows=30 columns=30 f=0 {settings}"), 5_000_000);
+        assert!(score >= least, "{settings}: {score}");
+    }
+}
+
+#[test]
+fn a_large_board_is_cleared_where_palindromes_earn_the_most() {
+    // Moves of three cells would give 3,000 and 8,400; one cell left would halve any score.
+    for (settings, least) in [("l_max=12 c2=2", 6000), ("l_max=8 c2=3", 30_000)] {
+        let (_, score) = solve(&format!("rows=30 columns=30 k=500 {settings}"), 10_000_000);
+        assert!(score >= least, "{settings}: {score}");
+    }
+}

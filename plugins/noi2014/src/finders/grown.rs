@@ -14,20 +14,28 @@ use crate::board::{BLANK, Cell};
 /// The most cells that a search sees. Each of its states holds a bit for every one.
 const MAX_AREA: usize = 1 << 17;
 const MAX_COVERED: usize = 1 << 19;
+/// Among this many equally common digits growth dies out, and a palindrome much longer than
+/// `BY_CHANCE` is there by design.
+const VARIED: u64 = 8;
+const BY_CHANCE: usize = 64;
 
 pub(super) fn find(hunt: &mut Hunt) {
     let (board, reach) = (hunt.board, hunt.plan.longest.min(hunt.board.left));
     let can_cover = 3 * reach >= board.left && board.digits.len() <= MAX_COVERED;
+    let is_varied = VARIED * board.alike_pairs() <= (board.left as u64).pow(2);
     for covering in [true, false] {
         if (can_cover || !covering) && hunt.longest_found() < reach {
-            let area = if covering { usize::MAX } else { (24 * reach).min(MAX_AREA) };
-            grow(hunt, area, covering);
+            // The first move has had its chance at any that is there by design.
+            let is_left_to_chance = !covering && board.moves > 0 && is_varied;
+            grow(hunt, if is_left_to_chance { reach.min(BY_CHANCE) } else { reach }, covering);
         }
     }
 }
 
-fn grow(hunt: &mut Hunt, area: usize, covering: bool) {
+/// Searches a window, and for a time, that suit a palindrome of `length` cells.
+fn grow(hunt: &mut Hunt, length: usize, covering: bool) {
     let (plan, board) = (hunt.plan, hunt.board);
+    let area = if covering { usize::MAX } else { (24 * length).min(MAX_AREA) };
     let rows = board.rows().min(area.isqrt().max(area / board.columns()));
     let columns = board.columns().min(area / rows);
     let (column, level) = board.place(hunt.patch(1)[0]);
@@ -39,9 +47,9 @@ fn grow(hunt: &mut Hunt, area: usize, covering: bool) {
         copy[..rows]
             .copy_from_slice(&board.digits[board.cell(column + inside, level) as usize..][..rows]);
     }
-    let steps = hunt.budget().max(
-        24 * plan.longest.min(rows * columns).min(20_000) as u64 * hunt.effort().isqrt() as u64,
-    );
+    let steps = hunt
+        .budget()
+        .max(24 * length.min(rows * columns).min(20_000) as u64 * hunt.effort().isqrt() as u64);
     let window = Window::new(digits, rows as Cell + 1, plan.longest, covering, steps as usize / 64);
     hunt.context.meter.scanned(16 * window.digits.len());
 

@@ -15,8 +15,10 @@ use crate::prime::WORD_DIGITS;
 pub(super) fn find(hunt: &mut Hunt, wanted_length: usize) {
     let plan = hunt.plan;
     let length = affordable(hunt, wanted_length).max(plan.shortest);
-    // A prime need not be tried where a palindrome in hand beats any.
-    if hunt.found.iter().any(|path| path.points > 4 * plan.points(length, true, false)) {
+    // A prime need not be tried where a palindrome in hand beats any, unless it may serve to use
+    // the cells well or to clear them.
+    let margin = if plan.prefers_primes || plan.rules.halving { 4 } else { 1 };
+    if hunt.found.iter().any(|path| path.points > margin * plan.points(length, true, false)) {
         return;
     }
     // Toward the end, which cells a move leaves matters as much as its points.

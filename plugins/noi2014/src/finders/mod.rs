@@ -14,7 +14,7 @@ mod snake;
 
 use gridseek::{Context, Coverage, Next, Score};
 
-pub(crate) use short_palindromes::palindromic_prime_bonus;
+pub(crate) use short_palindromes::{longest_listed_palindrome, palindromic_prime_bonus};
 
 use crate::board::{Board, Cell, Footprints, Path};
 use crate::listing::AllPaths;
@@ -72,12 +72,15 @@ pub(crate) fn find(
             return Coverage::Partial;
         }
     }
+    // The best palindromes may show that no long prime is worth the search.
+    let lists_first = plan.lists_long_palindromes && !plan.prefers_primes;
+    if lists_first {
+        hunt.short_paths();
+    }
     hunt.long_paths();
     // Long paths make short ones pointless, bar the last moves and the double bonus.
     let is_endgame = board.left <= 3 * plan.longest.min(32) && plan.turns > board.moves + 1;
-    if hunt.found.is_empty()
-        || is_endgame
-        || plan.palindromes && hunt.longest_found() < plan.longest.min(64)
+    if !lists_first && (hunt.found.is_empty() || is_endgame || hunt.may_list_a_better_palindrome())
     {
         hunt.short_paths();
     }
@@ -108,6 +111,13 @@ impl Hunt<'_> {
         if plan.primes && plan.prime_length(board) > SHORT {
             long_primes::find(self, plan.prime_length(board));
         }
+    }
+
+    /// Whether a palindrome that is short enough to list could earn clearly more than every path found.
+    fn may_list_a_better_palindrome(&self) -> bool {
+        let plan = self.plan;
+        let best = self.found.iter().map(|path| path.points).max().unwrap_or(0);
+        plan.palindromes && best + best / 8 < plan.points(plan.longest.min(64), true, true)
     }
 
     /// Lists short paths in a patch of the board, and in larger ones while that yields nothing.
@@ -145,14 +155,15 @@ impl Hunt<'_> {
         }
     }
 
-    /// Beside a very long path, drops those that earn less for their turn and, where the cells can
-    /// run out, less for their cells too. Each would give a beam one more layer to search.
+    /// Beside a long path, drops those that earn less for their turn and, where the cells can
+    /// run out, less for their cells too. Each would give a beam one more layer to search, or crowd
+    /// better ones out of a thick layer.
     fn drop_outclassed(&mut self) {
         let best = self.found.iter().max_by_key(|path| path.points);
         let Some((points, length)) = best.map(|path| (path.points, path.cells.len())) else {
             return;
         };
-        if length > WORD_DIGITS && !self.plan.rules.halving {
+        if (length > WORD_DIGITS || self.plan.layer_cells > 1) && !self.plan.rules.halving {
             let cells_abound = self.plan.even_share(self.board) >= 2 * length;
             let rate = |points: Score, length: usize| points as f64 / length as f64;
             self.found.retain(|path| {

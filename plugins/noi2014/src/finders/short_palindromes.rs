@@ -9,14 +9,19 @@ use crate::prime::{WORD_DIGITS, is_prime_word};
 const REACH: usize = 31;
 /// On a board of few digits there is no end of palindromes around one centre.
 const STEPS_A_CENTRE: u64 = 128;
+/// Where they can all be listed, the few rich centres hold the longest, and get this many.
+const STEPS_A_RICH_CENTRE: u64 = 4096;
+/// A larger board would take too long to survey.
+const MAX_SURVEYED: usize = 1 << 14;
 /// What any longer palindrome is worth, in cells: a fall may turn it into a prime one.
 const NEAR_MISS: f64 = 0.04;
 
 pub(super) fn find(hunt: &mut Hunt, centres: &[Cell]) {
     let (plan, board) = (hunt.plan, hunt.board);
     let mut arms = Arms::new(board, plan.longest);
+    let steps = if plan.lists_long_palindromes { STEPS_A_RICH_CENTRE } else { STEPS_A_CENTRE };
     for &centre in centres {
-        arms.steps_left = STEPS_A_CENTRE;
+        arms.steps_left = steps;
         let mut keep = |cells: &[Cell]| {
             if cells.len() > WORD_DIGITS {
                 hunt.keep_palindrome(cells);
@@ -26,16 +31,25 @@ pub(super) fn find(hunt: &mut Hunt, centres: &[Cell]) {
                 hunt.keep(Path { cells: cells.into(), points });
             }
         };
-        arms.around(centre, centre, &mut keep);
-        for twin in [centre + 1, centre + board.stride] {
-            if board.digit(twin) == board.digit(centre) {
-                arms.around(centre, twin, &mut keep);
-            }
-        }
-        if !hunt.context.meter.work(1 + STEPS_A_CENTRE - arms.steps_left) {
+        arms.around_and_beside(centre, &mut keep);
+        if !hunt.context.meter.work(1 + steps - arms.steps_left) {
             return;
         }
     }
+}
+
+/// The length of the board's longest palindrome, if they are so few and so short that this finder
+/// sees them all. That holds among many random digits, and fails among few or in a pattern.
+pub(crate) fn longest_listed_palindrome(board: &Board) -> Option<usize> {
+    if board.left > MAX_SURVEYED {
+        return None;
+    }
+    let (mut arms, mut longest) = (Arms::new(board, usize::MAX), 0);
+    arms.steps_left = STEPS_A_RICH_CENTRE + STEPS_A_CENTRE / 2 * board.left as u64;
+    for centre in board.filled() {
+        arms.around_and_beside(centre, &mut |cells: &[Cell]| longest = longest.max(cells.len()));
+    }
+    (arms.steps_left > 0 && longest < 2 * REACH).then_some(longest)
 }
 
 /// What the best palindromic primes on the board earn above ordinary moves on as many cells.
@@ -89,6 +103,17 @@ impl<'a> Arms<'a> {
             longest: longest.min(2 * REACH + 1),
             cells: [0; 2 * REACH + 2],
             steps_left: 0,
+        }
+    }
+
+    /// Visits the palindromes around a cell, and around it and an equal neighbour above or to the right.
+    #[inline]
+    fn around_and_beside(&mut self, centre: Cell, visit: &mut impl FnMut(&[Cell])) {
+        self.around(centre, centre, visit);
+        for twin in [centre + 1, centre + self.board.stride] {
+            if self.board.digit(twin) == self.board.digit(centre) {
+                self.around(centre, twin, visit);
+            }
         }
     }
 

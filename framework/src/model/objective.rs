@@ -80,15 +80,21 @@ impl Length {
     }
 }
 
-/// Eight numbers that `beam` draws anew for each restart, with which a guide varies itself.
+/// Numbers that `beam` draws anew for each restart, with which a guide varies itself.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Weights([f64; 8]);
 
 impl Weights {
-    /// Weight number `index` (0 to 7), spread over `range`. It is the middle until a restart.
+    /// Weight number `index`, spread over `range`. It is the middle until a restart. From 8 on, a
+    /// weight may share its draw with an earlier one.
+    ///
+    /// ```
+    /// let weights = gridseek::Weights::default();
+    /// assert_eq!([0, 20].map(|index| weights.get(index, 1.0..3.0)), [2.0, 2.0]);
+    /// ```
     #[inline]
     pub fn get(&self, index: usize, range: Range<f64>) -> f64 {
-        range.start + self.0[index] * (range.end - range.start)
+        range.start + self.0[index % self.0.len()] * (range.end - range.start)
     }
 
     /// A copy in which each weight is drawn anew with the probability `share`.

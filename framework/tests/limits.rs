@@ -176,6 +176,14 @@ fn a_long_search_uses_its_threads() {
     }
 }
 
+#[test]
+fn at_most_16_threads_a_core_are_started() {
+    let most = 16 * std::thread::available_parallelism().unwrap().get();
+    let problem = Problem::new(40, Lattice([0; 12]), Census::default(), ());
+    Search::new(Engine::Restart).threads(8 * most).nodes(20_000_000).run(&problem).unwrap();
+    assert!((2..=most).contains(&problem.objective.0.lock().unwrap().len()));
+}
+
 /// A state whose one move list runs a search that never ends by itself.
 #[derive(Clone)]
 struct Nested;

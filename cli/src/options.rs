@@ -8,12 +8,14 @@ use clap::Args;
 use gridseek::{Cancel, Engine, Goal, Limits, Search, Setting, Settings, Tuning};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::exit::{Failure, Result};
+use crate::exit::{Failure, Result, say};
 use crate::instance::Instance;
 use crate::registry::Kind;
 use crate::units::{TimeLimit, parse_memory, parse_time};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// A memory limit up to this was probably meant in megabytes, as judges state theirs.
+const SUSPECT_BYTES: usize = 16_384;
 
 #[derive(Args, Clone, Default)]
 pub struct SetOptions {
@@ -79,7 +81,7 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
-    /// Checks the names of settings and pruners, before any input is read.
+    /// Checks the settings, the pruners and the memory limit, before any input is read.
     pub fn settings(&self, kind: &Kind, engines: &[Engine]) -> Result<Settings> {
         if let Some(name) = self.disabled.iter().find(|name| !kind.pruners.contains(&name.as_str()))
         {
@@ -88,6 +90,9 @@ impl SearchOptions {
         let of_engines = engines.iter().map(|&engine| Tuning::settings(engine));
         let settings = self.set.settings(of_engines.chain([kind.settings]))?;
         Tuning::from_settings(&settings)?;
+        if let bytes @ 1..=SUSPECT_BYTES = self.memory {
+            say(format_args!("warning: --memory is {bytes} bytes; for megabytes, write {bytes}M"));
+        }
         Ok(settings)
     }
 

@@ -196,6 +196,17 @@ fn only_a_last_line_may_be_cut_off() {
 }
 
 #[test]
+fn a_record_that_is_read_twice_earns_a_warning() {
+    let (first, second) = (run(json!({})), run(json!({"seconds": 9.5})));
+    let folder =
+        Folder::with(&[("a", &first), ("b", &second), ("all", &(first.clone() + &second))]);
+    assert_eq!(folder.run("report a b").err, "");
+    let ran = folder.run("report a b all");
+    assert_eq!(ran.err, "warning: all: records that repeat an earlier one, and count again: 2\n");
+    assert!(ran.code == 0 && ran.out.contains("4 runs "), "{ran:?}");
+}
+
+#[test]
 fn stored_records_of_format_1_open_whole() {
     let folder = Folder::with(&[("runs", include_str!("stored/format-1.jsonl"))]);
     let csv = folder.ok("report runs --csv");

@@ -149,6 +149,16 @@ fn a_limit_before_any_answer_prints_nothing() {
 }
 
 #[test]
+fn a_memory_limit_that_lacks_its_unit_earns_a_warning() {
+    let folder = Folder::with(&[("in", MAYAN)]);
+    let warning = "--memory is 128 bytes; for megabytes, write 128M";
+    for command in ["solve", "compare", "tree"] {
+        assert!(folder.run(&format!("{command} mayan in --memory 128")).err.contains(warning));
+    }
+    assert_eq!(folder.run("solve mayan in -q --memory 128M").err, "");
+}
+
+#[test]
 fn answers_are_listed_and_counted() {
     let folder = Folder::with(&[
         ("a", "1\n1 0\n2 2 0\n1 2 0\n1 0\n0\n"),
@@ -220,6 +230,7 @@ fn bad_usage_and_input_name_their_cause() {
         ("solve mayan a --set goal=best", "choose from: exact, shortest"),
         ("solve mayan a --set width=0", "from 1 to 250000"),
         ("generate samegame --set size=3", "choose from: colours, columns, rows"),
+        ("generate mayan --set blocks=2", "a solvable board has at least 3 blocks"),
         ("solve mayan a --time soon", "expected a time"),
         ("solve mayan a --threads 0", "--threads"),
         ("solve mayan missing", "error: missing: "),

@@ -1,10 +1,12 @@
+use std::collections::HashSet;
+
 use gridseek::{Rng, Settings};
 
 use crate::Registry;
 use crate::arguments::{Report, TableOutput};
 use crate::comparison::Comparison;
-use crate::exit::{Exit, Failure, Result, print, say};
-use crate::files::Destination;
+use crate::exit::{Exit, Failure, Result, despite_closed_pipe, print, say};
+use crate::files::{self, Destination};
 use crate::record::{self, Record};
 use crate::{comparison, pages};
 
@@ -15,9 +17,19 @@ pub fn run(registry: &Registry, report: &Report) -> Result {
         .as_ref()
         .map(|path| Destination::new(path, &report.records))
         .transpose()?;
-    let mut records = Vec::new();
+    let (mut records, mut seen) = (Vec::new(), HashSet::new());
     for path in &report.records {
-        records.extend(record::read(path)?);
+        let mut repeats = 0;
+        for record in record::read(path)? {
+            repeats += usize::from(!seen.insert(record.to_line()?));
+            records.push(record);
+        }
+        if repeats > 0 {
+            say(format_args!(
+                "warning: {}: records that repeat an earlier one, and count again: {repeats}",
+                files::name(path)
+            ));
+        }
     }
     if records.is_empty() {
         return Err(Failure::new("these files hold no records"));
@@ -53,9 +65,6 @@ pub fn present(
         say(format_args!("results disagree: {disagreement}"));
     }
     written.transpose()?;
-    if disagreements.is_empty() {
-        printed.transpose().map(|_| Exit::Done)
-    } else {
-        Ok(Exit::Refuted)
-    }
+    printed.map(despite_closed_pipe).transpose()?;
+    Ok(if disagreements.is_empty() { Exit::Done } else { Exit::Refuted })
 }

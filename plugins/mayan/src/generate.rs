@@ -28,6 +28,11 @@ pub(crate) fn generate(rng: &mut Rng, settings: &Settings) -> Result<(u32, Block
     let blocks = settings.number("blocks", 0..=COLUMNS * ROWS)?.unwrap_or(12);
     let colours = settings.number("colours", 1..=MAX_COLOURS)?.unwrap_or(4);
     let solvable = settings.choice("solvable", &[("true", true), ("false", false)])?;
+    if solvable && blocks < 3 {
+        return Err(Error::Usage(format!(
+            "a solvable board has at least 3 blocks, not {blocks}; raise blocks, or set solvable=false"
+        )));
+    }
     let mut attempt =
         || if solvable { unplay(rng, moves, blocks, colours) } else { deal(rng, blocks, colours) };
     let board = (0..ATTEMPTS).find_map(|_| attempt()).ok_or_else(|| {

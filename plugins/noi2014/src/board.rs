@@ -9,6 +9,7 @@ use gridseek::grid::Grid;
 use gridseek::{Context, Coverage, Move, Next, Repeats, Score, State};
 use smallvec::SmallVec;
 
+use crate::clearance::Tally;
 use crate::finders::{self, Haste};
 use crate::listing::Listing;
 use crate::plan::Plan;
@@ -45,6 +46,8 @@ pub struct Board {
     pub(crate) stride: Cell,
     /// The columns' heights; empty on a wide board.
     pub(crate) skyline: Box<[u32]>,
+    /// One for each column of the skyline, if the guide reads them.
+    pub(crate) tallies: Box<[Tally]>,
     pub(crate) counts: [u32; 10],
     pub(crate) left: usize,
     pub(crate) moves: usize,
@@ -53,14 +56,24 @@ pub struct Board {
 
 impl Clone for Board {
     fn clone(&self) -> Self {
-        Board { digits: self.digits.clone(), skyline: self.skyline.clone(), ..*self }
+        Board {
+            digits: self.digits.clone(),
+            skyline: self.skyline.clone(),
+            tallies: self.tallies.clone(),
+            ..*self
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.digits.clone_from(&source.digits);
         self.skyline.clone_from(&source.skyline);
-        *self =
-            Board { digits: take(&mut self.digits), skyline: take(&mut self.skyline), ..*source };
+        self.tallies.clone_from(&source.tallies);
+        *self = Board {
+            digits: take(&mut self.digits),
+            skyline: take(&mut self.skyline),
+            tallies: take(&mut self.tallies),
+            ..*source
+        };
     }
 }
 
@@ -91,11 +104,22 @@ impl Board {
             digits,
             stride: rows as Cell + 1,
             skyline,
+            tallies: Box::default(),
             counts,
             left: rows * columns,
             moves: 0,
             points: 0,
         }
+    }
+
+    pub(crate) fn keep_tallies(&mut self) {
+        let tally = |column: usize| {
+            let mut tally = Tally::default();
+            (0..self.height(column))
+                .for_each(|level| tally.add(self.digit(self.cell(column, level))));
+            tally
+        };
+        self.tallies = (0..self.skyline.len()).map(tally).collect();
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -135,6 +159,12 @@ impl Board {
             self.digits[self.cell(column, 0) as usize..][..self.rows()]
                 .partition_point(|&digit| digit != BLANK)
         })
+    }
+
+    /// The cells whose digit can end a prime.
+    #[inline]
+    pub(crate) fn endings(&self) -> u32 {
+        self.counts[1] + self.counts[3] + self.counts[7] + self.counts[9]
     }
 
     /// The ordered pairs of cells, anywhere, that hold the same digit.
@@ -189,6 +219,10 @@ impl State for Board {
             let top = self.cell(column, self.height(column)) as usize;
             self.digits.copy_within(cell + 1..=top, cell);
             self.skyline.get_mut(column).into_iter().for_each(|height| *height -= 1);
+            self.tallies
+                .get_mut(column)
+                .into_iter()
+                .for_each(|tally| tally.remove(entry as u8 & 15));
             self.counts[entry as usize & 15] -= 1;
         }
         self.left -= removed.len();
@@ -205,6 +239,7 @@ impl State for Board {
             self.digits.copy_within(cell..top, cell + 1);
             self.digits[cell] = entry as u8 & 15;
             self.skyline.get_mut(column).into_iter().for_each(|height| *height += 1);
+            self.tallies.get_mut(column).into_iter().for_each(|tally| tally.add(entry as u8 & 15));
             self.counts[entry as usize & 15] += 1;
         }
         self.left += removed.len();
@@ -237,6 +272,6 @@ impl State for Board {
 
     #[inline]
     fn heap_bytes(&self, _: &Plan) -> usize {
-        self.digits.len() + size_of_val(&*self.skyline) + 32
+        self.digits.len() + size_of_val(&*self.skyline) + size_of_val(&*self.tallies) + 48
     }
 }

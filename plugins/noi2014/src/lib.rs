@@ -3,6 +3,7 @@
 
 mod board;
 mod bound;
+mod clearance;
 mod finders;
 mod format;
 mod generate;
@@ -12,6 +13,7 @@ mod plain;
 mod plan;
 mod prime;
 mod rules;
+mod shape;
 
 use std::sync::Arc;
 
@@ -67,8 +69,11 @@ impl Puzzle for Noi2014 {
     }
 
     fn problem(&self) -> Problem<Board, Points> {
-        let board = Board::new(&self.digits);
+        let mut board = Board::new(&self.digits);
         let plan = Plan::new(self.rules, &board, self.known_primes.clone());
+        if plan.caution > 0.0 {
+            board.keep_tallies();
+        }
         let long_paths = plan.has_long_paths(&board);
         let engine = if board.left <= 16 {
             Engine::Tt

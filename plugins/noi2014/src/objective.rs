@@ -3,8 +3,10 @@
 use gridseek::{Goal, Length, Objective, Score, Weights};
 
 use crate::board::Board;
+use crate::clearance;
 use crate::finders::palindromic_prime_bonus;
 use crate::plan::{MANY_CELLS, Plan, SHORT};
+use crate::shape::Shape;
 
 /// The most points, with play free to end anywhere.
 pub struct Points {
@@ -60,42 +62,24 @@ impl Objective<Board> for Points {
         let ordinary = plan.ordinary_rate * left.min(turns * plan.ordinary_length as f64)
             + turns.min(left / plan.shortest as f64);
 
-        let count = |digit: usize| u64::from(board.counts[digit]);
-        let endings = if plan.primes { count(1) + count(3) + count(7) + count(9) } else { 0 };
         let likeness = if plan.palindromes { board.alike_pairs() } else { 0 };
-        let Shape { outline, islands, stranded } = Shape::of(plan, board);
+        let shape = Shape::of(plan, board);
         let features = [
-            if plan.prefers_primes { endings as f64 } else { 0.0 },
+            if plan.prefers_primes { f64::from(board.endings()) } else { 0.0 },
             likeness as f64 / (left + 8.0),
-            count(0) as f64,
-            f64::from(outline),
-            if plan.rules.halving { f64::from(islands) } else { 0.0 },
+            f64::from(board.counts[0]),
+            f64::from(shape.outline),
+            if plan.rules.halving { f64::from(shape.islands) } else { 0.0 },
         ];
         let taste = if plan.looks_ahead { FOR_PALINDROMIC_PRIMES } else { FOR_ANY_MOVE };
         let promise: f64 =
             (0..5).map(|index| weights.get(index, 0.3..1.7) * taste[index] * features[index]).sum();
 
-        let mut lost = stranded as f64;
-        if plan.rules.halving {
-            // One cell that stays costs half the score, which no promise makes up for.
-            lost = 1000.0 * (lost + (left - turns * plan.longest as f64).max(0.0));
-        }
-        if plan.is_long_clearance() {
-            // Greed would leave a heap of zeros, too few digits to end a prime, and lone towers.
-            let zeros = count(0) as f64;
-            lost += 14.0 * zeros * zeros / (left + 8.0)
-                + 0.7 * f64::from(outline)
-                + 3.0 * f64::from(islands);
-            lost += if plan.primes { 0.08 * left * left / (endings as f64 + 4.0) } else { 0.0 };
-        }
-        if plan.rules.halving && !plan.primes {
-            // A palindrome takes its digits in pairs, bar the one at its centre.
-            let kinds = |test: fn(u32) -> bool| {
-                board.counts.into_iter().filter(|&n| test(n)).count() as f64
-            };
-            lost += 120.0 * kinds(|n| n % 2 == 1) / (left + 20.0) + 3.0 * kinds(|n| n == 1)
-                - 8.0 * likeness as f64 / (left + 8.0);
-        }
+        let lost = if plan.rules.halving {
+            clearance::risk(plan, board, shape, weights)
+        } else {
+            shape.stranded as f64
+        };
         let at_hand = if plan.looks_ahead {
             weights.get(5, 0.13..0.7) * palindromic_prime_bonus(plan, board)
         } else {
@@ -131,37 +115,3 @@ impl Objective<Board> for Points {
 /// digits that can end a prime, the likeness of all digits, the zeros, the outline and the islands.
 const FOR_ANY_MOVE: [f64; 5] = [0.5, 0.13, -0.21, -0.12, -1.6];
 const FOR_PALINDROMIC_PRIMES: [f64; 5] = [0.1, 0.52, -0.12, -0.2, -1.0];
-
-/// What the skyline says of a board. An island is a run of columns that are not empty: columns
-/// never shift, so no path leaves one.
-#[derive(Default)]
-struct Shape {
-    /// The cells' free sides. A compact board has few, and so has many paths.
-    outline: u32,
-    islands: u32,
-    /// The cells on islands too small for any move.
-    stranded: usize,
-}
-
-impl Shape {
-    #[inline]
-    fn of(plan: &Plan, board: &Board) -> Self {
-        let skyline = &board.skyline[..];
-        let (Some(&first), Some(&last)) = (skyline.first(), skyline.last()) else {
-            return Shape::default();
-        };
-        let (mut outline, mut islands) = (first + last + 2 * first.min(1), first.min(1));
-        for (&previous, &height) in skyline.iter().zip(&skyline[1..]) {
-            outline += height.abs_diff(previous) + 2 * u32::from(height > 0);
-            islands += u32::from((height > 0) & (previous == 0));
-        }
-        let too_small = |cells: usize| if cells < plan.shortest { cells } else { 0 };
-        let stranded = if islands > 1 {
-            let sizes = skyline.split(|&height| height == 0).map(|run| run.iter().sum::<u32>());
-            sizes.map(|cells| too_small(cells as usize)).sum()
-        } else {
-            too_small(board.left)
-        };
-        Shape { outline, islands, stranded }
-    }
-}

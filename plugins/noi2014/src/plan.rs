@@ -6,6 +6,7 @@ use gridseek::{Meter, Score};
 
 use crate::board::{Board, Cell, Path};
 use crate::bound::Ceilings;
+use crate::clearance;
 use crate::finders::longest_listed_palindrome;
 use crate::prime::{self, KnownPrimes, WORD_DIGITS};
 use crate::rules::Rules;
@@ -46,6 +47,8 @@ pub struct Plan {
     pub(crate) looks_ahead: bool,
     /// Whether long palindromes pay, and are so few that listing them beats growing them.
     pub(crate) lists_long_palindromes: bool,
+    /// How much the guide fears for single columns, where the board must be cleared.
+    pub(crate) caution: f64,
     pub(crate) ceilings: Ceilings,
     known_primes: Arc<KnownPrimes>,
 }
@@ -76,6 +79,7 @@ impl Plan {
             prefers_primes: false,
             turns_run_out: false,
             lists_long_palindromes: false,
+            caution: clearance::caution(rules, board),
             ceilings: Ceilings::default(),
             known_primes,
         };

@@ -52,6 +52,15 @@ fn short_paths_clear_the_board_under_halving() {
 }
 
 #[test]
+fn no_column_of_a_wide_board_is_left_standing() {
+    // Games earn under 2 points a cell, so one cell left would bring that under 1.
+    for (rows, columns) in [(20, 20), (19, 21), (18, 22), (16, 25), (10, 30), (6, 40), (8, 60)] {
+        let (_, score) = solve(&format!("rows={rows} columns={columns} k=400"), 10_000_000);
+        assert!(score > rows * columns * 5 / 4, "{rows} x {columns}: {score}");
+    }
+}
+
+#[test]
 fn palindromic_primes_beat_the_longest_primes() {
     // Primes alone give at most 12 * 65 + 17.
     assert!(solve("c1=2 c2=2 f=0", 3_000_000).1 > 950);

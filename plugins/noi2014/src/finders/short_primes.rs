@@ -32,7 +32,8 @@ pub(super) fn find(hunt: &mut Hunt, cells: &[Cell]) {
     }
     // Other lengths help to clear a board, and stand in where the best is scarce, as on a thin one.
     let are_scarce = walk.primes == 0 || best > 3 && board.rows().min(board.columns()) <= 2;
-    if are_scarce || board.left <= 4 * best {
+    let is_shallow = plan.caution > 0.0 && board.left <= 3 * board.columns();
+    if are_scarce || is_shallow || board.left <= 4 * best {
         let shortest = if best <= 3 { plan.shortest.max(4) } else { plan.shortest };
         walk.cheapest_first(&ends, shortest..=longest, enough);
     }

@@ -10,6 +10,9 @@ use crate::plan::{Plan, can_end_prime};
 use crate::rules::Rules;
 use crate::shape::Shape;
 
+/// No promise makes up for a cell that is sure to stay.
+const LOST_CELL: f64 = 1000.0;
+
 /// How much to fear for single columns. Any of them can strand a cell long before the game ends,
 /// and only on a small board does a beam hold enough different lines to need no such care.
 pub(crate) fn caution(rules: Rules, board: &Board) -> f64 {
@@ -22,11 +25,12 @@ pub(crate) fn risk(plan: &Plan, board: &Board, shape: Shape, weights: &Weights) 
     let (left, outline, islands) =
         (board.left as f64, f64::from(shape.outline), f64::from(shape.islands));
     let beyond_reach = board.left.saturating_sub((plan.turns - board.moves) * plan.longest);
-    // No promise makes up for a cell that is sure to stay.
-    let mut risk = 1000.0 * (shape.stranded + beyond_reach) as f64;
+    let mut risk = LOST_CELL * (shape.stranded + beyond_reach) as f64;
     if plan.caution > 0.0 {
         let local = column_risk(plan, board) + 0.25 * outline + 3.0 * islands;
         risk += plan.caution * weights.get(6, 0.2..1.8) * local;
+    } else {
+        risk += LOST_CELL * dead_zeros(board) as f64;
     }
     if plan.is_long_clearance() {
         // Greed would leave a heap of zeros, too few digits to end a prime, and lone towers.
@@ -46,8 +50,20 @@ pub(crate) fn risk(plan: &Plan, board: &Board, shape: Shape, weights: &Weights) 
     risk
 }
 
-/// What each column risks among its two neighbours. A zero can neither start nor end a path, so it
-/// needs cells on both sides; other digits need one nearby that can end a prime.
+/// The zeros that lie alone at the end of an island. A zero can neither start nor end a path.
+#[inline]
+fn dead_zeros(board: &Board) -> usize {
+    let height = |column: usize| board.skyline.get(column).copied().unwrap_or(0);
+    let is_dead = |&column: &usize| {
+        height(column) == 1
+            && board.digit(board.cell(column, 0)) == 0
+            && (height(column.wrapping_sub(1)) == 0 || height(column + 1) == 0)
+    };
+    (0..board.skyline.len()).filter(is_dead).count()
+}
+
+/// What each column risks among its two neighbours: a zero needs cells on both sides, and other
+/// digits need one nearby that can end a prime.
 #[inline]
 fn column_risk(plan: &Plan, board: &Board) -> f64 {
     let mut columns = board.skyline.iter().zip(&board.tallies).map(|(&height, tally)| Column {

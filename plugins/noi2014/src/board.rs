@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use crate::clearance::Tally;
 use crate::finders::{self, Haste};
 use crate::listing::Listing;
-use crate::plan::Plan;
+use crate::plan::{Plan, can_end_prime};
 
 pub(crate) const BLANK: u8 = 15;
 /// A larger board has no key: copying it would cost more than merging saves.
@@ -164,7 +164,10 @@ impl Board {
     /// The cells whose digit can end a prime.
     #[inline]
     pub(crate) fn endings(&self) -> u32 {
-        self.counts[1] + self.counts[3] + self.counts[7] + self.counts[9]
+        (0..10)
+            .filter(|&digit| can_end_prime(digit))
+            .map(|digit| self.counts[usize::from(digit)])
+            .sum()
     }
 
     /// The ordered pairs of cells, anywhere, that hold the same digit.
@@ -219,10 +222,9 @@ impl State for Board {
             let top = self.cell(column, self.height(column)) as usize;
             self.digits.copy_within(cell + 1..=top, cell);
             self.skyline.get_mut(column).into_iter().for_each(|height| *height -= 1);
-            self.tallies
-                .get_mut(column)
-                .into_iter()
-                .for_each(|tally| tally.remove(entry as u8 & 15));
+            if let Some(tally) = self.tallies.get_mut(column) {
+                tally.remove(entry as u8 & 15);
+            }
             self.counts[entry as usize & 15] -= 1;
         }
         self.left -= removed.len();
@@ -239,7 +241,9 @@ impl State for Board {
             self.digits.copy_within(cell..top, cell + 1);
             self.digits[cell] = entry as u8 & 15;
             self.skyline.get_mut(column).into_iter().for_each(|height| *height += 1);
-            self.tallies.get_mut(column).into_iter().for_each(|tally| tally.add(entry as u8 & 15));
+            if let Some(tally) = self.tallies.get_mut(column) {
+                tally.add(entry as u8 & 15);
+            }
             self.counts[entry as usize & 15] += 1;
         }
         self.left += removed.len();

@@ -96,7 +96,7 @@ impl Plan {
     fn choose_ordinary_move(&mut self, board: &Board) {
         let rules = self.rules;
         let listed =
-            self.wants_long_palindromes(board).then(|| longest_listed_palindrome(board)).flatten();
+            self.long_palindromes_pay(board).then(|| longest_listed_palindrome(board)).flatten();
         self.lists_long_palindromes = listed.is_some();
         let prime =
             self.primes && (!self.palindromes || rules.prime_exponent >= rules.palindrome_exponent);
@@ -159,14 +159,15 @@ impl Plan {
         wanted.max(self.shortest).min(self.longest).min(board.left)
     }
 
-    /// Whether palindromes too long or too many to list are worth looking for.
-    pub(crate) fn wants_long_palindromes(&self, board: &Board) -> bool {
+    fn long_palindromes_pay(&self, board: &Board) -> bool {
         let pays =
             self.favours_long_palindromes() || self.even_share(board).max(self.shortest) > SHORT;
-        self.palindromes
-            && pays
-            && self.longest.min(board.left) > 2 * SHORT
-            && !self.lists_long_palindromes
+        self.palindromes && pays && self.longest.min(board.left) > 2 * SHORT
+    }
+
+    /// Whether palindromes too long or too many to list are worth looking for.
+    pub(crate) fn wants_long_palindromes(&self, board: &Board) -> bool {
+        self.long_palindromes_pay(board) && !self.lists_long_palindromes
     }
 
     /// Whether finding a good move takes a search of its own.

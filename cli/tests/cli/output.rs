@@ -1,14 +1,12 @@
 //! `-o`, signals, full disks and closed pipes: nothing is lost.
 #![cfg(unix)]
 
-mod harness;
-
 use std::io::Read;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
-use harness::{Folder, MAYAN, MAYAN_ANSWER, records};
+use crate::harness::{Folder, MAYAN, MAYAN_ANSWER, records};
 
 fn start(folder: &Folder, arguments: &str) -> Child {
     folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()

@@ -1,9 +1,7 @@
 //! The recorded search graph.
 
-mod toys;
-
+use crate::toys::{Maze, lattice, walk};
 use gridseek::{Engine, Goal, Length, Search, Stop};
-use toys::{Maze, lattice, walk};
 
 fn count(dot: &str, text: &str) -> usize {
     dot.lines().filter(|line| line.contains(text)).count()

@@ -1,8 +1,6 @@
 //! `compare` and `report`.
 
-mod harness;
-
-use harness::{Folder, MAYAN, NO_ANSWER, finish, record, records};
+use crate::harness::{Folder, MAYAN, NO_ANSWER, finish, record, records};
 use serde_json::{Value, json};
 
 /// The words of the first line that starts with `start`.
@@ -13,12 +11,12 @@ fn line<'a>(text: &'a str, start: &str) -> Vec<&'a str> {
 
 /// A record of a run on one noi2014 instance, with some fields replaced.
 fn run(fields: Value) -> String {
-    let mut run = record(include_str!("stored/format-1.jsonl").lines().next().unwrap());
+    let mut run = record(include_str!("../stored/format-1.jsonl").lines().next().unwrap());
     run.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     format!("{run}\n")
 }
 
-fn report(runs: &[String]) -> harness::Ran {
+fn report(runs: &[String]) -> crate::harness::Ran {
     let folder = Folder::with(&[]);
     finish(folder.command("report -"), &runs.concat())
 }
@@ -208,7 +206,7 @@ fn a_record_that_is_read_twice_earns_a_warning() {
 
 #[test]
 fn stored_records_of_format_1_open_whole() {
-    let folder = Folder::with(&[("runs", include_str!("stored/format-1.jsonl"))]);
+    let folder = Folder::with(&[("runs", include_str!("../stored/format-1.jsonl"))]);
     let csv = folder.ok("report runs --csv");
     assert_eq!(
         Vec::from_iter(csv.lines().skip(1)),

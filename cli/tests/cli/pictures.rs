@@ -1,10 +1,8 @@
 //! `show` and `tree`. The tests that need Chromium or Graphviz are ignored by default.
 
-mod harness;
-
 use std::process::Command;
 
-use harness::{Folder, MAYAN, MAYAN_ANSWER, finish};
+use crate::harness::{Folder, MAYAN, MAYAN_ANSWER, finish};
 
 /// The 1s vanish, and the 2s fall into a row and follow them.
 const CASCADE: &str = "1\n1 0\n2 2 0\n1 2 0\n1 0\n0\n";

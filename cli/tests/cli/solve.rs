@@ -1,8 +1,6 @@
 //! `solve`, `check`, `list` and `generate`, as scripts rely on them.
 
-mod harness;
-
-use harness::{Folder, MAYAN, MAYAN_ANSWER, NO_ANSWER, finish, record};
+use crate::harness::{Folder, MAYAN, MAYAN_ANSWER, NO_ANSWER, finish, record};
 use serde_json::json;
 
 const ENGINES: [&str; 8] = ["auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs"];

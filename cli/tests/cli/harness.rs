@@ -1,5 +1,4 @@
 //! Runs the binary in a folder of its own.
-#![allow(dead_code, reason = "each test file uses some of this")]
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,14 +1,12 @@
 //! Limits, cancelling, watching, and what a seed fixes.
 
-mod toys;
-
 use std::collections::HashSet;
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
+use crate::toys::{Corner, EXACT, Lattice, lattice};
 use gridseek::{Cancel, Context, Engine, Goal, Next, Objective, Problem, Repeats, Score, Search};
 use gridseek::{State, Status, Stop};
-use toys::{Corner, EXACT, Lattice, lattice};
 
 /// Far too large to finish.
 fn endless(goal: Goal) -> Problem<Lattice<12>, Corner> {

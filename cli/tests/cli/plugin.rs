@@ -1,11 +1,9 @@
 //! `new`, and the plugin guide. The tests that build a crate are ignored by default.
 
-mod harness;
-
 use std::fs;
 use std::process::Command;
 
-use harness::{Folder, checkout, finish};
+use crate::harness::{Folder, checkout, finish};
 
 /// Makes the crate `name` in a new folder.
 fn new_crate(name: &str) -> Folder {

@@ -1,14 +1,12 @@
 //! What the engines claim, against brute force and on the cases that invite a false claim.
 
-mod toys;
-
 use std::ops::ControlFlow;
 
+use crate::toys::{Corner, EXACT, Edge, InOrder, Lattice, Maze, lattice, walk};
 use gridseek::{Engine, Error, Goal, Length, Problem, Score, Search, Status, Stop};
 use petgraph::graphmap::DiGraphMap;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use toys::{Corner, EXACT, Edge, InOrder, Lattice, Maze, lattice, walk};
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {

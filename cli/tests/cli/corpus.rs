@@ -1,13 +1,11 @@
 //! Published and independently solved instances. `GRIDSEEK_CORPUS` names their folder, beside which
 //! `tools/` holds an independent scorer. The limits are in nodes, so no result depends on the machine.
 
-mod harness;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use harness::{Folder, finish, record};
+use crate::harness::{Folder, finish, record};
 use serde_json::Value;
 
 fn corpus() -> PathBuf {

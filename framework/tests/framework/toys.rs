@@ -1,5 +1,4 @@
 //! Small problems on which the right result is easy to work out apart from the engines.
-#![allow(dead_code, reason = "each test file uses some of them")]
 
 use std::time::Duration;
 

@@ -1,0 +1,11 @@
+//! The command line's tests, in one binary.
+
+mod compare;
+mod corpus;
+mod harness;
+mod mangled;
+mod output;
+mod pictures;
+mod plugin;
+mod released;
+mod solve;

@@ -1,0 +1,4 @@
+//! The plugin's tests, in one binary.
+
+mod literal;
+mod rules;

@@ -1,0 +1,5 @@
+//! The plugin's tests, in one binary.
+
+mod brute_force;
+mod finders;
+mod rules;

@@ -35,6 +35,15 @@ pub enum Error {
     /// The plugin's checker disagrees with its fast path, which is a bug in the plugin.
     #[error("the answer found fails its replay, which is a bug in the plugin: {0}")]
     Replay(Violation),
+    /// The engine cannot work on this problem.
+    #[error("{engine} declines this problem: {reason}")]
+    #[non_exhaustive]
+    Declined {
+        /// The engine's name.
+        engine: &'static str,
+        /// Its reason.
+        reason: String,
+    },
 }
 
 impl Error {

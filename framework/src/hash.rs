@@ -1,14 +1,20 @@
-//! Hashing of keys. This is the only module that names the hash crate.
+//! Hashing of keys, for engines and plugins. This is the only module that names the hash crate.
 
 use std::hash::{Hash, Hasher};
 
 /// For maps whose keys are not chosen by an adversary.
-pub(crate) type Fast = fxhash::FxBuildHasher;
+pub type Fast = fxhash::FxBuildHasher;
 
-/// A fast hash whose bits are all usable.
+/// A fast hash whose bits are all usable. It is the same in every run.
 #[inline]
-pub(crate) fn of(key: &impl Hash) -> u64 {
-    mix(fxhash::hash64(key), 0)
+pub fn of(key: &impl Hash) -> u64 {
+    mix(quick(key), 0)
+}
+
+/// A hash that must yet be [mixed](mix).
+#[inline]
+pub(crate) fn quick(key: &impl Hash) -> u64 {
+    fxhash::hash64(key)
 }
 
 /// Folds `extra` into `hash`. The wide product also mends fxhash's weak low bits.
@@ -20,7 +26,7 @@ pub(crate) fn mix(hash: u64, extra: u64) -> u64 {
 
 /// Estimates the heap memory of a key from the bytes that it feeds to a hasher.
 #[inline]
-pub(crate) fn heap_bytes<K: Hash>(key: &K) -> usize {
+pub fn heap_bytes<K: Hash>(key: &K) -> usize {
     const ALLOCATOR_OVERHEAD: usize = 24;
     struct Count(usize);
     impl Hasher for Count {

@@ -62,26 +62,29 @@
 //!   thread can [`Cancel`] it, and [`Search::watch`] reports each better answer.
 //! - [`Puzzle`] adds text, a checker and pictures, with the help of [`grid`]. The crate
 //!   `gridseek-cli` then gives it a whole command line.
-//! - [`conformance`] tests a plugin against the laws that proofs rest on.
+//! - [`engine`] is the interface for writing an engine, and [`engines`] are the built-in ones.
+//! - [`conformance`] tests a plugin, or an engine, against the laws that proofs rest on.
 
 pub mod conformance;
-mod engines;
+pub mod engine;
+pub mod engines;
 mod error;
 pub mod grid;
-mod hash;
+pub mod hash;
 mod model;
-mod puzzle;
 mod rng;
 mod search;
 mod settings;
+mod sync;
+mod text;
 
-pub use engines::{Engine, Tuning};
+pub use engine::Improvement;
 pub use error::{Error, Violation};
-pub use model::{Context, Coverage, Move, Next, Repeats, SmallState, State};
-pub use model::{Goal, Length, Objective, Problem, Score, Weights};
-pub use model::{Pruner, Pruners, Step, Verdict};
-pub use puzzle::{Puzzle, PuzzleMove};
+pub use model::{Arrival, Pruner, Pruners, Step, Verdict};
+pub use model::{Bound, Goal, Length, Objective, Problem, Score, Weights};
+pub use model::{Cancel, Claim, Engine, Limits, Meter, Stop, Tuning, Workspace};
+pub use model::{CloneState, Cloned, Context, Coverage, Move, Next, Repeats, SmallState, State};
 pub use rng::Rng;
-pub use search::{Cancel, Claim, Limits, Meter, Search, SearchGraph, replay};
-pub use search::{Census, Improvement, Outcome, Stats, Status, Stop};
+pub use search::{Census, Method, Outcome, Search, SearchGraph, Stats, Status};
 pub use settings::{Setting, Settings};
+pub use text::{Puzzle, PuzzleMove, replay};

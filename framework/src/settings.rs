@@ -3,7 +3,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The description of one `--set` key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

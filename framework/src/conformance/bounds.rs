@@ -1,8 +1,8 @@
 //! The law of the bound: on the way to an answer, nothing promises less than it scores.
 
 use super::{Failure, Law, Subject};
-use crate::model::Model;
-use crate::{Objective, Puzzle, PuzzleMove, Score, State};
+use crate::model::{Bound, Model, Objective, Score, State};
+use crate::text::{Puzzle, PuzzleMove};
 
 /// Checks every state on a line that ends in an answer with this score.
 pub(super) fn check_along<P: Puzzle>(
@@ -14,8 +14,16 @@ pub(super) fn check_along<P: Puzzle>(
     let (rules, objective) = (model.rules(), model.objective());
     let (mut state, mut before) = (model.root.clone(), None);
     for depth in 0..=line.len() as u32 {
+        let bound = match subject.estimate(&state, depth) {
+            Bound::Unknown => None,
+            Bound::Score(bound) => Some(bound),
+            Bound::DeadEnd => {
+                let detail = format!("after {depth} of these moves the estimate is a dead end");
+                return Err(subject.fail(Law::Bound, line, detail));
+            }
+        };
         let claims = [
-            ("bound", objective.bound(rules, &state, depth)),
+            ("bound", bound),
             ("bound_after", before),
             ("the cost so far", goal.minimises().then(|| objective.score(rules, &state, depth))),
         ];

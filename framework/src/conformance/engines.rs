@@ -2,10 +2,13 @@
 
 use super::tree::Truth;
 use super::{Failure, Law, Subject, bounds};
-use crate::model::Model;
-use crate::{Engine, Outcome, Pruners, Puzzle, PuzzleMove, Search, Status};
+use crate::model::{Engine, Model, Move, Pruners, Score};
+use crate::search::{Outcome, Search, Status};
+use crate::text::{Puzzle, PuzzleMove};
 
 const MAX_NODES: u64 = 100_000;
+/// The engines that also run on several threads.
+const SHARING: [Engine; 3] = [Engine::Auto, Engine::Tt, Engine::Astar];
 
 /// What an instance gave the laws to work on.
 #[derive(Default)]
@@ -23,8 +26,12 @@ pub(super) fn check<P: Puzzle>(
     // No pruner, each alone, and all together.
     let alone = names.iter().map(std::slice::from_ref);
     let choices = [&names[..0]].into_iter().chain(alone).chain((names.len() > 1).then_some(names));
-    let mut results =
-        vec![Known { by: "brute force".into(), best: truth.best.clone(), proved: truth.complete }];
+    let mut results = vec![Known {
+        by: "brute force".into(),
+        best: truth.best.clone(),
+        proved: truth.complete,
+        bound: None,
+    }];
     let mut plain_count = None;
     for on in choices {
         let law = if on.is_empty() { Law::Engines } else { Law::Pruners };
@@ -36,16 +43,22 @@ pub(super) fn check<P: Puzzle>(
         // `nmcs` proves little and never finishes, so it runs once: as a witness that needs no key.
         let is_left_out =
             |engine| engine == Engine::Auto || engine == Engine::Nmcs && !on.is_empty();
-        for &engine in Engine::ALL.iter().filter(|&&engine| !is_left_out(engine)) {
-            let outcome = search(engine).run(&subject.problem);
-            let Outcome { status, moves, score, .. } =
+        let alone = Engine::ALL.iter().filter(|&&engine| !is_left_out(engine)).map(|&it| (it, 1));
+        let shared = SHARING.iter().filter(|_| on.len() == names.len()).map(|&it| (it, 3));
+        for (engine, threads) in alone.chain(shared) {
+            let outcome = search(engine).threads(threads).eager().run(&subject.problem);
+            let Outcome { status, moves, score, bound, .. } =
                 outcome.map_err(|error| subject.fail(law, &[], error.to_string()))?;
             if let Some((moves, score)) = moves.as_ref().zip(score) {
                 subject.check_line(moves, Some(score))?;
                 bounds::check_along(subject, moves, score)?;
             }
             let result = Known {
-                by: format!("{engine} with {with}"),
+                by: match threads {
+                    1 => format!("{engine} with {with}"),
+                    _ => format!("{engine} on {threads} threads with {with}"),
+                },
+                bound,
                 best: score.zip(moves),
                 proved: status.is_proved(),
             };
@@ -56,7 +69,7 @@ pub(super) fn check<P: Puzzle>(
                     .withstands(subject, rival)
                     .map_err(|(line, detail)| subject.fail(law, &line, detail))?;
             }
-            if status != Status::Unknown {
+            if status != Status::Unknown || bound.is_some() {
                 results.push(result);
             }
         }
@@ -79,24 +92,31 @@ pub(super) fn check<P: Puzzle>(
 }
 
 /// What one search found.
-struct Known<Move> {
+struct Known<M> {
     by: String,
-    best: Option<(crate::Score, Vec<Move>)>,
+    best: Option<(Score, Vec<M>)>,
+    bound: Option<Score>,
     proved: bool,
 }
 
-impl<Move: crate::Move> Known<Move> {
+impl<M: Move> Known<M> {
     /// Fails, with the rival's moves, if they contradict what this one has proved.
     fn withstands<P: Puzzle>(
         &self,
         subject: &Subject<P>,
         rival: &Self,
-    ) -> Result<(), (Vec<Move>, String)> {
+    ) -> Result<(), (Vec<M>, String)> {
         let goal = subject.problem.goal();
-        let Some((rivals_score, line)) = rival.best.as_ref().filter(|_| self.proved) else {
+        let Some((rivals_score, line)) = &rival.best else {
             return Ok(());
         };
         let claim = match &self.best {
+            _ if !self.proved => match self.bound {
+                Some(bound) if goal.merit(bound) < goal.merit(*rivals_score) => {
+                    format!("that no answer can beat {bound}")
+                }
+                _ => return Ok(()),
+            },
             None => "that there is no answer".into(),
             Some((score, _)) if goal.merit(*score) < goal.merit(*rivals_score) => {
                 format!("that {score} is the best score")

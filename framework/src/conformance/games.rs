@@ -1,7 +1,8 @@
 //! The laws that seeded games can test: undo, sampling, repeats, the checker and the answer's text.
 
 use super::{Failure, Law, Subject};
-use crate::{Objective, Problem, Puzzle, PuzzleMove, Repeats, State, Weights};
+use crate::model::{Objective, Problem, Repeats, State, Weights};
+use crate::text::{Puzzle, PuzzleMove};
 
 const GAMES: u64 = 12;
 
@@ -92,7 +93,7 @@ fn view<P: Puzzle>(
         objective.is_answer(rules, state),
         objective.score(rules, state, depth),
         objective.earned(rules, state, depth),
-        objective.bound(rules, state, depth),
+        subject.estimate(state, depth),
         objective.guide(rules, state, depth, &Weights::default()).to_bits(),
     )
 }

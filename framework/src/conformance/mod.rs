@@ -1,4 +1,4 @@
-//! Tests a plugin against the laws that every proof rests on.
+//! Tests a plugin, or with [`check_engine`] an engine, against the laws that every proof rests on.
 //!
 //! One call in the plugin's tests plays seeded games, and searches small instances by brute force
 //! and with the engines:
@@ -19,13 +19,20 @@
 mod bounds;
 mod engines;
 mod games;
+mod maze;
+mod oracle;
+mod subject;
 mod tree;
 
 use std::fmt;
 
-use crate::search::Budget;
-use crate::{Cancel, Context, Error, Limits, Meter, Next, Objective, Problem, Puzzle, PuzzleMove};
-use crate::{Rng, Score, Settings, State};
+pub use oracle::{Tally, check_engine};
+use subject::Subject;
+
+use crate::error::Error;
+use crate::rng::Rng;
+use crate::settings::Settings;
+use crate::text::Puzzle;
 
 /// A law that a plugin must obey.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,6 +56,10 @@ pub enum Law {
     Engines,
     /// No pruner changes a proved result, nor the count of answers unless it says so.
     Pruners,
+    /// States with equal exact keys have the same moves.
+    ExactKeys,
+    /// An engine's answers, bounds and proofs are true.
+    Claims,
 }
 
 impl fmt::Display for Law {
@@ -63,6 +74,8 @@ impl fmt::Display for Law {
             Law::Repeats => "play that is declared never to repeat does not",
             Law::Engines => "the exact engines agree",
             Law::Pruners => "no pruner changes a proved result",
+            Law::ExactKeys => "equal exact keys have the same moves",
+            Law::Claims => "an engine's answers, bounds and proofs are true",
         })
     }
 }
@@ -141,93 +154,5 @@ fn read_twice<P: Puzzle>(text: &str, settings: &Settings) -> Result<P, Failure> 
         Ok(again) if again == printed => Ok(puzzle),
         Ok(again) => Err(fail(format!("it prints as {printed:?}, which reads back as {again:?}"))),
         Err(error) => Err(fail(format!("it prints as {printed:?}, which does not parse: {error}"))),
-    }
-}
-
-type Scratch<P> = <<P as Puzzle>::State as State>::Scratch;
-
-/// One instance under test.
-struct Subject<P: Puzzle> {
-    puzzle: P,
-    problem: Problem<P::State, P::Objective, P::Pruners>,
-}
-
-impl<P: Puzzle> Subject<P> {
-    fn fail(&self, law: Law, line: &[PuzzleMove<P>], detail: impl Into<String>) -> Failure {
-        let moves = line.iter().map(|mv| self.puzzle.label(mv)).collect();
-        Failure { law, detail: detail.into(), instance: self.puzzle.to_string(), moves }
-    }
-
-    fn context(&self, seed: u64) -> Context<Scratch<P>> {
-        let limits = Limits { nodes: Some(2_000_000), ..Limits::default() };
-        Context::new(Rng::new(seed), Meter::new(Budget::new(limits, Cancel::new())))
-    }
-
-    /// A state's first moves, and whether they are all.
-    fn moves(&self, state: &P::State) -> (Vec<PuzzleMove<P>>, bool) {
-        const MOST: usize = 300;
-        let (rules, mut context) = (&self.problem.rules, self.context(0));
-        let (mut cursor, mut moves) = (state.cursor(rules), Vec::new());
-        loop {
-            match state.next(rules, &mut cursor, &mut context) {
-                Next::Move(mv) if moves.len() < MOST => moves.push(mv),
-                end => return (moves, end == Next::Done),
-            }
-        }
-    }
-
-    fn after(&self, state: &P::State, mv: &PuzzleMove<P>) -> P::State {
-        let mut child = state.clone();
-        child.apply(&self.problem.rules, mv);
-        child
-    }
-
-    /// The score of a state, if it is an answer.
-    fn answer(&self, state: &P::State, depth: usize) -> Option<Score> {
-        let Problem { rules, objective, .. } = &self.problem;
-        let is_answer =
-            depth as u32 >= objective.length(rules).fewest() && objective.is_answer(rules, state);
-        is_answer.then(|| objective.score(rules, state, depth as u32))
-    }
-
-    /// Whether play may go on from a state.
-    fn is_open(&self, state: &P::State, depth: usize) -> bool {
-        let Problem { rules, objective, .. } = &self.problem;
-        (depth as u32) < objective.length(rules).most()
-            && (objective.goal() == crate::Goal::MostPoints || self.answer(state, depth).is_none())
-    }
-
-    /// Checks that the checker gives a line the verdict `score`, and that its text reads back.
-    fn check_line(&self, line: &[PuzzleMove<P>], score: Option<Score>) -> Result<(), Failure> {
-        let answer = self.puzzle.answer(line);
-        let verdict = self.puzzle.check(&answer);
-        if verdict.as_ref().ok() != score.as_ref() {
-            let fast =
-                score.map_or("no answer".into(), |score| format!("an answer that scores {score}"));
-            let plain = verdict.map_or_else(
-                |why| format!("rejects it: {why}"),
-                |score| format!("scores it {score}"),
-            );
-            return Err(self.fail(
-                Law::Checker,
-                line,
-                format!("the state is {fast}; the checker {plain}"),
-            ));
-        }
-        let text = answer.to_string();
-        match self.puzzle.read_answer(text.as_bytes()) {
-            Ok(Some(again)) if again == answer => Ok(()),
-            _ if score.is_none() => Ok(()),
-            Ok(_) => Err(self.fail(
-                Law::Text,
-                line,
-                format!("the answer {text:?} reads back as another"),
-            )),
-            Err(error) => Err(self.fail(
-                Law::Text,
-                line,
-                format!("the answer {text:?} does not parse: {error}"),
-            )),
-        }
     }
 }

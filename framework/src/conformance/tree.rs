@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 
 use super::{Failure, Law, Subject, bounds};
-use crate::model::Model;
-use crate::{Length, Objective, Puzzle, PuzzleMove, Score, State};
+use crate::model::{Length, Model, Objective, Score, State};
+use crate::text::{Puzzle, PuzzleMove};
 
 const MAX_NODES: usize = 20_000;
 /// So many answers go to the checker.
@@ -52,6 +52,7 @@ pub(super) fn check<P: Puzzle>(subject: &Subject<P>) -> Result<Truth<PuzzleMove<
         bounds::check_along(subject, &line, score)?;
     }
     tree.check_keys()?;
+    tree.check_exact_keys()?;
     let root = &tree.nodes[0];
     Ok(Truth {
         best: root.best.map(|(_, score, index)| (score, tree.line(index))),
@@ -113,6 +114,36 @@ impl<'a, P: Puzzle> Tree<'a, P> {
         line
     }
 
+    /// Where repeats are told by exact keys, a mirror image must not pass for one.
+    fn check_exact_keys(&self) -> Result<(), Failure> {
+        let (subject, model) = (self.subject, &self.subject.problem);
+        if !model.can_cycle() || model.goal().is_scored() && !model.goal().is_ordered() {
+            return Ok(());
+        }
+        let mut first_visits = HashMap::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            let Some(key) = node.state.exact_key(model.rules()) else { continue };
+            let (moves, _) = subject.moves(&node.state);
+            let (first, its_moves) = first_visits.entry(key).or_insert((index, moves.clone()));
+            let is_same_set =
+                || moves.len() == its_moves.len() && moves.iter().all(|mv| its_moves.contains(mv));
+            if moves != *its_moves && (model.goal().is_ordered() || !is_same_set()) {
+                let detail = format!(
+                    "[{}] reaches the same exact key, yet has other moves. If `key` or `position` \
+                     folds symmetries, write `exact_key` or `exact_position` too",
+                    self.labels(*first)
+                );
+                return Err(subject.fail(Law::ExactKeys, &self.line(index), detail));
+            }
+        }
+        Ok(())
+    }
+
+    fn labels(&self, index: usize) -> String {
+        let labels = self.line(index).into_iter().map(|mv| self.subject.puzzle.label(&mv));
+        labels.collect::<Vec<_>>().join("; ")
+    }
+
     /// A visit that has earned as much as another, with the moves to match, must do as well.
     fn check_keys(&self) -> Result<(), Failure> {
         let model = &self.subject.problem;
@@ -143,11 +174,9 @@ impl<'a, P: Puzzle> Tree<'a, P> {
             if let Some((worse, better)) =
                 pairs.find(|&(a, b)| is_refuted(&self.nodes[a], &self.nodes[b]))
             {
-                let other: Vec<String> =
-                    self.line(better).iter().map(|mv| self.subject.puzzle.label(mv)).collect();
                 let detail = format!(
                     "[{}] reaches the same key with no more earned, yet leads to a better result",
-                    other.join("; ")
+                    self.labels(better)
                 );
                 return Err(self.subject.fail(Law::Keys, &self.line(worse), detail));
             }

@@ -1,147 +1,165 @@
-//! Best-first search.
-//!
-//! It always expands the open state with the best bound; the guide breaks ties. Once no open bound
-//! beats its answer, that score is proved, though not its place in the order. It keeps every open
-//! state, and stops when they fill the memory limit. It uses one thread.
+use std::collections::BTreeMap;
 
-use std::collections::BinaryHeap;
-use std::sync::Arc;
+use super::graph::{Graph, Open, Queue, Rank};
+use crate::engine::{Line, Merit, Model, SearchEngine, Seen, Table, Team, Worker};
+use crate::error::Error;
+use crate::model::{Objective, Stop, Weights};
+use crate::settings::Settings;
 
-use super::table::{Table, TableOf, Visit};
-use crate::model::{Model, MoveOf};
-use crate::search::{Claim, Crew, Merit, Proof, Worker, best_case, dispose};
-use crate::{Move, Next, Objective, State, Weights};
+/// Threads share batches of at most this many states each, and at most this share of those so far.
+const BATCH: usize = 512;
+const BATCH_SHARE: usize = 64;
+/// The batches between checkpoints.
+const STRIDE: usize = 16;
 
-struct Node<S: State> {
-    /// Given up when the node is expanded.
-    state: Option<S>,
-    /// The parent's index and the move from it.
-    link: Option<(u32, S::Move)>,
+/// Best-first search: A*, with a weight if you like.
+///
+/// It expands the open state with the best bound; the guide breaks ties. For least cost, a weight
+/// above 1 multiplies the estimate of the cost to come, which brings an answer soon and better ones
+/// after it. At an infinite weight it is greedy, and serves the [families](Objective::family) in
+/// turn. Once no open bound beats its answer, that score is proved, though not its place in the
+/// order. It keeps every open state, and stops when they fill the memory limit.
+#[derive(Debug, Clone)]
+pub struct Astar {
+    weight: f64,
+    is_content_with_one: bool,
 }
 
-/// An open node, in the order of expansion: the greatest comes first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Open {
-    bound: Merit,
-    guide: i64,
-    depth: u32,
-    node: u32,
+impl Astar {
+    /// With this weight, a search that ends at its first answer that beats the incumbent.
+    pub fn for_one_answer(weight: f64) -> Self {
+        Astar { weight, is_content_with_one: true }
+    }
+
+    /// The lane and the rank of a new state.
+    #[inline]
+    fn place<M: Model>(&self, worker: &Worker<M>, open: &Open<M::State>) -> Place {
+        let (model, Open { node, bound, .. }) = (worker.model(), open);
+        let (guide, depth) = (in_order(worker.guide(node, &Weights::default())), node.depth());
+        if !self.is_weighted(model) {
+            return (None, (*bound, guide, depth));
+        }
+        let (paid, to_come) = (worker.score(node), -bound - worker.score(node));
+        if self.weight.is_finite() {
+            (None, (in_order(-paid as f64 - self.weight * to_come as f64), guide, depth))
+        } else {
+            (model.objective().family(model.rules(), node.state()), (-to_come, guide, !depth))
+        }
+    }
+
+    fn is_weighted(&self, model: &impl Model) -> bool {
+        model.goal().minimises() && self.weight > 1.0
+    }
 }
 
-struct Frontier<M: Model> {
-    nodes: Vec<Node<M::State>>,
-    open: BinaryHeap<Open>,
-    seen: TableOf<M>,
-    heap_bytes: usize,
-    claim: Claim,
+type Place = (Option<u64>, Rank);
+
+/// The open states.
+struct Frontier<S> {
+    queue: Queue<Open<S>>,
+    /// Under a weight, a position that is reached more cheaply waits here for the next answer:
+    /// reopening it at once would search the same region again and again.
+    deferred: Vec<(Place, Open<S>)>,
+    /// Under a weight, how many open states have each bound.
+    bounds: Option<BTreeMap<Merit, usize>>,
+    /// Whether the system has found memory for every deferred state that was recalled.
+    is_whole: bool,
 }
 
-pub(super) fn search<M: Model>(crew: &mut Crew<M>) {
-    let worker = crew.leader();
-    let (run, model) = (worker.run, worker.model);
-    worker.merging = true;
-    let mut frontier = Frontier {
-        nodes: Vec::new(),
-        open: BinaryHeap::new(),
-        seen: Table::new(worker),
-        heap_bytes: 0,
-        claim: run.budget.memory.claim(),
-    };
-    frontier.add(worker, &model.problem().root, None, 0, run.ceiling());
-    while worker.context.meter.running() {
-        match frontier.open.pop().filter(|best| best.bound >= worker.window.floor) {
-            Some(best) => {
-                if best.bound < run.ceiling() {
-                    run.lower_ceiling(best.bound);
-                }
-                frontier.expand(worker, best);
+impl<S> Frontier<S> {
+    #[inline]
+    fn add(&mut self, open: Open<S>, seen: Seen, place: Place) -> bool {
+        let Some(bounds) = &mut self.bounds else { return self.queue.push(place.0, place.1, open) };
+        *bounds.entry(open.bound).or_default() += 1;
+        if seen == Seen::New {
+            return self.queue.push(place.0, place.1, open);
+        }
+        self.deferred.try_reserve(1).map(|()| self.deferred.push((place, open))).is_ok()
+    }
+
+    /// The next state, and the best bound among it and those that are left.
+    #[inline]
+    fn pop(&mut self) -> Option<(Open<S>, Merit)> {
+        let open = self.queue.pop().or_else(|| {
+            self.recall_deferred();
+            self.queue.pop()
+        })?;
+        let mut best = open.bound;
+        if let Some(bounds) = &mut self.bounds {
+            best = bounds.last_key_value().map_or(best, |(&bound, _)| bound);
+            if *bounds.entry(open.bound).and_modify(|count| *count -= 1).or_default() == 0 {
+                bounds.remove(&open.bound);
             }
-            None => {
-                run.conclude(Proof::Exhausted);
+        }
+        Some((open, best))
+    }
+
+    fn recall_deferred(&mut self) {
+        for ((lane, rank), open) in self.deferred.drain(..) {
+            self.is_whole &= self.queue.push(lane, rank, open);
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.queue.bytes() + size_of_val(&self.deferred[..])
+    }
+}
+
+impl SearchEngine for Astar {
+    super::described_as!(Astar);
+
+    fn new(settings: &Settings) -> Result<Self, Error> {
+        let weight = settings.number("weight", 1.0..=f64::INFINITY)?.unwrap_or(1.0);
+        Ok(Astar { weight, is_content_with_one: false })
+    }
+
+    fn search<M: Model>(&self, team: &mut Team<M>) {
+        let table = Table::new(team);
+        let (mut graph, root) = Graph::new(team, table);
+        let bounds = self.is_weighted(team.model()).then(BTreeMap::new);
+        let mut frontier =
+            Frontier { queue: Queue::new(), deferred: Vec::new(), bounds, is_whole: true };
+        frontier.add(root, Seen::New, Place::default());
+        let (mut batch, mut expanded, mut best) = (Vec::new(), 0, team.leader().best());
+        for round in 1_usize.. {
+            let worker = team.leader();
+            worker.catch_up();
+            let next = frontier.pop();
+            if !frontier.is_whole {
+                worker.stop(Stop::Memory);
+            }
+            let Some((first, bound)) = next.filter(|&(_, bound)| worker.wants(bound)) else {
+                team.exhausted();
+                break;
+            };
+            worker.rule_out_above(bound);
+            batch.clear();
+            batch.push(first);
+            let share = (expanded / BATCH_SHARE).min(BATCH * team.threads());
+            if team.threads() > 1 && share as u64 >= team.grain() / 8 {
+                batch.extend((0..=share).map_while(|_| frontier.pop()).map(|(open, _)| open));
+            }
+            expanded += batch.len();
+            let best_before = team.leader().best();
+            let place = |worker: &Worker<M>, open: &_| self.place(worker, open);
+            graph.expand(team, &mut batch, place, |open, seen, at| frontier.add(open, seen, at));
+            graph.claim_memory(team.leader(), frontier.bytes());
+            if team.leader().best() != best_before && self.is_content_with_one {
+                break;
+            } else if std::mem::replace(&mut best, best_before) != best_before {
+                frontier.recall_deferred();
+            }
+            let is_checkpoint = round.is_multiple_of(STRIDE);
+            if !(if is_checkpoint { team.checkpoint(Line::new) } else { team.leader().running() }) {
                 break;
             }
         }
-    }
-    frontier.seen.dispose();
-    dispose((frontier.nodes, frontier.open), frontier.claim.bytes());
-}
-
-impl<M: Model> Frontier<M> {
-    fn expand(&mut self, worker: &mut Worker<M>, Open { bound, depth, node, .. }: Open) {
-        let (model, rules) = (worker.model, worker.model.rules());
-        let Some(mut state) = self.nodes[node as usize].state.take() else { return };
-        self.heap_bytes = self.heap_bytes.saturating_sub(state.heap_bytes(rules));
-        // To a later pass, only a strictly better visit counts: one that overtook this in the queue.
-        if state
-            .key(rules)
-            .is_some_and(|key| self.seen.covers(&key, Visit::of(model, &state, depth, 1)))
-        {
-            return;
-        }
-        let last = self.nodes[node as usize].link.as_ref().map(|(_, mv)| mv.clone());
-        let mut cursor = state.cursor(rules);
-        while bound >= worker.window.floor && worker.context.meter.running() {
-            let mv = match state.next(rules, &mut cursor, &mut worker.context) {
-                Next::Move(mv) => mv,
-                Next::Done => return,
-                Next::Partial => return worker.note_partial(),
-            };
-            if !worker.admits(&state, depth, last.as_ref(), &mv) {
-                continue;
-            }
-            let undo = state.apply(rules, &mv);
-            let finding = worker.assess(&state, depth + 1);
-            if let Some(score) = finding.answer {
-                worker.offer(score, || self.line(node, &mv));
-            }
-            if finding.open {
-                self.add(worker, &state, Some((node, mv.clone())), depth + 1, bound);
-            }
-            state.undo(rules, &mv, undo);
-        }
-    }
-
-    /// Opens a state, unless one as good was opened before. It cannot beat its parent's bound.
-    fn add(
-        &mut self,
-        worker: &mut Worker<M>,
-        state: &M::State,
-        link: Option<(u32, MoveOf<M>)>,
-        depth: u32,
-        parents_bound: Merit,
-    ) {
-        let (model, rules) = (worker.model, worker.model.rules());
-        if state
-            .key(rules)
-            .is_some_and(|key| !self.seen.record(key, Visit::of(model, state, depth, 0)))
-        {
-            return;
-        }
-        self.heap_bytes +=
-            state.heap_bytes(rules) + link.as_ref().map_or(0, |(_, mv)| mv.heap_bytes());
-        let bytes = (self.nodes.len() + 1) * (size_of::<Node<M::State>>() + size_of::<Open>());
-        let fits = self.claim.cover(bytes + self.heap_bytes);
-        let Some(node) = u32::try_from(self.nodes.len()).ok().filter(|_| fits) else {
-            return worker.out_of_memory();
-        };
-        let guide = model.objective().guide(rules, state, depth, &Weights::default());
-        let bound = best_case(model, state, depth).min(parents_bound);
-        self.open.push(Open { bound, guide: in_order(guide), depth, node });
-        self.nodes.push(Node { state: Some(worker.copy(state)), link });
-    }
-
-    fn line(&self, mut node: u32, last: &MoveOf<M>) -> Arc<[MoveOf<M>]> {
-        let mut line = vec![last.clone()];
-        while let Some((parent, mv)) = &self.nodes[node as usize].link {
-            line.push(mv.clone());
-            node = *parent;
-        }
-        line.into_iter().rev().collect()
+        graph.dispose(team.leader(), frontier);
     }
 }
 
 /// An integer that sorts as the float does.
-fn in_order(guide: f64) -> i64 {
-    let bits = guide.to_bits() as i64;
+fn in_order(number: f64) -> i64 {
+    let bits = number.to_bits() as i64;
     if bits < 0 { bits ^ i64::MAX } else { bits }
 }

@@ -1,19 +1,36 @@
-//! Depth-first search with branch and bound.
-//!
-//! It tries moves in their listed order, and cuts each state whose bound cannot beat the best
-//! answer. If it finishes, it has proved its result. Its memory is the current line.
+use super::depth_first::{Buffered, Listed, Pass, sweep};
+use crate::engine::{Model, SearchEngine, Table, Team};
+use crate::error::Error;
+use crate::model::Goal;
+use crate::settings::Settings;
 
-use super::depth_first::{Pass, Sink, sweep};
-use super::table::TableOf;
-use crate::model::{Model, MoveOf};
-use crate::search::{Crew, Proof};
+/// Depth-first search with branch and bound.
+///
+/// It tries moves in their listed order, or for most points in the guide's, and cuts each state
+/// whose bound cannot beat the best answer. If it finishes, it has proved its result. Its memory is
+/// the current line.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Dfs;
 
-pub(super) fn search<M: Model>(crew: &mut Crew<M>, table: Option<&TableOf<M>>) {
-    sweep(crew, &Pass::whole(crew.run.model, table));
-    crew.run.conclude(Proof::ExhaustedInOrder);
+impl SearchEngine for Dfs {
+    super::described_as!(Dfs);
+
+    fn new(_: &Settings) -> Result<Self, Error> {
+        Ok(Dfs)
+    }
+
+    fn search<M: Model>(&self, team: &mut Team<M>) {
+        search(team, None);
+    }
 }
 
-/// Hands every answer to `sink`.
-pub(crate) fn enumerate<M: Model>(crew: &mut Crew<M>, sink: Sink<MoveOf<M>>) {
-    sweep(crew, &Pass { sink: Some(sink), ..Pass::whole(crew.run.model, None) });
+pub(super) fn search<M: Model>(team: &mut Team<M>, table: Option<&mut Table<M>>) {
+    let pass = Pass::new(team.model());
+    if team.model().goal() == Goal::MostPoints {
+        sweep(team, &pass, table, &Buffered::guided);
+    } else {
+        sweep(team, &pass, table, &|| Listed);
+    }
+    team.exhausted();
 }

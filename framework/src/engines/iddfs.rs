@@ -1,57 +1,78 @@
-//! Iterative deepening: depth-first passes under a threshold that grows.
-//!
-//! For least cost this is IDA*: the threshold starts at the root's bound and rises to the least
-//! cost that the last pass cut off, so the first answer is the best. For other goals it is on the
-//! number of moves. A pass that cuts nothing off proves the result. Its memory is the current line.
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::depth_first::{Pass, sweep};
+use super::depth_first::{Buffered, Listed, Pass, sweep};
 use super::dfs;
-use super::table::TableOf;
-use crate::model::Model;
-use crate::search::{Crew, NO_MERIT, Proof, Window};
-use crate::{Goal, Length, Repeats, State};
+use crate::engine::{Model, SearchEngine, Table, Team, Threshold};
+use crate::error::Error;
+use crate::model::{Goal, Length, Repeats, State};
+use crate::settings::Settings;
 
 /// Where play repeats rarely, only so many passes suggest that it goes in circles with no answer.
 const PASSES_WITHOUT_SKIPPING: u32 = 24;
 
-pub(super) fn search<M: Model>(crew: &mut Crew<M>, table: Option<&TableOf<M>>) {
-    let (run, model) = (crew.run, crew.run.model);
-    // There is nothing to deepen at an exact length, and the first answer need not be a short one.
-    if matches!(model.length(), Length::Exactly(_)) || model.goal() == Goal::First {
-        return dfs::search(crew, table);
-    }
-    let on_cost = model.goal().minimises();
-    let mut pass = Pass::whole(model, table);
-    if on_cost {
-        pass.floor = run.ceiling();
-    } else {
-        pass.cap = 1;
-    }
-    loop {
-        pass.skip_repeats = model.can_cycle()
-            && (M::State::REPEATS == Repeats::Often || pass.number >= PASSES_WITHOUT_SKIPPING);
-        for worker in crew.workers() {
-            worker.window = Window::new(model.length().most());
-        }
-        sweep(crew, &pass);
+/// Iterative deepening: depth-first passes under a threshold that grows.
+///
+/// For least cost this is IDA*: the threshold starts at the root's bound and rises to the least
+/// cost that the last pass cut off, so the first answer is the best. For most points it is on the
+/// discrepancies from the guide's order, so that every pass plays whole games. For any answer it is
+/// on the number of moves. A pass that cuts nothing off proves the result. Its memory is the
+/// current line.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Iddfs;
 
-        let windows = || crew.windows();
-        let next_floor = windows().map(|window| window.next_floor).max().unwrap_or(NO_MERIT);
-        let next_cap = windows().map(|window| window.next_cap).min().unwrap_or(u32::MAX);
-        let complete = if on_cost {
-            run.best_merit() != NO_MERIT || next_floor == NO_MERIT
+impl SearchEngine for Iddfs {
+    super::described_as!(Iddfs);
+
+    fn new(_: &Settings) -> Result<Self, Error> {
+        Ok(Iddfs)
+    }
+
+    fn search<M: Model>(&self, team: &mut Team<M>) {
+        if team.model().goal() == Goal::MostPoints {
+            deepen_on_discrepancies(team);
         } else {
-            next_cap == u32::MAX
-        };
-        if complete || run.budget.stop().is_some() {
-            return run.conclude(Proof::ExhaustedInOrder);
+            search(team, None);
         }
-        if on_cost {
-            pass.floor = next_floor;
-            run.lower_ceiling(next_floor);
-        } else {
-            pass.cap = next_cap;
+    }
+}
+
+pub(super) fn search<M: Model>(team: &mut Team<M>, mut table: Option<&mut Table<M>>) {
+    let (model, goal) = (team.model(), team.model().goal());
+    // There is nothing to deepen at an exact length, and the first answer need not be a short one.
+    if matches!(model.length(), Length::Exactly(_)) || goal == Goal::First {
+        return dfs::search(team, table);
+    }
+    let mut threshold = if goal.minimises() {
+        Threshold::Merit(team.leader().ceiling())
+    } else {
+        Threshold::Moves(1)
+    };
+    let mut goes_in_circles = M::State::REPEATS == Repeats::Often || goal.is_ordered();
+    for number in 1.. {
+        let pass = Pass { skips_repeats: model.can_cycle() && goes_in_circles, ..Pass::new(model) };
+        team.begin_pass(Some(threshold));
+        sweep(team, &pass, table.as_deref_mut(), &|| Listed);
+        let has_run_away = pass.has_run_away.into_inner();
+        goes_in_circles |= has_run_away || number >= PASSES_WITHOUT_SKIPPING;
+        if !has_run_away {
+            let Some(next) = team.exhausted() else { return };
+            threshold = next;
         }
-        pass.number += 1;
+    }
+}
+
+/// Limited discrepancy search (Harvey and Ginsberg, 1995), where the guide's `n`-th choice
+/// counts as `n - 1` discrepancies.
+fn deepen_on_discrepancies<M: Model>(team: &mut Team<M>) {
+    let (pass, mut credit) = (Pass::new(team.model()), 0_u32);
+    while team.leader().begin_attempt() {
+        let is_short = AtomicBool::new(false);
+        sweep(team, &pass, None, &|| Buffered::limited(credit, &is_short));
+        if !is_short.load(Relaxed) {
+            team.exhausted();
+            return;
+        }
+        credit = credit.saturating_add(1 + credit / 2);
     }
 }

@@ -1,34 +1,55 @@
-//! Randomised depth-first search, restarted on Luby's schedule.
-//!
-//! Each run tries moves in a new random order, for an allowance of 1, 1, 2, 1, 1, 2, 4, ... units,
-//! and only looks for answers that beat the best so far. A run that ends within its allowance has
-//! covered the tree, which proves the score though not the order. Threads run side by side. Its
-//! memory is the current line.
-
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::depth_first::{Pass, Pause, Shuffled, Traversal};
-use crate::model::Model;
-use crate::search::{Crew, Proof};
+use super::beam::Variation;
+use super::depth_first::{Buffered, Pass, Pause, Traversal};
+use crate::engine::{Model, SearchEngine, Team};
+use crate::error::Error;
+use crate::model::Goal;
+use crate::settings::Settings;
 
-const UNIT: u64 = 256;
+/// Randomised depth-first search, restarted on Luby's schedule.
+///
+/// Each run tries moves in a new random order, for an allowance of 1, 1, 2, 1, 1, 2, 4, ... units,
+/// and only looks for answers that beat the best so far. For most points the order is the guide's,
+/// with new weights and some noise, and the allowance begins after the first whole game. A run that
+/// ends within its allowance has covered the tree, which proves the score though not the order.
+/// Threads run side by side. Its memory is the current line.
+#[derive(Debug, Clone)]
+pub struct Restart {
+    unit: u64,
+}
 
-pub(super) fn search<M: Model>(crew: &mut Crew<M>) {
-    let run = crew.run;
-    let pass = Pass::whole(run.model, None);
-    let runs = AtomicU64::new(1);
-    crew.repeat(|worker| {
-        let allowance =
-            luby(runs.fetch_add(1, Relaxed)).saturating_mul(run.tuning.unit.unwrap_or(UNIT));
-        let mut traversal =
-            Traversal::new(worker, &pass, Shuffled::new(allowance, run.budget.memory.claim()));
-        let pause = traversal.advance(worker, None);
-        traversal.dispose(worker);
-        // After a partial list, another order may still meet other moves.
-        if pause == Pause::Finished && run.is_sound() {
-            run.conclude(Proof::Exhausted);
-        }
-    });
+impl SearchEngine for Restart {
+    super::described_as!(Restart);
+
+    fn new(settings: &Settings) -> Result<Self, Error> {
+        Ok(Restart { unit: settings.number("unit", 1..=u32::MAX.into())?.unwrap_or(256) })
+    }
+
+    fn search<M: Model>(&self, team: &mut Team<M>) {
+        let pass = Pass::new(team.model());
+        let (runs, variation) = (AtomicU64::new(1), Variation::default());
+        team.repeat(&|worker| {
+            let run = runs.fetch_add(1, Relaxed);
+            let (length, is_guided) = (luby(run), worker.model().goal() == Goal::MostPoints);
+            let allowance = length.saturating_mul(self.unit);
+            variation.attempt(worker, is_guided && run > 1, |worker, weights| {
+                let order = if is_guided {
+                    let noise = if run > 1 { worker.rng().unit().powi(3) / 2.0 } else { 0.0 };
+                    Buffered::varied(allowance, weights, noise, length as usize)
+                } else {
+                    Buffered::shuffled(allowance)
+                };
+                let mut traversal = Traversal::new(worker, &pass, order);
+                let pause = traversal.advance(worker, None, None);
+                traversal.dispose(worker);
+                // After a partial list this proves nothing, and another order may meet other moves.
+                if pause == Pause::Finished {
+                    worker.exhausted();
+                }
+            });
+        });
+    }
 }
 
 /// The `index`-th term, from 1, of 1, 1, 2, 1, 1, 2, 4, 1, ...

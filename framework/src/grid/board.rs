@@ -3,6 +3,7 @@ use std::fmt::{self, Display};
 use std::ops::{Index, IndexMut};
 
 use crate::hash::Fast;
+use crate::model::Move;
 
 /// A cell's place. Both numbers count from 0, and row 0 is the top.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,6 +13,8 @@ pub struct Pos {
     /// From the left.
     pub column: usize,
 }
+
+impl Move for Pos {}
 
 impl Pos {
     /// The place at `row` and `column`.

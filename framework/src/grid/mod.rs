@@ -4,11 +4,7 @@
 //! must be fast has its own layout, which also keeps it apart from its checker.
 
 mod board;
-mod picture;
-mod reader;
-mod words;
 
 pub use board::{Grid, Pos};
-pub use picture::{Picture, Tile};
-pub use reader::Reader;
-pub use words::Word;
+
+pub use crate::text::{Picture, Reader, Tile, Word};

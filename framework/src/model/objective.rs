@@ -1,13 +1,16 @@
 use std::ops::Range;
 
-use super::State;
-use crate::Rng;
+use super::{State, Workspace};
+use crate::rng::Rng;
 
 /// Points, or a cost.
 pub type Score = i64;
 
 /// Which answer is better. Except under `MostPoints`, a line of play ends at its first answer of
 /// a length that the objective allows.
+///
+/// Unless the length is exact, a line that comes back to a position (to an
+/// [exact key](State::exact_key)) is a detour: it is never the first answer, and never counted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
@@ -66,13 +69,15 @@ pub enum Length {
 }
 
 impl Length {
+    /// The fewest moves allowed.
     #[inline]
-    pub(crate) fn fewest(self) -> u32 {
+    pub fn fewest(self) -> u32 {
         if let Length::Exactly(moves) = self { moves } else { 0 }
     }
 
+    /// The most moves allowed.
     #[inline]
-    pub(crate) fn most(self) -> u32 {
+    pub fn most(self) -> u32 {
         match self {
             Length::Unlimited => u32::MAX,
             Length::AtMost(moves) | Length::Exactly(moves) => moves,
@@ -80,7 +85,19 @@ impl Length {
     }
 }
 
-/// Numbers that `beam` draws anew for each restart, with which a guide varies itself.
+/// What is known of the best answer at or after a state.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bound {
+    /// Nothing.
+    Unknown,
+    /// None can beat this score.
+    Score(Score),
+    /// There is none.
+    DeadEnd,
+}
+
+/// Numbers that `beam` and `restart` draw anew for each restart, with which a guide varies itself.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Weights([f64; 8]);
 
@@ -98,7 +115,7 @@ impl Weights {
     }
 
     /// A copy in which each weight is drawn anew with the probability `share`.
-    pub(crate) fn redrawn(self, rng: &mut Rng, share: f64) -> Self {
+    pub fn redrawn(self, rng: &mut Rng, share: f64) -> Self {
         Weights(self.0.map(|weight| if rng.unit() < share { rng.unit() } else { weight }))
     }
 }
@@ -136,9 +153,17 @@ pub trait Objective<S: State>: Sync {
         self.score(rules, state, moves)
     }
 
-    /// A score that no answer at or after this state can beat. Proofs rest on it.
+    /// A score that no answer at or after this state can beat: for least cost, what is paid plus
+    /// an admissible heuristic. Proofs rest on it.
     fn bound(&self, _rules: &S::Rules, _state: &S, _moves: u32) -> Option<Score> {
         None
+    }
+
+    /// The bound as engines ask for it. Write this instead of [`bound`](Objective::bound) to use
+    /// scratch space, or to report a dead end.
+    #[inline(always)]
+    fn estimate(&self, rules: &S::Rules, state: &S, moves: u32, _space: &mut Workspace) -> Bound {
+        self.bound(rules, state, moves).map_or(Bound::Unknown, Bound::Score)
     }
 
     /// A bound on the state after `mv`, where that is cheaper than playing the move.
@@ -156,8 +181,18 @@ pub trait Objective<S: State>: Sync {
     ///
     /// The default is the points earned, or under a least-cost goal the bound.
     fn guide(&self, rules: &S::Rules, state: &S, moves: u32, _weights: &Weights) -> f64 {
-        let bound = self.goal().minimises().then(|| self.bound(rules, state, moves)).flatten();
-        self.goal().merit(bound.unwrap_or_else(|| self.earned(rules, state, moves))) as f64
+        let estimate = || self.estimate(rules, state, moves, &mut Workspace::new());
+        match self.goal().minimises().then(estimate) {
+            Some(Bound::Score(bound)) => -bound as f64,
+            Some(Bound::DeadEnd) => f64::MIN,
+            _ => self.goal().merit(self.earned(rules, state, moves)) as f64,
+        }
+    }
+
+    /// A number that states share if they are much alike. For the sake of variety, `beam` keeps
+    /// only a few of a family in a layer, and greedy `astar` serves the families in turn.
+    fn family(&self, _rules: &S::Rules, _state: &S) -> Option<u64> {
+        None
     }
 
     /// The layer in which `beam` compares this state with others. Moves should raise it.

@@ -1,5 +1,4 @@
-use super::{Goal, Length, Objective, Pruners, Repeats, State};
-use crate::{Engine, Tuning};
+use super::{Bound, Engine, Goal, Length, Objective, Pruners, Repeats, State, Tuning, Workspace};
 
 /// What an engine takes: rules, a root, an objective and pruners.
 #[non_exhaustive]
@@ -29,7 +28,7 @@ impl<S: State, O: Objective<S>, P: Pruners<S>> Problem<S, O, P> {
         Problem { rules, root, objective, pruners, advice: Advice::default() }
     }
 
-    /// Names the engine that [`Engine::Auto`] stands for.
+    /// Names the engine that leads [`Engine::Auto`].
     pub fn recommend(mut self, engine: Engine) -> Self {
         self.advice.engine = engine;
         self
@@ -48,56 +47,67 @@ impl<S: State, O: Objective<S>, P: Pruners<S>> Problem<S, O, P> {
         self
     }
 
-    /// The engine that runs when `engine` is asked for. It is never `Auto`.
+    /// The engine that runs, or leads the portfolio, when `engine` is asked for. It is never `Auto`.
     pub fn resolve(&self, engine: Engine) -> Engine {
-        match (engine, self.advice.engine, self.objective.goal()) {
-            (Engine::Auto, Engine::Auto, Goal::MostPoints) => Engine::Beam,
-            (Engine::Auto, Engine::Auto, Goal::Any | Goal::First) if !self.can_cycle() => {
-                Engine::Dfs
+        let is_named = |engine: &Engine| !matches!(engine, Engine::Auto | Engine::Custom);
+        [engine, self.advice.engine].into_iter().find(is_named).unwrap_or_else(|| {
+            match self.objective.goal() {
+                Goal::MostPoints => Engine::Beam,
+                Goal::Any | Goal::First if !self.can_cycle() => Engine::Dfs,
+                Goal::LeastCost => self.least_cost_engine(),
+                _ => Engine::Tt,
             }
-            (Engine::Auto, Engine::Auto, _) => Engine::Tt,
-            (Engine::Auto, recommended, _) => recommended,
-            (chosen, ..) => chosen,
+        })
+    }
+
+    fn least_cost_engine(&self) -> Engine {
+        let Problem { rules, root, objective, .. } = self;
+        let counts_moves = objective.score(rules, root, 1) == objective.score(rules, root, 0) + 1;
+        match objective.estimate(rules, root, 0, &mut Workspace::new()) {
+            _ if root.key(rules).is_none() => Engine::Iddfs,
+            Bound::Unknown if counts_moves => Engine::Bfs,
+            _ => Engine::Astar,
         }
     }
 }
 
-/// Why a move or a state was not searched further.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reason {
-    Pruner(usize),
-    Bound,
-}
+/// The state type of a [`Model`].
+pub type StateOf<M> = <M as Model>::State;
 
-pub(crate) type MoveOf<M> = <<M as Model>::State as State>::Move;
+/// The move type of a [`Model`].
+pub type MoveOf<M> = <StateOf<M> as State>::Move;
 
-/// A problem as the engines see it: one type parameter in place of three.
-pub(crate) trait Model: Sync {
+/// A [`Problem`] as engines see it: one type parameter in place of three.
+pub trait Model: Sync + sealed::Sealed {
+    /// The position.
     type State: State;
+    /// What counts as an answer.
     type Objective: Objective<Self::State>;
+    /// The tuple of pruners.
     type Pruners: Pruners<Self::State>;
 
+    /// The problem itself.
     fn problem(&self) -> &Problem<Self::State, Self::Objective, Self::Pruners>;
 
-    /// Hears of each cut: of `mv` from `state`, or else of `state`. Only a recording listens.
-    #[inline(always)]
-    fn note_cut(&self, _state: &Self::State, _mv: Option<&MoveOf<Self>>, _reason: Reason) {}
-
+    /// What all states share.
     #[inline(always)]
     fn rules(&self) -> &<Self::State as State>::Rules {
         &self.problem().rules
     }
 
+    /// What counts as an answer.
     #[inline(always)]
     fn objective(&self) -> &Self::Objective {
         &self.problem().objective
     }
 
+    /// Which answer is better.
     #[inline(always)]
     fn goal(&self) -> Goal {
         self.objective().goal()
     }
 
+    /// How many moves an answer may have.
     #[inline(always)]
     fn length(&self) -> Length {
         self.objective().length(self.rules())
@@ -110,6 +120,12 @@ pub(crate) trait Model: Sync {
         Self::State::REPEATS != Repeats::Never && !matches!(self.length(), Length::Exactly(_))
     }
 }
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+impl<S: State, O, P> sealed::Sealed for Problem<S, O, P> {}
 
 impl<S: State, O: Objective<S>, P: Pruners<S>> Model for Problem<S, O, P> {
     type State = S;

@@ -1,4 +1,4 @@
-use super::State;
+use super::{State, Workspace};
 
 /// The most pruners that a problem can have.
 pub(crate) const MAX_PRUNERS: usize = 8;
@@ -37,6 +37,33 @@ pub struct Step<'a, M> {
     pub moves_left: u32,
 }
 
+impl<'a, M> Step<'a, M> {
+    /// A step as an engine would make it, for testing a pruner.
+    pub fn new(mv: &'a M, previous: Option<&'a M>, moves_left: u32) -> Self {
+        Step { mv, previous, moves_left }
+    }
+}
+
+/// How a state was reached, and scratch space for judging it.
+#[non_exhaustive]
+pub struct Arrival<'a, M> {
+    /// The move just played; `None` at the root. It says where to look: a cut must hold for the
+    /// state however it is reached.
+    pub mv: Option<&'a M>,
+    /// The further moves that the objective's length allows.
+    pub moves_left: u32,
+    /// This thread's scratch space.
+    pub workspace: &'a mut Workspace,
+}
+
+impl<'a, M> Arrival<'a, M> {
+    /// An arrival as an engine would make it, for testing a pruner.
+    #[inline(always)]
+    pub fn new(mv: Option<&'a M>, moves_left: u32, workspace: &'a mut Workspace) -> Self {
+        Arrival { mv, moves_left, workspace }
+    }
+}
+
 /// One named reason to skip a move before it is played, or to cut the state after.
 ///
 /// A pruner changes the cost of a search, never its proved result.
@@ -56,6 +83,13 @@ pub trait Pruner<S: State>: Sync {
         Verdict::Keep
     }
 
+    /// Judges a state as engines ask. Write this instead of [`after`](Pruner::after) to be told the
+    /// move, or to use scratch space.
+    #[inline(always)]
+    fn on_arrival(&self, rules: &S::Rules, state: &S, arrival: &mut Arrival<S::Move>) -> Verdict {
+        self.after(rules, state, arrival.moves_left)
+    }
+
     /// Whether `mv` leads straight back to the state before `previous`, and should be skipped.
     ///
     /// This is the one use of the previous move that stays sound where states are merged. It does
@@ -66,16 +100,25 @@ pub trait Pruner<S: State>: Sync {
 }
 
 /// A tuple of up to eight [`Pruner`]s, asked from left to right: `()`, `(A,)`, `(A, B)` and so on.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tuple of pruners for `{S}`",
+    note = "one pruner needs a tuple too: write `({Self},)`, with the comma; for none, write `()`",
+    note = "each of the up to eight members must implement `Pruner<{S}>`"
+)]
 pub trait Pruners<S: State>: sealed::Chain<S> {
     /// Their names, in order.
     const NAMES: &'static [&'static str];
 }
 
 mod sealed {
-    use super::{State, Step, Verdict};
+    use super::{Arrival, State, Step, Verdict};
 
     /// Both methods return the index of the first pruner that is `enabled` (a bit each) and whose
     /// verdict `cuts`.
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` is not a tuple of pruners for `{S}`",
+        note = "one pruner needs a tuple too: write `({Self},)`, with the comma"
+    )]
     pub trait Chain<S: State>: Sync {
         const DROP_ANSWERS: &'static [bool];
 
@@ -92,7 +135,7 @@ mod sealed {
             &self,
             enabled: u8,
             at: (&S::Rules, &S),
-            moves_left: u32,
+            arrival: &mut Arrival<S::Move>,
             cuts: impl FnMut(Verdict) -> bool,
         ) -> Option<usize>;
     }
@@ -132,10 +175,10 @@ macro_rules! chain {
                 &self,
                 enabled: u8,
                 (rules, state): (&S::Rules, &S),
-                moves_left: u32,
+                arrival: &mut Arrival<S::Move>,
                 mut cuts: impl FnMut(Verdict) -> bool,
             ) -> Option<usize> {
-                $(if enabled & (1 << $index) != 0 && cuts(self.$index.after(rules, state, moves_left)) {
+                $(if enabled & (1 << $index) != 0 && cuts(self.$index.on_arrival(rules, state, arrival)) {
                     return Some($index);
                 })*
                 None

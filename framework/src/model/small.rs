@@ -2,7 +2,8 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use super::{Context, Move, Next, Repeats, State};
+use super::state::{propose_listed, sample_listed};
+use super::{Context, Coverage, Move, Next, Repeats, State};
 
 /// A position small enough to copy. It supplies [`State`] with no cursor and no undo code.
 ///
@@ -23,15 +24,51 @@ pub trait SmallState: Copy + Eq + Hash + Send + Sync + 'static {
     fn play(&mut self, rules: &Self::Rules, mv: &Self::Move);
 
     /// The value that serves as its key. Clear any points or costs that it holds, or no repeat is
-    /// ever seen; fold symmetries here too.
+    /// ever seen. If it folds symmetries, write [`exact_position`](SmallState::exact_position) too.
     #[inline]
     fn position(&self, _rules: &Self::Rules) -> Self {
         *self
+    }
+
+    /// The position with no symmetry folded; see [`State::exact_key`].
+    #[inline]
+    fn exact_position(&self, rules: &Self::Rules) -> Self {
+        self.position(rules)
+    }
+
+    /// The playout policy; see [`State::sample`].
+    fn random_move(&self, rules: &Self::Rules, context: &mut Context<()>) -> Option<Self::Move> {
+        sample_listed(self.moves(rules), &mut context.rng)
+    }
+
+    /// Appends the moves worth weighing; see [`State::propose`].
+    fn promising_moves(
+        &self,
+        rules: &Self::Rules,
+        _context: &mut Context<()>,
+        moves: &mut Vec<Self::Move>,
+    ) -> Coverage {
+        propose_listed(self.moves(rules), moves)
     }
 }
 
 /// The moves of a [`SmallState`] that are still to be tried.
 pub struct Remaining<M>(smallvec::IntoIter<[M; 16]>);
+
+impl<M> Remaining<M> {
+    #[inline]
+    pub(super) fn of(moves: impl IntoIterator<Item = M>) -> Self {
+        let mut list = SmallVec::new();
+        // Nested iterators are far faster driven from within than by `next`.
+        moves.into_iter().for_each(|mv| list.push(mv));
+        Remaining(list.into_iter())
+    }
+
+    #[inline]
+    pub(super) fn next(&mut self) -> Next<M> {
+        self.0.next().map_or(Next::Done, Next::Move)
+    }
+}
 
 impl<S: SmallState> State for S {
     type Rules = S::Rules;
@@ -45,12 +82,12 @@ impl<S: SmallState> State for S {
 
     #[inline]
     fn cursor(&self, rules: &S::Rules) -> Self::Cursor {
-        Remaining(SmallVec::from_iter(self.moves(rules)).into_iter())
+        Remaining::of(self.moves(rules))
     }
 
     #[inline]
     fn next(&self, _: &S::Rules, cursor: &mut Self::Cursor, _: &mut Context<()>) -> Next<S::Move> {
-        cursor.0.next().map_or(Next::Done, Next::Move)
+        cursor.next()
     }
 
     #[inline]
@@ -68,5 +105,23 @@ impl<S: SmallState> State for S {
     #[inline]
     fn key(&self, rules: &S::Rules) -> Option<S> {
         Some(self.position(rules))
+    }
+
+    #[inline]
+    fn exact_key(&self, rules: &S::Rules) -> Option<S> {
+        Some(self.exact_position(rules))
+    }
+
+    fn sample(&self, rules: &S::Rules, context: &mut Context<()>) -> Option<S::Move> {
+        self.random_move(rules, context)
+    }
+
+    fn propose(
+        &self,
+        rules: &S::Rules,
+        context: &mut Context<()>,
+        moves: &mut Vec<S::Move>,
+    ) -> Coverage {
+        self.promising_moves(rules, context, moves)
     }
 }

@@ -2,8 +2,13 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::mem::needs_drop;
 
-use crate::search::Budget;
-use crate::{Cancel, Limits, Meter, Rng, hash};
+use super::{Budget, Cancel, Limits, Meter, Workspace};
+use crate::hash;
+use crate::rng::Rng;
+
+/// By default, the most moves that a state proposes, and the most that it samples from.
+const MOST_PROPOSED: usize = 1 << 18;
+const MOST_SAMPLED: usize = 256;
 
 /// One step of play. Engines keep many, so it should be cheap to clone.
 pub trait Move: Clone + PartialEq + Debug + Send + Sync + 'static {
@@ -11,12 +16,17 @@ pub trait Move: Clone + PartialEq + Debug + Send + Sync + 'static {
     fn heap_bytes(&self) -> usize {
         0
     }
+
+    /// The part of the plugin that came up with this move. A search counts its answer's moves by it.
+    fn origin(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 macro_rules! plain_moves {
     ($($plain:ty),*) => { $(impl Move for $plain {})* };
 }
-plain_moves!(bool, char, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, crate::grid::Pos);
+plain_moves!(bool, char, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 
 impl<A: Move + Copy, B: Move + Copy> Move for (A, B) {}
 impl<A: Move + Copy, B: Move + Copy, C: Move + Copy> Move for (A, B, C) {}
@@ -59,6 +69,8 @@ pub enum Repeats {
 pub struct Context<Scratch> {
     /// This thread's working space.
     pub scratch: Scratch,
+    /// The scratch space that pruners and bounds are lent too.
+    pub workspace: Workspace,
     /// This thread's random numbers.
     pub rng: Rng,
     /// The limits. Slow code reports its work here, and stops when told.
@@ -74,7 +86,7 @@ impl<Scratch: Default> Context<Scratch> {
     }
 
     pub(crate) fn new(rng: Rng, meter: Meter) -> Self {
-        Context { scratch: Scratch::default(), rng, meter, effort: 1 }
+        Context { scratch: Scratch::default(), workspace: Workspace::new(), rng, meter, effort: 1 }
     }
 }
 
@@ -120,21 +132,36 @@ pub trait State: Clone + Send + Sync + 'static {
 
     /// The key under which engines merge states, or `None` where one would be too large.
     ///
-    /// States with equal keys must have the same best result, so a key may fold symmetries.
+    /// States with equal keys must have the same best result, so a key may fold symmetries. One
+    /// that does needs [`exact_key`](State::exact_key) beside it.
     fn key(&self, _rules: &Self::Rules) -> Option<Self::Key> {
         None
     }
 
-    /// Appends the moves that `beam` and `nmcs` should weigh: by default, the whole list.
+    /// The key with no symmetry folded: states that share it have the same moves, in the same order.
+    ///
+    /// It tells a repeat from a mirror image, which counting and first-in-order goals must do.
+    #[inline]
+    fn exact_key(&self, rules: &Self::Rules) -> Option<Self::Key> {
+        self.key(rules)
+    }
+
+    /// A hash by which `beam` spots twins. Write it where that is cheaper than building the key.
+    /// No proof rests on it.
+    #[inline]
+    fn fingerprint(&self, rules: &Self::Rules) -> Option<u64> {
+        self.key(rules).map(|key| hash::of(&key))
+    }
+
+    /// Appends the moves that an engine which ranks moves should weigh: by default, the whole list.
     fn propose(
         &self,
         rules: &Self::Rules,
         context: &mut Context<Self::Scratch>,
         moves: &mut Vec<Self::Move>,
     ) -> Coverage {
-        const MOST: usize = 1 << 18;
         let mut cursor = self.cursor(rules);
-        while moves.len() < MOST {
+        while moves.len() < MOST_PROPOSED {
             match self.next(rules, &mut cursor, context) {
                 Next::Move(mv) => moves.push(mv),
                 Next::Done => return Coverage::Complete,
@@ -154,7 +181,7 @@ pub trait State: Clone + Send + Sync + 'static {
     ) -> Option<Self::Move> {
         let mut cursor = self.cursor(rules);
         let mut chosen = None;
-        for seen in 1..=256 {
+        for seen in 1..=MOST_SAMPLED {
             let Next::Move(mv) = self.next(rules, &mut cursor, context) else { break };
             if context.rng.below(seen) == 0 {
                 chosen = Some(mv);
@@ -173,4 +200,16 @@ pub trait State: Clone + Send + Sync + 'static {
             0
         }
     }
+}
+
+/// The default of [`State::propose`], for a list that is an iterator.
+pub(super) fn propose_listed<M>(list: impl IntoIterator<Item = M>, moves: &mut Vec<M>) -> Coverage {
+    moves.extend(list.into_iter().take(MOST_PROPOSED));
+    if moves.len() < MOST_PROPOSED { Coverage::Complete } else { Coverage::Partial }
+}
+
+/// The default of [`State::sample`], likewise.
+pub(super) fn sample_listed<M>(list: impl IntoIterator<Item = M>, rng: &mut Rng) -> Option<M> {
+    let drawn = (1..=MOST_SAMPLED).zip(list).filter(|&(seen, _)| rng.below(seen) == 0);
+    drawn.last().map(|(_, mv)| mv)
 }

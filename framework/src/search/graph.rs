@@ -7,7 +7,7 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::stable_graph::{EdgeReference, StableDiGraph};
 use petgraph::visit::EdgeRef;
 
-use crate::Score;
+use crate::model::Score;
 
 /// The states and moves that a search met, with equal keys merged.
 ///

@@ -1,7 +1,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::{Engine, Score};
+use crate::engine::Improvement;
+use crate::model::{Engine, Score, Stop};
 
 /// What a search established.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,54 +35,18 @@ impl fmt::Display for Status {
     }
 }
 
-/// Why a search ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stop {
-    /// The engine had nothing more to do.
-    Finished,
-    /// The time limit.
-    Time,
-    /// The node limit.
-    Nodes,
-    /// The memory limit.
-    Memory,
-    /// It was cancelled.
-    Interrupt,
-}
-
-impl fmt::Display for Stop {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Stop::Finished => "finished",
-            Stop::Time => "time",
-            Stop::Nodes => "nodes",
-            Stop::Memory => "memory",
-            Stop::Interrupt => "interrupt",
-        })
-    }
-}
-
-/// The moment at which a better answer was found.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Improvement {
-    /// The time since the search began.
-    pub elapsed: Duration,
-    /// The nodes until then.
-    pub nodes: u64,
-    /// The answer's score.
-    pub score: Score,
-}
-
 /// What a search cost.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
     /// The root, every move that no pruner skipped, and every step of a plugin's inner search.
     pub nodes: u64,
-    /// The time of the search alone.
+    /// The time of the search, with any preparation.
     pub elapsed: Duration,
+    /// The processor time of its threads together.
+    pub processor_time: Duration,
+    /// The part of `elapsed` that went into building or loading distance tables.
+    pub preparation: Duration,
     /// The most bytes held against the memory limit.
     pub peak_memory: usize,
     /// The cuts by each pruner that was switched on.
@@ -94,8 +59,10 @@ pub struct Stats {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome<M> {
-    /// The engine that ran; never `Auto`.
+    /// The engine that found the answer, or if there is none the one that led; never `Auto`.
     pub engine: Engine,
+    /// That engine's name, also if it is your own.
+    pub engine_name: &'static str,
     /// What is proved.
     pub status: Status,
     /// Why the search ended.
@@ -104,7 +71,7 @@ pub struct Outcome<M> {
     pub moves: Option<Vec<M>>,
     /// The best answer's score.
     pub score: Option<Score>,
-    /// A score that no answer can beat, if one is known.
+    /// A score that no answer can beat, if one is known and scores matter.
     pub bound: Option<Score>,
     /// The plugin's reason, if it knew without a search that there is no answer.
     pub refutation: Option<String>,
@@ -115,9 +82,10 @@ pub struct Outcome<M> {
 impl<M> Outcome<M> {
     /// The same outcome with each move converted.
     pub fn map_moves<N>(self, convert: impl FnMut(M) -> N) -> Outcome<N> {
-        let Outcome { engine, status, stop, moves, score, bound, refutation, stats } = self;
+        let Outcome { engine, engine_name, status, stop, moves, score, bound, refutation, stats } =
+            self;
         let moves = moves.map(|moves| moves.into_iter().map(convert).collect());
-        Outcome { engine, status, stop, moves, score, bound, refutation, stats }
+        Outcome { engine, engine_name, status, stop, moves, score, bound, refutation, stats }
     }
 }
 
@@ -129,6 +97,8 @@ pub struct Census {
     pub count: u64,
     /// Whether it is proved that there are no others.
     pub complete: bool,
+    /// Whether there are more than `count` can hold.
+    pub has_overflowed: bool,
     /// Why the search ended.
     pub stop: Stop,
     /// What it cost.

@@ -45,7 +45,7 @@ fn no_engine_holds_more_than_the_memory_limit() {
         assert!(outcome.stats.peak_memory <= 200_000, "{engine}");
         assert_eq!(
             outcome.stop,
-            if engine == Engine::Astar { Stop::Memory } else { Stop::Nodes },
+            if matches!(engine, Engine::Astar | Engine::Bfs) { Stop::Memory } else { Stop::Nodes },
             "{engine}"
         );
     }
@@ -84,7 +84,7 @@ fn an_answer_200_000_moves_deep_overflows_no_stack() {
 fn a_long_dive_does_not_copy_its_line_at_every_step() {
     for engine in [Engine::Dfs, Engine::Beam, Engine::Nmcs] {
         let outcome = Search::new(engine)
-            .nodes(150_000)
+            .nodes(250_000)
             .run(&lattice::<1>(100_000, Goal::MostPoints, true))
             .unwrap();
         assert_eq!(

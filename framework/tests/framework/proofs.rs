@@ -1,8 +1,8 @@
-//! What the engines claim, against brute force and on the cases that invite a false claim.
+//! What the engines claim, on the cases that invite a false claim.
 
 use std::ops::ControlFlow;
 
-use crate::toys::{Corner, EXACT, Edge, InOrder, Lattice, Maze, lattice, walk};
+use crate::toys::{Corner, Edge, InOrder, Lattice, Maze, lattice, walk};
 use gridseek::{Engine, Error, Goal, Length, Problem, Score, Search, Status, Stop};
 use petgraph::graphmap::DiGraphMap;
 use proptest::prelude::*;
@@ -29,98 +29,8 @@ fn mazes(nodes: usize, edges: std::ops::Range<usize>) -> impl Strategy<Value = M
     })
 }
 
-fn objectives() -> impl Strategy<Value = (Goal, Length)> {
-    let goals = prop::sample::select(
-        &[Goal::Any, Goal::First, Goal::LeastCost, Goal::FirstLeastCost, Goal::MostPoints][..],
-    );
-    let lengths = prop_oneof![
-        Just(Length::Unlimited),
-        (0..6u32).prop_map(Length::AtMost),
-        (0..6u32).prop_map(Length::Exactly)
-    ];
-    (goals, lengths).prop_filter("points in a circle never end", |&pair| {
-        pair != (Goal::MostPoints, Length::Unlimited)
-    })
-}
-
-/// Every answer that extends `line`, in order.
-fn answers(
-    maze: &Maze,
-    (goal, length): (Goal, Length),
-    line: &mut Vec<Edge>,
-    found: &mut Vec<Vec<Edge>>,
-) {
-    let (node, moves) = (line.last().map_or(0, |edge| edge.1), line.len() as u32);
-    let is_exact = matches!(length, Length::Exactly(_));
-    if maze.ends.contains(&node) && (!is_exact || length == Length::Exactly(moves)) {
-        found.push(line.clone());
-        if goal != Goal::MostPoints {
-            return;
-        }
-    }
-    for &edge in maze.edges.iter().filter(|edge| edge.0 == node) {
-        let repeats = edge.1 == 0 || line.iter().any(|earlier| earlier.1 == edge.1);
-        if ![Length::AtMost(moves), Length::Exactly(moves)].contains(&length)
-            && (is_exact || goal == Goal::MostPoints || !repeats)
-        {
-            line.push(edge);
-            answers(maze, (goal, length), line, found);
-            line.pop();
-        }
-    }
-}
-
-fn total(line: &[Edge]) -> Score {
-    line.iter().map(|edge| edge.2).sum()
-}
-
-fn agrees_with_brute_force(maze: Maze, (goal, length): (Goal, Length), threads: usize) {
-    let mut all = Vec::new();
-    answers(&maze, (goal, length), &mut Vec::new(), &mut all);
-    let best = all.iter().min_by_key(|line| -goal.merit(total(line)));
-    let nodes = if maze.slow { 400 } else { 20_000 };
-    let problem = walk(maze, goal, length);
-    for &engine in Engine::ALL {
-        let search = Search::new(engine).threads(threads);
-        let search = if engine.is_anytime() { search.nodes(nodes) } else { search };
-        let outcome = search.run(&problem).unwrap();
-        let merit = outcome.score.map(|score| goal.merit(score));
-        let best_merit = best.map(|line| goal.merit(total(line)));
-        assert_eq!(outcome.score, outcome.moves.as_deref().map(total), "{engine}");
-        assert!(merit <= best_merit, "{engine}");
-        assert!(
-            outcome.bound.is_none_or(|bound| Some(goal.merit(bound)) >= best_merit),
-            "{engine}"
-        );
-        if outcome.status.is_proved() || engine == Engine::Astar {
-            assert_eq!(merit, best_merit, "{engine}");
-        }
-        if outcome.status.is_proved() && goal.is_ordered() {
-            assert_eq!(outcome.moves.as_ref(), best, "{engine}");
-        }
-        assert!(outcome.status.is_proved() || !EXACT.contains(&engine), "{engine}");
-    }
-    if !goal.is_scored() {
-        let census = Search::new(Engine::Auto).threads(threads).count(&problem).unwrap();
-        assert_eq!((census.count, census.complete), (all.len() as u64, true));
-    }
-}
-
-proptest! {
-    #![proptest_config(config(1500))]
-    #[test]
-    fn every_claim_agrees_with_brute_force(maze in mazes(7, 4..20), objective in objectives()) {
-        agrees_with_brute_force(maze, objective, 1);
-    }
-}
-
 proptest! {
     #![proptest_config(config(100))]
-    #[test]
-    fn threads_change_no_claim(maze in mazes(10, 18..28), objective in objectives(), threads in 2..9usize) {
-        agrees_with_brute_force(Maze { slow: true, ..maze }, objective, threads);
-    }
-
     #[test]
     fn least_costs_are_dijkstras(maze in mazes(60, 100..200)) {
         let mut graph: DiGraphMap<usize, Score> = maze.edges.iter().copied().collect();
@@ -128,7 +38,7 @@ proptest! {
         let costs = petgraph::algo::dijkstra(&graph, 0, None, |edge| *edge.2);
         let least = maze.ends.iter().filter_map(|end| costs.get(end).copied()).min();
         let problem = walk(maze, Goal::LeastCost, Length::Unlimited);
-        for engine in [Engine::Tt, Engine::Astar] {
+        for engine in [Engine::Auto, Engine::Tt, Engine::Astar, Engine::Bfs] {
             let outcome = Search::new(engine).run(&problem).unwrap();
             prop_assert_eq!((outcome.score, outcome.status.is_proved()), (least, true));
         }

@@ -1,109 +1,118 @@
-//! Beam search that widens and restarts while time remains.
-//!
-//! One beam keeps the most promising states of each layer of progress (`descent`). A round runs
-//! one beam from the root, with every thread expanding each layer, and then restarts side by side:
-//! each draws some of the guide's weights anew, and most start from a prefix of the best line. The
-//! width doubles with each round, until the layers no longer fit the memory limit. Where restarts
-//! are many, the beam from the root runs beside them on one thread.
-//!
-//! A beam from the root that dropped nothing proves the score, though not its place in the order.
+//! Beam search, in its parts: one beam (`descent`), the widening rounds (here), searching again
+//! from a prefix (`prefix`), and varying the guide (`variation`).
 
 mod descent;
-mod layer;
+mod harvest;
+mod prefix;
+mod queue;
+mod variation;
 
 use std::iter;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use descent::{Course, End, Hands};
+pub(super) use variation::Variation;
 
-use crate::model::Model;
-use crate::search::{Crew, Proof, Worker, lock};
-use crate::{Tuning, Weights};
+use crate::engine::{Line, Model, MoveOf, SearchEngine, Team};
+use crate::error::Error;
+use crate::model::{Stop, Tuning};
+use crate::settings::Settings;
 
-const RESTARTS: usize = 4;
 /// With this many restarts a thread, the beam from the root runs beside them: sharing its layers
 /// would only add waiting.
 const MANY: usize = 8;
 const MAX_EFFORT: usize = 1 << 24;
-/// The share of restarts that start from the root, and of the weights that each draws anew.
-const FROM_ROOT: f64 = 0.12;
-const REDRAWN: f64 = 0.35;
 
-pub(super) fn search<M: Model>(crew: &mut Crew<M>) {
-    let run = crew.run;
-    crew.leader().merging = true;
-    let restarts = run.tuning.restarts.unwrap_or(RESTARTS);
-    let mut widest = run.tuning.width.unwrap_or(Tuning::MAX_WIDTH);
-    let mut effort = run.tuning.width.unwrap_or(1);
-    // The weights with which the best answer was found.
-    let champion = Mutex::new(Weights::default());
-    let mut last_width = 0;
-    while crew.leader().begin_attempt() {
-        let width = effort.min(widest);
-        let weights = *lock(&champion);
-        // At the same width again, a beam from the root would only find the same answer.
-        let mut first = (width != last_width).then_some(Course {
-            width,
-            effort,
-            weights,
-            prefix: &[],
-            may_prove: true,
-        });
-        let is_one_of_many = last_width > 0 && (2..=restarts / MANY).contains(&crew.muster());
-        if let Some(course) = first.take_if(|_| !is_one_of_many) {
-            match course.descend(Hands::Crew(crew)) {
-                End::Exhausted => return run.conclude(Proof::Exhausted),
-                End::OutOfMemory if width == 1 || restarts == 0 => {
-                    return crew.leader().out_of_memory();
+/// Beam search that widens and restarts while time remains.
+///
+/// One beam keeps the most promising states of each layer of progress. A round runs one beam from
+/// the root, with every thread expanding each layer, and then restarts side by side: each draws
+/// some of the guide's weights anew, and most start from a prefix of the best line. The width
+/// doubles with each round, until the layers no longer fit the memory limit.
+///
+/// A beam from the root that dropped nothing proves the score, though not its place in the order.
+#[derive(Debug, Clone)]
+pub struct Beam {
+    width: Option<usize>,
+    restarts: usize,
+    kin: u32,
+}
+
+impl SearchEngine for Beam {
+    super::described_as!(Beam);
+
+    fn new(settings: &Settings) -> Result<Self, Error> {
+        Ok(Beam {
+            width: settings.number("width", 1..=Tuning::MAX_WIDTH)?,
+            restarts: settings.number("restarts", 0..=1_000_000)?.unwrap_or(4),
+            kin: settings.number("kin", 1..=u32::MAX)?.unwrap_or(2),
+        })
+    }
+
+    fn search<M: Model>(&self, team: &mut Team<M>) {
+        team.merge_states();
+        let (restarts, variation) = (self.restarts, Variation::default());
+        let mut widest = self.width.unwrap_or(MAX_EFFORT);
+        let (mut effort, mut last_width) = (self.width.unwrap_or(1).min(MAX_EFFORT), 0);
+        while team.leader().begin_attempt() && team.checkpoint(Line::new) {
+            let (width, weights) = (self.width.unwrap_or(effort).min(widest), variation.champion());
+            let mut course = Course {
+                width,
+                effort,
+                kin: self.kin,
+                weights,
+                start: Line::new(),
+                may_prove: true,
+            };
+            // At the same width again, a beam from the root would only find the same answer.
+            let mut is_due = width != last_width;
+            let is_one_of_many = last_width > 0 && (2..=restarts / MANY).contains(&team.muster());
+            if is_due && !is_one_of_many {
+                is_due = false;
+                match course.descend(Hands::Team(team)) {
+                    End::OutOfMemory if width == 1 || restarts == 0 => {
+                        return team.leader().stop(Stop::Memory);
+                    }
+                    End::OutOfMemory => (widest, course.width) = (width / 2, width / 2),
+                    End::Done if width == widest && restarts == 0 => return,
+                    End::Done => {}
                 }
-                End::OutOfMemory => widest = width / 2,
-                End::Done if width == widest && restarts == 0 => return,
-                End::Done => {}
             }
+            if !self.restart(team, &course, is_due, &variation) {
+                widest = course.width.div_ceil(2);
+            }
+            (effort, last_width) = ((2 * effort).min(MAX_EFFORT), course.width);
         }
+    }
+}
 
-        let width = width.min(widest);
-        let left = AtomicUsize::new(restarts.next_multiple_of(crew.muster()));
-        let overflowed = AtomicBool::new(false);
-        crew.share(iter::once(first).chain(iter::repeat_with(|| None)), |worker, first| {
-            match first.map(|course| course.descend(Hands::Alone(worker))) {
-                Some(End::Exhausted) => return run.conclude(Proof::Exhausted),
-                Some(End::OutOfMemory) => overflowed.store(true, Relaxed),
-                _ => {}
+impl Beam {
+    /// Runs a round's restarts, with the beam `from_root` beside them if it `is_due`. Returns
+    /// whether they all fitted the memory limit.
+    fn restart<M: Model>(
+        &self,
+        team: &mut Team<M>,
+        from_root: &Course<MoveOf<M>>,
+        is_due: bool,
+        variation: &Variation,
+    ) -> bool {
+        let left = AtomicUsize::new(self.restarts.next_multiple_of(team.muster()));
+        let has_overflowed = AtomicBool::new(false);
+        let note = |end| _ = has_overflowed.fetch_or(end == End::OutOfMemory, Relaxed);
+        team.share(iter::once(is_due).chain(iter::repeat(false)), |worker, is_due| {
+            if is_due {
+                note(from_root.descend(Hands::Alone(worker)));
             }
             while left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
                 && worker.begin_attempt()
             {
-                overflowed.fetch_or(
-                    restart(worker, width, effort, &champion) == End::OutOfMemory,
-                    Relaxed,
-                );
+                variation.attempt(worker, true, |worker, weights| {
+                    let start = prefix::draw(worker);
+                    let course = Course { weights, start, may_prove: false, ..*from_root };
+                    note(course.descend(Hands::Alone(worker)));
+                });
             }
         });
-        last_width = width;
-        if overflowed.into_inner() {
-            widest = width.div_ceil(2);
-        }
-        effort = (2 * effort).min(MAX_EFFORT);
+        !has_overflowed.into_inner()
     }
-}
-
-fn restart<M: Model>(
-    worker: &mut Worker<M>,
-    width: usize,
-    effort: usize,
-    champion: &Mutex<Weights>,
-) -> End {
-    let rng = &mut worker.context.rng;
-    let weights = lock(champion).redrawn(rng, REDRAWN);
-    let best = worker.run.best_moves().unwrap_or_default();
-    let kept = if rng.unit() < FROM_ROOT { 0 } else { rng.below(best.len() * 9 / 10 + 1) };
-    let before = worker.run.best_merit();
-    let end = Course { width, effort, weights, prefix: &best[..kept], may_prove: false }
-        .descend(Hands::Alone(worker));
-    if worker.run.best_merit() > before {
-        *lock(champion) = weights;
-    }
-    end
 }

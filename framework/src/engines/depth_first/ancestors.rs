@@ -1,6 +1,6 @@
 use std::hash::Hash;
 
-use crate::engines::table::Visit;
+use crate::engine::Merit;
 use crate::hash;
 
 const NONE: u32 = u32::MAX;
@@ -16,7 +16,8 @@ pub(super) struct Ancestors<K> {
 
 struct Ancestor<K> {
     key: K,
-    visit: Visit,
+    earned: Merit,
+    depth: u32,
     hash: u32,
     /// The next older ancestor in the same chain.
     older: u32,
@@ -32,7 +33,7 @@ impl<K: Eq + Hash> Ancestors<K> {
     }
 
     /// Adds a state and returns `true`, unless the line was there before with as much earned.
-    pub fn push(&mut self, key: K, visit: Visit) -> bool {
+    pub fn push(&mut self, key: K, earned: Merit, depth: u32) -> bool {
         if self.stack.len() >= self.chains.len() / 2 && self.chains.len() < MAX_CHAINS {
             self.rechain();
         }
@@ -40,21 +41,20 @@ impl<K: Eq + Hash> Ancestors<K> {
         let chain = hash as usize & (self.chains.len() - 1);
         let mut index = self.chains[chain];
         while let Some(ancestor) = self.stack.get(index as usize) {
-            if ancestor.hash == hash && ancestor.key == key && ancestor.visit.earned >= visit.earned
-            {
+            if ancestor.hash == hash && ancestor.key == key && ancestor.earned >= earned {
                 return false;
             }
             index = ancestor.older;
         }
         let older = std::mem::replace(&mut self.chains[chain], self.stack.len() as u32);
         self.key_bytes += hash::heap_bytes(&key);
-        self.stack.push(Ancestor { key, visit, hash, older });
+        self.stack.push(Ancestor { key, earned, depth, hash, older });
         true
     }
 
     /// Removes the state at `depth`, if it had a key.
     pub fn pop(&mut self, depth: u32) {
-        if let Some(left) = self.stack.pop_if(|ancestor| ancestor.visit.depth == depth) {
+        if let Some(left) = self.stack.pop_if(|ancestor| ancestor.depth == depth) {
             let chain = left.hash as usize & (self.chains.len() - 1);
             self.chains[chain] = left.older;
             self.key_bytes -= hash::heap_bytes(&left.key);

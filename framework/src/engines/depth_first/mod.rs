@@ -1,40 +1,36 @@
 //! The one traversal that `dfs`, `iddfs`, `tt` and `restart` share.
 
 mod ancestors;
+mod buffered;
 mod order;
 mod split;
 mod traversal;
 
 use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
 
-pub(crate) use order::Shuffled;
-pub(crate) use split::sweep;
-pub(crate) use traversal::{Pause, Traversal};
+pub(super) use buffered::Buffered;
+pub(super) use order::Listed;
+pub(super) use split::sweep;
+pub(super) use traversal::{Pause, Traversal};
 
-use super::table::TableOf;
-use crate::model::{Model, MoveOf};
-use crate::search::{Merit, NO_MERIT};
+use crate::engine::{Model, MoveOf};
 
 /// Takes each answer of an enumeration; the argument builds its moves on demand.
 pub(crate) type Sink<'a, Move> = &'a (dyn Fn(&dyn Fn() -> Vec<Move>) -> ControlFlow<()> + Sync);
 
-/// What one pass over the tree looks for, and what it remembers.
-pub(crate) struct Pass<'a, M: Model> {
-    pub number: u32,
-    /// The lowest merit and the most moves of interest.
-    pub floor: Merit,
-    pub cap: u32,
+/// What the threads of one pass over the tree share.
+pub(super) struct Pass<'a, M: Model> {
     /// Whether to skip a state that is already on the current line.
-    pub skip_repeats: bool,
-    pub table: Option<&'a TableOf<M>>,
+    pub skips_repeats: bool,
+    /// Whether the pass was given up, because without that a line seemed endless.
+    pub has_run_away: AtomicBool,
     /// Where every answer goes, if the best one is not the point.
     pub sink: Option<Sink<'a, MoveOf<M>>>,
 }
 
-impl<'a, M: Model> Pass<'a, M> {
-    /// A pass over the whole tree.
-    pub fn whole(model: &M, table: Option<&'a TableOf<M>>) -> Self {
-        let (cap, skip_repeats) = (model.length().most(), model.can_cycle());
-        Pass { number: 0, floor: NO_MERIT, cap, skip_repeats, table, sink: None }
+impl<M: Model> Pass<'_, M> {
+    pub fn new(model: &M) -> Self {
+        Pass { skips_repeats: model.can_cycle(), has_run_away: false.into(), sink: None }
     }
 }

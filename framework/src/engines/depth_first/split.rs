@@ -5,27 +5,29 @@
 //! threads near the place where a single one would be, so little work is wasted beyond an answer.
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::order::Listed;
+use super::order::Order;
 use super::{Pass, Pause, Traversal};
-use crate::State;
-use crate::model::Model;
-use crate::search::{Crew, Ranks, Worker, lock};
+use crate::engine::{Handle, Line, Model, MoveOf, Table, Team, Worker};
+use crate::sync::lock;
 
 const SLICE: Duration = Duration::from_millis(1);
+/// Handing over a deeper stack would cost more than it gains.
+const MAX_SPLIT_DEPTH: usize = 2048;
 
 /// Work that is left: the untried moves of the deepest states on a line.
-pub(super) struct Branch<S: State> {
+pub(super) struct Branch<Move, Cursor> {
     /// The ranks of the first line in it.
-    pub position: Ranks,
-    pub line: Vec<S::Move>,
+    pub position: Vec<u32>,
+    pub line: Vec<Move>,
     /// One for each of those states, the deepest last.
-    pub cursors: Vec<S::Cursor>,
+    pub cursors: Vec<Cursor>,
 }
 
-impl<S: State> Branch<S> {
+impl<Move: Clone, Cursor> Branch<Move, Cursor> {
     /// Splits off the shallower half, which comes later in order.
     fn split(&mut self) -> Option<Self> {
         let shallow = self.cursors.len() / 2;
@@ -37,82 +39,114 @@ impl<S: State> Branch<S> {
     }
 }
 
-struct Pool<S: State> {
-    work: Mutex<Work<S>>,
-    changed: Condvar,
-}
-
-struct Work<S: State> {
-    branches: BTreeMap<Ranks, Branch<S>>,
+struct Work<Move, Cursor> {
+    branches: BTreeMap<Vec<u32>, Branch<Move, Cursor>>,
     /// The threads that hold a branch, and so may add more.
     busy: usize,
+    /// The nodes until the threads must all return for a checkpoint.
+    nodes_left: u64,
 }
 
-impl<S: State> Work<S> {
-    fn add(&mut self, branch: Option<Branch<S>>) {
+impl<Move, Cursor> Work<Move, Cursor> {
+    fn add(&mut self, branch: Option<Branch<Move, Cursor>>) {
         self.branches.extend(branch.map(|branch| (branch.position.clone(), branch)));
     }
 }
 
-impl<S: State> Pool<S> {
-    /// Hands in what is left of a thread's last branch, and waits for its next one.
-    fn trade<M: Model>(
+struct Pool<'p, M: Model, O: Order<M>> {
+    pass: &'p Pass<'p, M>,
+    order: &'p (dyn Fn() -> O + Sync),
+    /// The most nodes in a slice.
+    slice_nodes: u64,
+    work: Mutex<Work<MoveOf<M>, O::Cursor>>,
+    changed: Condvar,
+}
+
+impl<M: Model, O: Order<M>> Pool<'_, M, O> {
+    /// Hands in what `nodes` nodes have left of a thread's last branch, and waits for its next one.
+    fn trade(
         &self,
         worker: &mut Worker<M>,
-        left: Option<Branch<S>>,
-    ) -> Option<Branch<S>> {
+        left: Option<Branch<MoveOf<M>, O::Cursor>>,
+        nodes: u64,
+    ) -> Option<Branch<MoveOf<M>, O::Cursor>> {
         let mut work = lock(&self.work);
         work.add(left);
-        work.busy -= 1;
+        (work.busy, work.nodes_left) = (work.busy - 1, work.nodes_left.saturating_sub(nodes));
         loop {
-            let running = worker.context.meter.look();
-            if running && let Some((_, mut first)) = work.branches.pop_first() {
+            let goes_on = worker.look() && work.nodes_left > 0;
+            if goes_on && let Some((_, mut first)) = work.branches.pop_first() {
                 work.add(first.split());
                 work.busy += 1;
                 self.changed.notify_one();
                 return Some(first);
             }
-            if !running || work.busy == 0 {
+            if !goes_on || work.busy == 0 {
                 self.changed.notify_all();
                 return None;
             }
-            work = self
-                .changed
-                .wait_timeout(work, 10 * SLICE)
-                .unwrap_or_else(PoisonError::into_inner)
-                .0;
+            let woken = self.changed.wait_timeout(work, 10 * SLICE);
+            work = woken.unwrap_or_else(PoisonError::into_inner).0;
         }
     }
 
-    fn serve<M: Model<State = S>>(&self, worker: &mut Worker<M>, pass: &Pass<M>) {
-        let mut left = None;
-        while let Some(branch) = self.trade(worker, left.take()) {
-            let start = Instant::now();
-            let mut traversal = Traversal::resume(worker, pass, branch);
+    fn serve(&self, worker: &mut Worker<M>, mut table: Option<Handle<M>>) {
+        let (mut left, mut nodes) = (None, 0);
+        while let Some(branch) = self.trade(worker, left.take(), nodes) {
+            let (start, nodes_before) = (Instant::now(), worker.meter().nodes());
+            let mut traversal = Traversal::new(worker, self.pass, (self.order)());
+            if O::IS_LISTED {
+                worker.follow_order_from(&branch.position);
+            }
+            traversal.resume(worker, branch);
             // Where a state is slow to rebuild, slices lengthen so that it stays a small share.
-            let until = start + SLICE + 50 * start.elapsed().min(20 * SLICE);
-            match traversal.advance(worker, Some(until)) {
+            let until = start + SLICE + 50 * start.elapsed();
+            worker.set_alarm(self.slice_nodes);
+            match traversal.advance(worker, table.as_mut(), Some(until)) {
                 Pause::Yielded => left = Some(traversal.suspend()),
                 Pause::Finished | Pause::Stopped => traversal.dispose(worker),
             }
+            worker.set_alarm(u64::MAX);
+            nodes = worker.meter().nodes() - nodes_before;
         }
     }
 }
 
-/// Makes one pass in the order of the move lists, until it is complete or the search stops.
-pub(crate) fn sweep<M: Model>(crew: &mut Crew<M>, pass: &Pass<M>) {
-    let mut traversal = Traversal::new(crew.leader(), pass, Listed);
+/// Makes one pass, until it is complete or the search stops. `order` makes each traversal's order.
+pub(in crate::engines) fn sweep<M: Model, O: Order<M>>(
+    team: &mut Team<M>,
+    pass: &Pass<M>,
+    mut table: Option<&mut Table<M>>,
+    order: &(dyn Fn() -> O + Sync),
+) {
+    let (model, is_shared) = (team.model(), team.threads() > 1);
+    let slice_nodes = if is_shared { team.grain().pow(2) } else { u64::MAX };
+    let mut traversal = Traversal::new(team.leader(), pass, order());
+    if O::IS_LISTED {
+        team.leader().follow_order_from(&[]);
+    }
     loop {
-        let until = (crew.threads() > 1).then(|| Instant::now() + SLICE / 4);
-        if traversal.advance(crew.leader(), until) != Pause::Yielded {
-            return traversal.dispose(crew.leader());
-        }
-        if crew.muster() > 1 {
+        let nodes = team.until_checkpoint().min(slice_nodes);
+        let (leader, until) = (team.leader(), is_shared.then(|| Instant::now() + SLICE / 4));
+        leader.set_alarm(nodes);
+        let pause = traversal.advance(leader, table.as_mut().map(|it| it.handle()).as_mut(), until);
+        leader.set_alarm(u64::MAX);
+        if pause != Pause::Yielded || !team.checkpoint(|| traversal.line(model)) {
+            return traversal.dispose(team.leader());
+        } else if traversal.depth() < MAX_SPLIT_DEPTH && team.muster() > 1 {
             break;
         }
     }
-    let mut work = Work { branches: BTreeMap::new(), busy: crew.muster() };
+
+    let mut work = Work { branches: BTreeMap::new(), busy: 0, nodes_left: 0 };
     work.add(Some(traversal.suspend()));
-    let pool = Pool { work: Mutex::new(work), changed: Condvar::new() };
-    crew.all(|worker| pool.serve(worker, pass));
+    let pool = Pool { pass, order, slice_nodes, work: Mutex::new(work), changed: Condvar::new() };
+    while !lock(&pool.work).branches.is_empty() && team.checkpoint(Line::new) {
+        let mut work = lock(&pool.work);
+        (work.busy, work.nodes_left) = (team.muster(), team.until_checkpoint());
+        drop(work);
+        let handles = table.as_mut().map(|table| table.handles(team)).unwrap_or_default();
+        let handles = handles.into_iter().map(Some).chain(iter::repeat_with(|| None));
+        team.share(handles, |worker, table| pool.serve(worker, table));
+    }
 }

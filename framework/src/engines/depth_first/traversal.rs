@@ -5,19 +5,20 @@ use std::time::Instant;
 
 use super::Pass;
 use super::ancestors::Ancestors;
-use super::order::{Listed, Order};
+use super::order::Order;
 use super::split::Branch;
-use crate::engines::table::Visit;
-use crate::model::{Model, MoveOf};
-use crate::search::{Claim, Finding, Ranks, Worker, best_case, dispose, lock};
-use crate::{Goal, Move, Next, Score, State, Stop};
+use crate::engine::{Handle, Line, Model, MoveOf, Node, Undo, Worker};
+use crate::model::{Claim, Goal, Move, Objective, Score, State, Stop};
+
+/// A line this long, where repeats are not skipped, is taken to be going in circles.
+const RUNAWAY_DEPTH: usize = 4096;
 
 /// Why a traversal returned.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pause {
+pub(in crate::engines) enum Pause {
     /// Nothing better is left in its part of the tree.
     Finished,
-    /// Its time slice or its order's allowance ran out. It can go on.
+    /// Its time slice, its nodes or its order's allowance ran out. It can go on.
     Yielded,
     /// The search has stopped.
     Stopped,
@@ -25,7 +26,7 @@ pub(crate) enum Pause {
 
 /// Why the hot loop returned.
 enum Event {
-    /// The limits are due a look, the stack is full or empty, or the order is spent.
+    /// The limits are due a look, the stack is full or empty, or the order is a slow one.
     Housekeeping,
     /// The moves of an inherited state have run out.
     Inherited,
@@ -36,92 +37,82 @@ enum Event {
 /// One move of the current line, with what remains to be tried in the state before it.
 struct Frame<S: State, Cursor> {
     mv: S::Move,
-    undo: S::Undo,
+    undo: Undo<S>,
     cursor: Cursor,
     /// How many of its siblings were entered, itself included.
     rank: u32,
 }
 
-/// An answer that is not yet copied out: the first `shared` moves of the current line, then
-/// `tail` backwards.
-struct Held<Move> {
-    score: Score,
-    shared: usize,
-    tail: Vec<Move>,
-}
-
-pub(crate) struct Traversal<'p, M: Model, O: Order<M::State>> {
+pub(in crate::engines) struct Traversal<'p, M: Model, O: Order<M>> {
     pass: &'p Pass<'p, M>,
     order: O,
-    state: M::State,
+    node: Node<M::State>,
     cursor: O::Cursor,
     rank: u32,
     frames: Vec<Frame<M::State, O::Cursor>>,
     ancestors: Ancestors<<M::State as State>::Key>,
-    /// Whether keys are needed, for the table or the ancestors.
-    remembers: bool,
     /// The states above this depth belong to other threads.
     base: u32,
     /// The states down to this depth were entered by another traversal, which may have handed
     /// some of their moves to others. So they are never recorded as searched.
     inherited: u32,
-    held: Option<Held<MoveOf<M>>>,
-    /// The revision of the best answer that the floor reflects.
-    revision: u64,
-    move_bytes: usize,
+    /// The last line that was handed out, and how many moves it shares with the current one.
+    line: Line<MoveOf<M>>,
+    shared: usize,
+    heap_bytes: usize,
     claim: Claim,
 }
 
-impl<'p, M: Model, O: Order<M::State>> Traversal<'p, M, O> {
+impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
     /// A traversal of the whole tree.
-    pub fn new(worker: &mut Worker<M>, pass: &'p Pass<'p, M>, order: O) -> Self {
-        let state = worker.copy(&worker.model.problem().root);
-        (worker.window.floor, worker.window.cap) = (pass.floor, pass.cap);
+    pub fn new(worker: &mut Worker<M>, pass: &'p Pass<'p, M>, mut order: O) -> Self {
+        let node = worker.root();
         let mut traversal = Traversal {
             pass,
-            cursor: order.cursor(worker.model.rules(), &state),
+            cursor: order.cursor(worker, &node, None),
             order,
-            state,
+            node,
             rank: 0,
             frames: Vec::new(),
             ancestors: Ancestors::new(),
-            remembers: pass.skip_repeats || pass.table.is_some(),
             base: 0,
             inherited: 0,
-            held: None,
-            revision: 0,
-            move_bytes: 0,
-            claim: worker.run.budget.memory.claim(),
+            line: Line::new(),
+            shared: 0,
+            heap_bytes: 0,
+            claim: worker.claim(),
         };
-        traversal.join_ancestors(worker.model, 0);
+        traversal.join_ancestors(worker);
         traversal
     }
 
-    /// Searches until this part of the tree is done, or `until` has passed.
-    pub fn advance(&mut self, worker: &mut Worker<M>, until: Option<Instant>) -> Pause {
-        let pause =
-            if self.catch_up(worker) { self.search(worker, until) } else { Pause::Finished };
-        self.offer_held(worker);
-        pause
-    }
-
-    fn search(&mut self, worker: &mut Worker<M>, until: Option<Instant>) -> Pause {
-        let model = worker.model;
+    /// Searches until this part of the tree is done, `until` has passed or the worker's alarm rings.
+    pub fn advance(
+        &mut self,
+        worker: &mut Worker<M>,
+        mut table: Option<&mut Handle<M>>,
+        until: Option<Instant>,
+    ) -> Pause {
+        let has_keys = self.pass.skips_repeats || table.is_some();
+        worker.catch_up();
         loop {
             if self.frames.len() == self.frames.capacity() {
                 self.claim_memory(worker);
             }
-            if worker.context.meter.is_due()
-                && let Some(pause) = self.check_in(worker, until)
-            {
-                return pause;
+            if !worker.running() {
+                return Pause::Stopped;
+            } else if !worker.can_improve() || self.pass.has_run_away.load(Relaxed) {
+                return Pause::Finished;
+            } else if worker.has_rung() || until.is_some_and(|until| worker.looked_at() >= until) {
+                return Pause::Yielded;
             }
-            let is_usual = worker.enabled == u8::MAX && !self.frames.is_empty();
-            let event = match (self.remembers, is_usual) {
-                (true, true) => self.run::<true, true>(worker),
-                (true, false) => self.run::<true, false>(worker),
-                (false, true) => self.run::<false, true>(worker),
-                (false, false) => self.run::<false, false>(worker),
+            let (is_usual, table) = (worker.is_usual() && self.depth() > 0, table.as_deref_mut());
+            let event = if !O::IS_LISTED || !is_usual {
+                self.run::<true, false>(worker, table)
+            } else if has_keys {
+                self.run::<true, true>(worker, table)
+            } else {
+                self.run::<false, true>(worker, table)
             };
             match event {
                 Event::Housekeeping if self.order.is_spent() => return Pause::Yielded,
@@ -129,237 +120,178 @@ impl<'p, M: Model, O: Order<M::State>> Traversal<'p, M, O> {
                 Event::Inherited if self.inherited == self.base => return Pause::Finished,
                 Event::Inherited => {
                     self.inherited -= 1;
-                    self.pop::<true>(model);
+                    self.pop::<true>(worker);
                 }
-                Event::Answer { score, .. } if !self.found(worker, score) => {
-                    return Pause::Finished;
+                Event::Answer { score, open } => {
+                    self.found(worker, score);
+                    if !open {
+                        self.pop::<true>(worker);
+                    }
                 }
-                Event::Answer { open: false, .. } => self.pop::<true>(model),
-                Event::Answer { open: true, .. } => {}
             }
         }
     }
 
-    /// The hot loop. It leaves all that is rare to its caller: without keys it then calls nothing, and
-    /// the compiler can keep its variables in registers. The `USUAL` copy, for below the root with
-    /// every pruner on, tests for neither.
+    /// The hot loop. It leaves all that is rare to its caller: without `KEYS` it then calls nothing,
+    /// and the compiler can keep its variables in registers. The `USUAL` copy, for below the root
+    /// with every pruner on, tests for neither.
     #[inline(never)]
-    fn run<const KEYS: bool, const USUAL: bool>(&mut self, worker: &mut Worker<M>) -> Event {
-        if USUAL {
-            // No change, but now the compiler knows it.
-            worker.enabled = u8::MAX;
-        }
-        let model = worker.model;
-        let rules = model.rules();
+    fn run<const KEYS: bool, const USUAL: bool>(
+        &mut self,
+        worker: &mut Worker<M>,
+        mut table: Option<&mut Handle<M>>,
+    ) -> Event {
         loop {
             if self.frames.len() == self.frames.capacity()
-                || self.order.is_spent()
-                || USUAL && self.frames.is_empty()
+                || USUAL && (self.frames.is_empty() || !worker.is_usual())
             {
                 return Event::Housekeeping;
             }
-            let depth = self.frames.len() as u32;
             // Points are won along the way, so the floor may have risen above this very state.
-            let hopeless = model.goal() == Goal::MostPoints
-                && best_case(model, &self.state, depth) < worker.window.floor;
+            let is_hopeless =
+                worker.model().goal() == Goal::MostPoints && worker.is_hopeless(&self.node);
             let last = self.frames.last().map(|frame| &frame.mv);
             let chosen = loop {
-                if worker.context.meter.is_due() {
+                if worker.is_due() || self.order.is_spent() {
                     return Event::Housekeeping;
-                } else if hopeless {
+                } else if is_hopeless {
                     break None;
                 }
-                match self.order.next(rules, &self.state, &mut self.cursor, &mut worker.context) {
-                    Next::Move(mv) if worker.admits(&self.state, depth, last, &mv) => {
-                        break Some(mv);
-                    }
-                    Next::Move(_) => {}
-                    Next::Done => break None,
-                    Next::Partial => {
-                        worker.note_partial();
-                        break None;
-                    }
+                match self.order.next(worker, &mut self.node, last, &mut self.cursor) {
+                    Some(mv) if !worker.admits(&self.node, last, &mv) => {}
+                    chosen => break chosen,
                 }
             };
             let Some(mv) = chosen else {
-                if depth <= self.inherited {
+                if self.node.depth() <= self.inherited {
                     return Event::Inherited;
-                } else if KEYS {
-                    self.record_searched(model, depth);
+                } else if KEYS && let Some(table) = &mut table {
+                    record(table, worker, &self.node);
                 }
-                self.pop::<KEYS>(model);
+                self.pop::<KEYS>(worker);
                 continue;
             };
 
-            let undo = self.state.apply(rules, &mv);
-            let Finding { answer, open } = worker.assess(&self.state, depth + 1);
-            if if open { KEYS && !self.is_new(worker, depth + 1) } else { answer.is_none() } {
-                self.state.undo(rules, &mv, undo);
+            let undo = worker.play(&mut self.node, &mv);
+            let finding = worker.assess(&self.node, Some(&mv));
+            let is_worthwhile = match finding.open {
+                true => !KEYS || self.is_new(worker, table.as_deref_mut()),
+                false => finding.answer.is_some(),
+            };
+            if !is_worthwhile {
+                worker.undo(&mut self.node, &mv, undo);
                 continue;
             }
             self.push(worker, mv, undo);
-            if let Some(score) = answer {
-                return Event::Answer { score, open };
+            if let Some(score) = finding.answer {
+                return Event::Answer { score, open: finding.open };
+            } else if !USUAL && (!O::IS_LISTED || worker.is_usual()) {
+                return Event::Housekeeping;
             }
         }
     }
 
     #[inline(always)]
-    fn push(&mut self, worker: &mut Worker<M>, mv: MoveOf<M>, undo: <M::State as State>::Undo) {
-        if mv.heap_bytes() > 0 {
-            self.move_bytes += mv.heap_bytes();
+    fn push(&mut self, worker: &mut Worker<M>, mv: MoveOf<M>, undo: Undo<M::State>) {
+        let bytes = mv.heap_bytes() + O::heap_bytes(&self.cursor);
+        if bytes > 0 {
+            self.heap_bytes += bytes;
             self.claim_memory(worker);
         }
-        let child = self.order.cursor(worker.model.rules(), &self.state);
+        let child = self.order.cursor(worker, &self.node, Some(&self.cursor));
         let cursor = std::mem::replace(&mut self.cursor, child);
         let rank = std::mem::take(&mut self.rank).wrapping_add(1);
         self.frames.push(Frame { mv, undo, cursor, rank });
     }
 
     #[inline(always)]
-    fn pop<const KEYS: bool>(&mut self, model: &M) {
+    fn pop<const KEYS: bool>(&mut self, worker: &Worker<M>) {
         if KEYS {
-            self.ancestors.pop(self.frames.len() as u32);
+            self.ancestors.pop(self.node.depth());
         }
         let Some(Frame { mv, undo, cursor, rank }) = self.frames.pop() else { return };
-        self.state.undo(model.rules(), &mv, undo);
+        worker.undo(&mut self.node, &mv, undo);
+        self.heap_bytes -= mv.heap_bytes() + O::heap_bytes(&cursor);
         self.order.close(std::mem::replace(&mut self.cursor, cursor));
         self.rank = rank;
-        self.move_bytes -= mv.heap_bytes();
-        if model.goal() == Goal::MostPoints
-            && let Some(held) = self.held.as_mut().filter(|held| held.shared > self.frames.len())
-        {
-            held.shared -= 1;
-            held.tail.push(mv);
+        if worker.model().goal() == Goal::MostPoints {
+            self.shared = self.shared.min(self.frames.len());
         }
     }
 
     #[inline(never)]
     fn claim_memory(&mut self, worker: &mut Worker<M>) {
-        if self.frames.len() == self.frames.capacity() {
-            self.frames.reserve_exact(self.frames.len() / 8 + 32);
+        let depth = self.frames.len();
+        if depth >= RUNAWAY_DEPTH && !self.pass.skips_repeats && worker.model().can_cycle() {
+            self.pass.has_run_away.store(true, Relaxed);
         }
+        let has_room =
+            depth < self.frames.capacity() || self.frames.try_reserve_exact(depth / 8 + 32).is_ok();
         let frames = self.frames.capacity() * size_of::<Frame<M::State, O::Cursor>>();
-        if !self.claim.cover(frames + self.move_bytes + self.ancestors.bytes()) {
-            worker.out_of_memory();
+        if !has_room || !self.claim.cover(frames + self.heap_bytes + self.ancestors.bytes()) {
+            worker.stop(Stop::Memory);
         }
     }
 
-    /// Whether the state just reached is neither dominated in the table nor a repeat.
+    /// Whether the state just reached is neither covered by the table nor a repeat.
     #[inline(never)]
-    fn is_new(&mut self, worker: &mut Worker<M>, depth: u32) -> bool {
-        let model = worker.model;
-        let visit = Visit::of(model, &self.state, depth, self.pass.number);
-        let Some(key) = self.state.key(model.rules()) else { return true };
-        if self.pass.table.is_some_and(|table| table.covers(&key, visit)) {
-            return false;
-        }
-        !self.pass.skip_repeats || {
-            let is_new = self.ancestors.push(key, visit);
-            self.claim_memory(worker);
-            is_new
-        }
+    fn is_new(&mut self, worker: &mut Worker<M>, table: Option<&mut Handle<M>>) -> bool {
+        !table.is_some_and(|table| table.covers(worker, &self.node)) && self.join_ancestors(worker)
     }
 
-    fn join_ancestors(&mut self, model: &M, depth: u32) {
-        if self.pass.skip_repeats
-            && let Some(key) = self.state.key(model.rules())
-        {
-            self.ancestors.push(key, Visit::of(model, &self.state, depth, self.pass.number));
+    /// Returns `false` if the current state is a repeat that is to be skipped.
+    #[inline(always)]
+    fn join_ancestors(&mut self, worker: &mut Worker<M>) -> bool {
+        if !self.pass.skips_repeats {
+            return true;
         }
+        let (model, state, depth) = (worker.model(), self.node.state(), self.node.depth());
+        let (rules, goal) = (model.rules(), model.goal());
+        // A mirror image of an ancestor leads to no better answer, but to others.
+        let is_exact = goal.is_ordered() || self.pass.sink.is_some();
+        let Some(key) = (if is_exact { state.exact_key(rules) } else { state.key(rules) }) else {
+            return true;
+        };
+        let earned = goal.merit(model.objective().earned(rules, state, depth));
+        let is_new = self.ancestors.push(key, earned, depth);
+        self.claim_memory(worker);
+        is_new
     }
 
-    #[inline(never)]
-    fn record_searched(&self, model: &M, depth: u32) {
-        if let Some(table) = self.pass.table
-            && let Some(key) = self.state.key(model.rules())
-        {
-            table.record(key, Visit::of(model, &self.state, depth, self.pass.number));
-        }
-    }
-
-    /// Deals with the answer at the end of the line. Returns `false` if no later one can matter.
+    /// Deals with the answer at the end of the line.
     #[cold]
-    fn found(&mut self, worker: &mut Worker<M>, score: Score) -> bool {
-        let line = || self.frames.iter().map(|frame| frame.mv.clone());
-        let goal = worker.model.goal();
-        if let Some(sink) = self.pass.sink {
-            if sink(&|| line().collect()).is_break() {
-                worker.context.meter.halt(Stop::Finished);
-            }
-        } else if goal.is_ordered() && O::IS_LISTED {
-            worker.context.meter.report();
-            let ranks = self.frames.iter().map(|frame| frame.rank).collect();
-            worker.run.offer(score, Some(ranks), || line().collect());
-            return self.catch_up(worker);
-        } else {
-            self.held = Some(Held { score, shared: self.frames.len(), tail: Vec::new() });
-            worker.hold(score);
-            if goal != Goal::MostPoints || worker.should_offer(score, self.frames.len()) {
-                self.offer_held(worker);
-            }
-        }
-        true
-    }
-
-    fn offer_held(&mut self, worker: &mut Worker<M>) {
-        if let Some(Held { score, shared, tail }) = self.held.take() {
-            let shared = self.frames[..shared].iter().map(|frame| frame.mv.clone());
-            worker.offer(score, || shared.chain(tail.into_iter().rev()).collect());
+    fn found(&mut self, worker: &mut Worker<M>, score: Score) {
+        let Some(sink) = self.pass.sink else {
+            let model = worker.model();
+            return worker.offer(score, || self.line(model));
+        };
+        if sink(&|| self.frames.iter().map(|frame| frame.mv.clone()).collect()).is_break() {
+            worker.stop(Stop::Finished);
         }
     }
 
-    /// Looks at the limits and at the other threads' answers.
-    #[cold]
-    fn check_in(&mut self, worker: &mut Worker<M>, until: Option<Instant>) -> Option<Pause> {
-        /// Handing over a deeper stack would cost more than it gains.
-        const MAX_SPLIT_DEPTH: usize = 2048;
-        if !worker.context.meter.look() {
-            return Some(Pause::Stopped);
-        }
-        if self.held.as_ref().is_some_and(|held| worker.should_offer(held.score, held.shared)) {
-            self.offer_held(worker);
-        }
-        if !self.catch_up(worker) {
-            return Some(Pause::Finished);
-        }
-        let late = until.is_some_and(|until| worker.context.meter.looked_at() >= until);
-        (late && self.frames.len() < MAX_SPLIT_DEPTH).then_some(Pause::Yielded)
+    /// The current line. For most points every step may be an answer, so it builds on the last one.
+    pub fn line(&mut self, model: &M) -> Line<MoveOf<M>> {
+        let shared = if model.goal() == Goal::MostPoints { self.shared } else { 0 };
+        let rest = self.frames[shared..].iter();
+        self.line = rest.fold(self.line.prefix(shared), |line, frame| line.then(frame.mv.clone()));
+        self.shared = self.frames.len();
+        self.line.clone()
     }
 
-    /// Lifts the floor to beat the best answer; to tie it, if that one comes later in an order that
-    /// matters. Returns `false` if no answer can reach the floor.
-    fn catch_up(&mut self, worker: &mut Worker<M>) -> bool {
-        let run = worker.run;
-        let revision = run.revision.load(Relaxed);
-        if revision != self.revision
-            && let Some(best) = &*lock(&run.best)
-        {
-            let wins_ties = best.ranks.as_ref().is_some_and(|ranks| self.position() < *ranks);
-            let floor = run.best_merit().saturating_add((!wins_ties).into());
-            worker.window.floor = worker.window.floor.max(floor);
-            self.revision = revision;
-        }
-        worker.window.floor <= run.ceiling()
+    pub fn depth(&self) -> usize {
+        self.frames.len()
     }
 
-    /// The ranks of the next line that this traversal will enter.
-    fn position(&self) -> Ranks {
-        self.frames.iter().map(|frame| frame.rank).chain([self.rank.wrapping_add(1)]).collect()
-    }
-
-    /// Ends the traversal. If the search has stopped, a deep stack does not hold up its caller.
+    /// Ends the traversal, without a long pause for a deep stack.
     pub fn dispose(self, worker: &Worker<M>) {
-        if worker.run.budget.stop().is_some() {
-            dispose((self.frames, self.ancestors), self.claim.bytes());
-        }
+        worker.dispose((self.frames, self.ancestors), self.claim.bytes());
     }
-}
 
-impl<'p, M: Model> Traversal<'p, M, Listed> {
     /// Packs up the work that is left, for any thread to resume.
-    pub(super) fn suspend(self) -> Branch<M::State> {
-        let position = self.position();
+    pub(super) fn suspend(self) -> Branch<MoveOf<M>, O::Cursor> {
+        let ranks = self.frames.iter().map(|frame| frame.rank);
+        let position = ranks.chain([self.rank.wrapping_add(1)]).collect();
         let (line, mut cursors): (Vec<_>, Vec<_>) =
             self.frames.into_iter().map(|frame| (frame.mv, frame.cursor)).unzip();
         cursors.push(self.cursor);
@@ -367,29 +299,29 @@ impl<'p, M: Model> Traversal<'p, M, Listed> {
         Branch { position, line, cursors }
     }
 
-    pub(super) fn resume(
-        worker: &mut Worker<M>,
-        pass: &'p Pass<'p, M>,
-        branch: Branch<M::State>,
-    ) -> Self {
-        let mut this = Traversal::new(worker, pass, Listed);
-        this.inherited = branch.line.len() as u32;
-        this.base = this.inherited + 1 - branch.cursors.len() as u32;
+    /// Takes up the work of `branch` in place of the whole tree.
+    pub(super) fn resume(&mut self, worker: &mut Worker<M>, branch: Branch<MoveOf<M>, O::Cursor>) {
+        self.inherited = branch.line.len() as u32;
+        self.base = self.inherited + 1 - branch.cursors.len() as u32;
         let (mut line, mut cursors) = (branch.line.into_iter(), branch.cursors.into_iter());
         for (depth, rank) in (0..).zip(branch.position) {
-            this.rank = rank.wrapping_sub(1);
-            if depth >= this.base
+            self.rank = rank.wrapping_sub(1);
+            if depth >= self.base
                 && let Some(cursor) = cursors.next()
             {
-                this.cursor = cursor;
+                self.cursor = cursor;
             }
             if let Some(mv) = line.next() {
-                let undo = this.state.apply(worker.model.rules(), &mv);
-                this.claim_memory(worker);
-                this.push(worker, mv, undo);
-                this.join_ancestors(worker.model, depth + 1);
+                let undo = worker.play(&mut self.node, &mv);
+                self.claim_memory(worker);
+                self.push(worker, mv, undo);
+                self.join_ancestors(worker);
             }
         }
-        this
     }
+}
+
+#[inline(never)]
+fn record<M: Model>(table: &mut Handle<M>, worker: &mut Worker<M>, node: &Node<M::State>) {
+    table.record(worker, node);
 }

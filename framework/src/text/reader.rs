@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::words::{Word, Words};
-use crate::Error;
+use crate::error::Error;
 
 /// The most lines of title, and the most words in one.
 const MAX_TITLE: usize = 64;

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::hash::Hash;
 
-use super::{Grid, Pos};
+use crate::grid::{Grid, Pos};
 
 /// How a cell looks.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

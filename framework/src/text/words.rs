@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The longest word: a row of the largest board, written without spaces.
 const MAX_WORD: usize = 1 << 25;

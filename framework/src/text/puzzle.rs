@@ -1,7 +1,10 @@
 use std::fmt::Display;
 
-use crate::grid::{Picture, Reader};
-use crate::{Error, Objective, Problem, Pruners, Rng, Score, Setting, Settings, State, Violation};
+use super::{Picture, Reader};
+use crate::error::{Error, Violation};
+use crate::model::{Objective, Problem, Pruners, Score, State};
+use crate::rng::Rng;
+use crate::settings::{Setting, Settings};
 
 /// The move type of a puzzle.
 pub type PuzzleMove<P> = <<P as Puzzle>::State as State>::Move;
@@ -35,8 +38,16 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// The instance as engines take it.
     fn problem(&self) -> Problem<Self::State, Self::Objective, Self::Pruners>;
 
-    /// The answer that a line of play amounts to.
+    /// The answer that a line of play amounts to. Where that is a board, see
+    /// [`final_state`](Puzzle::final_state).
     fn answer(&self, moves: &[PuzzleMove<Self>]) -> Self::Answer;
+
+    /// The state after a line of play.
+    fn final_state(&self, moves: &[PuzzleMove<Self>]) -> Self::State {
+        let Problem { rules, mut root, .. } = self.problem();
+        moves.iter().for_each(|mv| _ = root.apply(&rules, mv));
+        root
+    }
 
     /// Reads an answer other than `-1`. Leave the rules to [`check`](Puzzle::check).
     fn parse_answer(&self, reader: &mut Reader) -> Result<Self::Answer, Error>;

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
-use super::lock;
+use crate::sync::lock;
 
 #[derive(Debug)]
 pub(crate) struct Ledger {
@@ -53,18 +53,21 @@ impl Claim {
 
     /// Holds at least `bytes` in all. It grows in steps, so that most calls touch nothing shared.
     #[inline]
-    pub(crate) fn cover(&mut self, bytes: usize) -> bool {
+    #[must_use]
+    pub fn cover(&mut self, bytes: usize) -> bool {
         bytes <= self.bytes || {
             let missing = bytes - self.bytes;
             self.grow(missing + bytes / 16) || self.grow(missing)
         }
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    /// The bytes held.
+    pub fn bytes(&self) -> usize {
         self.bytes
     }
 
-    pub(crate) fn limit(&self) -> usize {
+    /// The memory limit.
+    pub fn limit(&self) -> usize {
         self.ledger.limit
     }
 }
@@ -89,6 +92,11 @@ pub(crate) fn dispose(garbage: impl Send + 'static, bytes: usize) {
         disposals.retain(|earlier| !earlier.is_finished());
         disposals.push(disposal);
     }
+}
+
+/// Whether some memory is still being freed.
+pub(crate) fn is_disposing() -> bool {
+    lock(&DISPOSALS).iter().any(|disposal| !disposal.is_finished())
 }
 
 /// Waits until earlier searches' memory is free, so that the next one starts cold and within its limit.

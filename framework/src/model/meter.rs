@@ -1,14 +1,13 @@
 //! The clock and the node count. Engines and plugins read neither directly.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::memory::{Claim, Ledger};
-use super::{Cancel, Limits, Outcome, Search, Stop};
-use crate::{Objective, Problem, Pruners, State};
+use super::{Cancel, Limits, Stop};
 
-/// The limits of one search and what has been used of them, shared by its threads.
+/// The limits of one search, or of one engine's turn in it, and what has been used of them.
 pub(crate) struct Budget {
     start: Instant,
     time: Duration,
@@ -16,6 +15,8 @@ pub(crate) struct Budget {
     nodes: AtomicU64,
     cancel: Cancel,
     stop: OnceLock<Stop>,
+    /// Whether some move list ended early.
+    partial: AtomicBool,
     /// The search on whose behalf this one runs.
     outer: Option<Arc<Budget>>,
     pub memory: Arc<Ledger>,
@@ -23,7 +24,12 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub fn new(limits: Limits, cancel: Cancel) -> Arc<Self> {
-        Arc::new(Budget::with(limits, cancel, Ledger::new(limits.memory), None))
+        Budget::with(limits, cancel, Ledger::new(limits.memory), None)
+    }
+
+    /// A budget within this one. It shares the memory, adds to the nodes, and stops with it.
+    pub fn within(self: &Arc<Self>, limits: Limits, cancel: Cancel) -> Arc<Self> {
+        Budget::with(limits, cancel, self.memory.clone(), Some(self.clone()))
     }
 
     fn with(
@@ -31,17 +37,42 @@ impl Budget {
         cancel: Cancel,
         memory: Arc<Ledger>,
         outer: Option<Arc<Budget>>,
-    ) -> Self {
-        Budget {
+    ) -> Arc<Self> {
+        Arc::new(Budget {
             start: Instant::now(),
             time: limits.time.unwrap_or(Duration::MAX),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             nodes: 0.into(),
             cancel,
             stop: OnceLock::new(),
+            partial: false.into(),
             outer,
             memory,
-        }
+        })
+    }
+
+    /// This budget, and those that it lies within.
+    fn outwards(&self) -> impl Iterator<Item = &Budget> {
+        std::iter::successors(Some(self), |budget| budget.outer.as_deref())
+    }
+
+    pub fn is_inner(&self) -> bool {
+        self.outer.is_some()
+    }
+
+    pub fn nodes_left(&self) -> u64 {
+        let left = |budget: &Budget| budget.node_limit.saturating_sub(budget.nodes());
+        self.outwards().map(left).fold(u64::MAX, u64::min)
+    }
+
+    #[cold]
+    pub fn note_partial(&self) {
+        self.partial.store(true, Relaxed);
+    }
+
+    /// Whether all that has been covered so far was covered in full.
+    pub fn is_sound(&self) -> bool {
+        !self.partial.load(Relaxed) && self.stop().is_none()
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -84,6 +115,8 @@ pub struct Meter {
     reported: u64,
     /// The count at which to look at the limits again; 0 once the search must stop.
     due: u64,
+    /// A count that no look may pass unseen.
+    alarm: u64,
     interval: u64,
     looked_at: Instant,
     pub(crate) budget: Arc<Budget>,
@@ -95,7 +128,8 @@ impl Meter {
     const MAX_INTERVAL: u64 = 4096;
 
     pub(crate) fn new(budget: Arc<Budget>) -> Self {
-        Meter { nodes: 0, reported: 0, due: 0, interval: 1, looked_at: budget.start, budget }
+        let looked_at = budget.start;
+        Meter { nodes: 0, reported: 0, due: 0, alarm: u64::MAX, interval: 1, looked_at, budget }
     }
 
     /// Counts `steps` of a plugin's own search as nodes. Returns `false` if the search must stop.
@@ -129,26 +163,27 @@ impl Meter {
         })
     }
 
-    /// Runs an inner search on this thread. It obeys its own time and node limits and those of the
-    /// outer search, shares the outer memory limit, and adds to the outer node count.
-    pub fn search<S: State, O: Objective<S>, P: Pruners<S>>(
-        &mut self,
-        search: &Search,
-        problem: &Problem<S, O, P>,
-    ) -> Result<Outcome<S::Move>, crate::Error> {
+    /// Counts the `nodes` of an inner search, which has reported them as it went.
+    pub(crate) fn absorb(&mut self, nodes: u64) {
+        self.nodes += nodes;
+        self.reported += nodes;
         self.look();
-        let outer = &self.budget;
-        let left = outer.node_limit.saturating_sub(outer.nodes());
-        let nodes = Some(search.limits.nodes.map_or(left, |nodes| nodes.min(left)));
-        let limits = Limits { nodes, ..search.limits };
-        let budget =
-            Budget::with(limits, search.cancel.clone(), outer.memory.clone(), Some(outer.clone()));
-        let outcome = search.clone().threads(1).execute(problem, Arc::new(budget), &|_, _| {})?;
-        // The inner search has reported them as it went.
-        self.nodes += outcome.stats.nodes;
-        self.reported += outcome.stats.nodes;
-        self.look();
-        Ok(outcome)
+    }
+
+    /// Goes on under another budget.
+    pub(crate) fn switch_to(&mut self, budget: &Arc<Budget>) {
+        self.report();
+        (self.budget, self.due, self.alarm) = (budget.clone(), 0, u64::MAX);
+    }
+
+    /// Makes a look due after exactly so many more nodes, whatever the clock says.
+    pub(crate) fn set_alarm(&mut self, nodes: u64) {
+        self.alarm = self.nodes.saturating_add(nodes);
+        self.due = self.due.min(self.alarm);
+    }
+
+    pub(crate) fn has_rung(&self) -> bool {
+        self.nodes >= self.alarm
     }
 
     /// The nodes that this thread has counted.
@@ -183,14 +218,14 @@ impl Meter {
             periods => (self.interval / periods as u64).max(1),
         };
         let running = self.budget.check(now).is_none();
-        let left = self.budget.node_limit.saturating_sub(self.budget.nodes());
-        self.due = if running { self.nodes + self.interval.min(left) } else { 0 };
+        let due = self.nodes + self.interval.min(self.budget.nodes_left());
+        self.due = if running { due.min(self.alarm) } else { 0 };
         running
     }
 
     /// Adds this thread's latest nodes to the shared count, and to those of any outer searches.
     pub(crate) fn report(&mut self) {
-        for budget in std::iter::successors(Some(&self.budget), |budget| budget.outer.as_ref()) {
+        for budget in self.budget.outwards() {
             budget.nodes.fetch_add(self.nodes - self.reported, Relaxed);
         }
         self.reported = self.nodes;

@@ -1,0 +1,91 @@
+//! The interface that engines are written against, the built-in ones too.
+//!
+//! An engine implements [`SearchEngine`]. It is handed a [`Team`] of threads, each a [`Worker`]
+//! through which it plays moves on [`Node`]s, has them judged, and offers answers. Limits, counts,
+//! pruners, bounds and the account of proofs are kept here, so they mean the same in every engine.
+//!
+//! ```
+//! use gridseek::engine::{Line, Model, SearchEngine, Team};
+//! use gridseek::{Error, Settings};
+//!
+//! /// Random playouts, again and again.
+//! struct Playouts;
+//!
+//! impl SearchEngine for Playouts {
+//!     const NAME: &str = "playouts";
+//!     const ANYTIME: bool = true;
+//!
+//!     fn new(_: &Settings) -> Result<Self, Error> { Ok(Playouts) }
+//!
+//!     fn search<M: Model>(&self, team: &mut Team<M>) {
+//!         team.repeat(&|worker| {
+//!             let (mut node, mut line) = (worker.root(), Line::new());
+//!             while let Some(mv) = worker.sample(&node) {
+//!                 if !worker.running() || !worker.admits(&node, line.last(), &mv) { return }
+//!                 worker.play(&mut node, &mv);
+//!                 line = line.then(mv);
+//!                 let finding = worker.assess(&node, line.last());
+//!                 if let Some(score) = finding.answer { worker.offer(score, || line.clone()) }
+//!                 if !finding.open { return }
+//!             }
+//!         });
+//!     }
+//! }
+//!
+//! gridseek::conformance::check_engine(Playouts, 0..50).unwrap();
+//! ```
+
+mod account;
+mod judge;
+mod line;
+mod node;
+mod order;
+mod shard;
+mod table;
+mod team;
+mod threads;
+mod window;
+mod worker;
+
+pub(crate) use account::{Account, Observer, Proof};
+pub use account::{Improvement, Merit};
+pub use judge::Finding;
+pub(crate) use judge::best_case;
+pub use line::Line;
+pub(crate) use node::Recorder;
+pub use node::{Node, Undo};
+pub use table::{Handle, Seen, Table};
+pub(crate) use team::Run;
+pub use team::Team;
+pub use window::Threshold;
+pub use worker::Worker;
+
+use crate::error::Error;
+pub use crate::model::{Model, MoveOf, StateOf};
+use crate::settings::{Setting, Settings};
+
+/// A search method.
+pub trait SearchEngine: Sized + Send + Sync + 'static {
+    /// The name on the command line and in records.
+    const NAME: &'static str;
+    /// One line for `list`.
+    const ABOUT: &'static str = "";
+    /// The keys that [`new`](SearchEngine::new) reads; users write them as `NAME.KEY`.
+    const SETTINGS: &'static [Setting] = &[];
+    /// Whether it goes on trying until a limit stops it, so that it needs one.
+    const ANYTIME: bool = false;
+
+    /// The engine with these settings.
+    fn new(settings: &Settings) -> Result<Self, Error>;
+
+    /// The reason why it cannot work on `problem`, if there is one.
+    fn declines<M: Model>(&self, _problem: &M) -> Option<String> {
+        None
+    }
+
+    /// Searches below the root, which is already judged and has moves worth trying.
+    ///
+    /// It offers each better answer, returns once a worker is no longer [running](Worker::running),
+    /// and calls [`Team::exhausted`] if it has left no line out.
+    fn search<M: Model>(&self, team: &mut Team<M>);
+}

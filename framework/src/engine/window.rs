@@ -1,0 +1,86 @@
+use super::account::{Merit, NO_MERIT};
+use crate::model::{Score, Verdict};
+
+/// How far one pass of iterative deepening looks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Threshold {
+    /// At lines that can reach this merit.
+    Merit(Merit),
+    /// At lines of this many moves or fewer.
+    Moves(u32),
+}
+
+/// Which lines are worth following now, and the nearest of those that were not.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Window {
+    pub threshold: Option<Threshold>,
+    /// The lowest merit of interest.
+    pub floor: Merit,
+    /// The most moves of interest, and the most that the objective allows.
+    cap: u32,
+    pub horizon: u32,
+    /// The best merit that the floor has cut off.
+    pub next_floor: Merit,
+    /// The fewest moves that the cap has cut off.
+    pub next_cap: u32,
+}
+
+impl Window {
+    pub fn new(horizon: u32, threshold: Option<Threshold>) -> Self {
+        let cap = match threshold {
+            Some(Threshold::Moves(moves)) => moves.min(horizon),
+            _ => horizon,
+        };
+        let (next_floor, next_cap) = (NO_MERIT, u32::MAX);
+        let mut window = Window { threshold, floor: NO_MERIT, cap, horizon, next_floor, next_cap };
+        window.reset_floor();
+        window
+    }
+
+    /// Lowers the floor to the threshold's.
+    pub fn reset_floor(&mut self) {
+        self.floor = match self.threshold {
+            Some(Threshold::Merit(merit)) => merit,
+            _ => NO_MERIT,
+        };
+    }
+
+    /// This window, with what `other` has cut off too.
+    pub fn merged(self, other: Window) -> Window {
+        let next_floor = self.next_floor.max(other.next_floor);
+        Window { next_floor, next_cap: self.next_cap.min(other.next_cap), ..self }
+    }
+
+    #[inline(always)]
+    pub fn admits(&mut self, merit: Merit) -> bool {
+        merit >= self.floor || {
+            self.next_floor = self.next_floor.max(merit);
+            false
+        }
+    }
+
+    #[inline(always)]
+    pub fn reaches(&mut self, moves: u32) -> bool {
+        moves <= self.cap || {
+            if moves <= self.horizon {
+                self.next_cap = self.next_cap.min(moves);
+            }
+            false
+        }
+    }
+
+    /// Applies a pruner's verdict on a state `depth` moves deep, with at least `paid` in costs.
+    /// What a pruner needs counts toward the next floor or cap, so it never ends deepening.
+    #[inline(always)]
+    pub fn cuts(&mut self, verdict: Verdict, depth: u32, paid: Option<Score>) -> bool {
+        match verdict {
+            Verdict::Keep => false,
+            Verdict::Cut => true,
+            Verdict::Needs(more) => {
+                !self.reaches(depth.saturating_add(more))
+                    || paid.is_some_and(|paid| !self.admits(-paid - Score::from(more)))
+            }
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The orders that pick some moves to try first, and then go through the rest of the list.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::order::Order;
+use crate::engine::{Model, MoveOf, Node, Worker};
+use crate::model::{Coverage, Move, State, Weights};
+
+/// The list is read, and shuffled, in batches: a lazy one may be endless.
+const BATCH: usize = 64;
+/// Near the root a state keeps this many of the guide's picks, and deeper down ever fewer.
+const MOST_PICKS: usize = 256;
+const FEWEST_PICKS: usize = 4;
+/// How hard a state looks for moves, where the search gets only one try.
+const EFFORT: usize = 16;
+
+#[derive(Clone, Copy)]
+enum Picking {
+    /// A sampled move, and then the list shuffled.
+    Random,
+    /// The proposed moves by the guide, where each may trade places with the next by chance.
+    Guided { weights: Weights, noise: f64, effort: usize },
+}
+
+pub(in crate::engines) struct Buffered<'a, Move> {
+    picking: Picking,
+    /// The moves that it may yet hand out, and whether they are being counted yet.
+    allowance: u64,
+    is_counting: bool,
+    /// The discrepancies that a line may have, and where to say that one needed more.
+    credit: Option<(u32, &'a AtomicBool)>,
+    weighed: Vec<(f64, Move)>,
+    spare: Vec<Vec<Move>>,
+}
+
+pub(in crate::engines) struct Buffer<S: State> {
+    /// The picks, and after them the current batch, backwards.
+    moves: Vec<S::Move>,
+    /// How many are picks; `None` until they are made.
+    picks: Option<usize>,
+    handed_out: u32,
+    credit: u32,
+    /// `None` once there is no more to read.
+    list: Option<S::Cursor>,
+    bytes: usize,
+}
+
+impl<'a, Mv: Move> Buffered<'a, Mv> {
+    /// A random order that is spent after `allowance` moves.
+    pub fn shuffled(allowance: u64) -> Self {
+        let (picking, weighed, spare) = (Picking::Random, Vec::new(), Vec::new());
+        Buffered { picking, allowance, is_counting: true, credit: None, weighed, spare }
+    }
+
+    /// The order of a varied guide, spent `allowance` moves after the end of its first line.
+    pub fn varied(allowance: u64, weights: Weights, noise: f64, effort: usize) -> Self {
+        let picking = Picking::Guided { weights, noise, effort };
+        Buffered { picking, is_counting: false, ..Self::shuffled(allowance) }
+    }
+
+    /// The guide's order.
+    pub fn guided() -> Self {
+        Self::varied(u64::MAX, Weights::default(), 0.0, EFFORT)
+    }
+
+    /// The guide's order, for lines with at most `credit` discrepancies.
+    pub fn limited(credit: u32, is_short: &'a AtomicBool) -> Self {
+        Buffered { credit: Some((credit, is_short)), ..Self::guided() }
+    }
+
+    /// Fills the buffer with the picks. Returns whether they are all the moves that matter.
+    fn pick<M: Model<State: State<Move = Mv>>>(
+        &mut self,
+        worker: &mut Worker<M>,
+        node: &mut Node<M::State>,
+        last: Option<&Mv>,
+        moves: &mut Vec<Mv>,
+    ) -> bool {
+        let Picking::Guided { weights, noise, effort } = self.picking else {
+            moves.extend(worker.sample(node));
+            return false;
+        };
+        let coverage = worker.propose(node, effort, moves);
+        for mv in moves.drain(..) {
+            if worker.admits(node, last, &mv) {
+                let undo = worker.play(node, &mv);
+                let guide = worker.guide(node, &weights);
+                worker.undo(node, &mv, undo);
+                self.weighed.push((guide, mv));
+            }
+            if !worker.running() {
+                break;
+            }
+        }
+        self.weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let most = (16 * MOST_PICKS / (node.depth() as usize + 16)).max(FEWEST_PICKS);
+        let is_all = coverage == Coverage::Complete && self.weighed.len() <= most;
+        moves.extend(self.weighed.drain(..).take(most).map(|(_, mv)| mv));
+        moves.shrink_to(2 * most);
+        for index in 1..moves.len() {
+            if noise > 0.0 && worker.rng().unit() < noise {
+                moves.swap(index - 1, index);
+            }
+        }
+        is_all
+    }
+
+    fn read_batch<M: Model<State: State<Move = Mv>>>(
+        &self,
+        worker: &mut Worker<M>,
+        node: &Node<M::State>,
+        buffer: &mut Buffer<M::State>,
+    ) {
+        let (picks, is_random) = (buffer.moves.len(), matches!(self.picking, Picking::Random));
+        while let Some(list) = &mut buffer.list
+            && buffer.moves.len() < picks + if is_random { BATCH } else { 1 }
+        {
+            match worker.next(node, list) {
+                Some(mv) if buffer.moves[..picks].contains(&mv) => {}
+                Some(mv) => buffer.moves.push(mv),
+                None => buffer.list = None,
+            }
+        }
+        worker.rng().shuffle(&mut buffer.moves[picks..]);
+    }
+}
+
+impl<M: Model> Order<M> for Buffered<'_, MoveOf<M>> {
+    type Cursor = Buffer<M::State>;
+    const IS_LISTED: bool = false;
+
+    fn cursor(
+        &mut self,
+        _: &Worker<M>,
+        _: &Node<M::State>,
+        parent: Option<&Self::Cursor>,
+    ) -> Self::Cursor {
+        let left = |parent: &Self::Cursor| {
+            parent.credit.saturating_sub(parent.handed_out.saturating_sub(1))
+        };
+        let credit = parent.map_or(self.credit.map_or(0, |(credit, _)| credit), left);
+        let moves = self.spare.pop().unwrap_or_default();
+        Buffer { moves, picks: None, handed_out: 0, credit, list: None, bytes: 0 }
+    }
+
+    fn next(
+        &mut self,
+        worker: &mut Worker<M>,
+        node: &mut Node<M::State>,
+        last: Option<&MoveOf<M>>,
+        buffer: &mut Self::Cursor,
+    ) -> Option<MoveOf<M>> {
+        self.allowance = self.allowance.saturating_sub(self.is_counting.into());
+        let (mut has_changed, turn) = (buffer.picks.is_none(), buffer.handed_out as usize);
+        let picks = *buffer.picks.get_or_insert_with(|| {
+            let is_all = self.pick(worker, node, last, &mut buffer.moves);
+            buffer.list = (!is_all).then(|| worker.cursor(node));
+            buffer.moves.len()
+        });
+        if let Some((_, is_short)) = self.credit.filter(|_| buffer.handed_out > buffer.credit) {
+            if turn < picks || buffer.list.is_some() {
+                is_short.store(true, Relaxed);
+            }
+            return None;
+        }
+        if turn >= picks && buffer.moves.len() == picks {
+            self.read_batch(worker, node, buffer);
+            has_changed = true;
+        }
+        if has_changed {
+            let owned: usize = buffer.moves.iter().map(Move::heap_bytes).sum();
+            buffer.bytes = buffer.moves.capacity() * size_of::<MoveOf<M>>() + owned;
+        }
+        buffer.handed_out = buffer.handed_out.saturating_add(1);
+        match buffer.moves[..picks].get(turn) {
+            Some(pick) => Some(pick.clone()),
+            None if buffer.moves.len() > picks => buffer.moves.pop(),
+            None => None,
+        }
+    }
+
+    fn close(&mut self, mut buffer: Self::Cursor) {
+        self.is_counting = true;
+        if self.spare.len() < BATCH {
+            buffer.moves.clear();
+            self.spare.push(buffer.moves);
+        }
+    }
+
+    fn heap_bytes(buffer: &Self::Cursor) -> usize {
+        buffer.bytes
+    }
+
+    fn is_spent(&self) -> bool {
+        self.allowance == 0
+    }
+}

@@ -1,11 +1,14 @@
-//! The commands and their arguments.
+//! The commands and their arguments. In the examples, the program's name and its first puzzle take
+//! the places of two words in capitals.
 
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::Registry;
 use crate::exit::{Result, print};
 use crate::options::{SearchOptions, SetOptions};
+use crate::source::Selection;
 
 /// Solve, check and compare grid puzzles with the search engine of your choice.
 #[derive(Parser)]
@@ -14,9 +17,9 @@ use crate::options::{SearchOptions, SetOptions};
     max_term_width = 100,
     after_help = "\
 Examples:
-  gridseek list
-  gridseek solve mayan board.in
-  gridseek compare noi2014 game.in --seeds 3 --html page.html
+  PROGRAM list
+  PROGRAM solve EXAMPLE board.in
+  PROGRAM compare EXAMPLE board.in --seeds 3 --html page.html
 
 Exit status: 0 an answer or a proved -1; 1 rejected, or proved results disagree; 2 bad usage or input; 3 a limit came first; 130 Ctrl-C."
 )]
@@ -30,67 +33,67 @@ struct Arguments {
 #[command(defer = true)]
 pub enum Command {
     /// List the puzzles with their pruners and settings, and the engines
-    #[command(after_help = "Examples:\n  gridseek list\n  gridseek list --json")]
+    #[command(after_help = "Examples:\n  PROGRAM list\n  PROGRAM list --json")]
     List {
         /// Print one line of JSON
         #[arg(long)]
         json: bool,
     },
 
-    /// Solve an instance, and print the answer in the puzzle's own format
+    /// Solve instances, and print each answer in the puzzle's own format
     #[command(after_help = "\
 Examples:
-  gridseek solve mayan board.in
-  gridseek solve mayan board.in --count
-  gridseek solve noi2014 game.in --time 2m -o game.ans
-  gridseek solve fifteen -e astar --set goal=blank-first < tiles.in")]
+  PROGRAM solve EXAMPLE board.in
+  PROGRAM solve EXAMPLE board.in --count --limit 2
+  PROGRAM solve EXAMPLE board.in --time 2m -o board.ans
+  PROGRAM solve EXAMPLE many.in --index 3,7-9 --json
+  PROGRAM solve EXAMPLE -e astar --set astar.weight=2 < board.in")]
     Solve(Solve),
 
     /// Give a judge's verdict on an answer
     #[command(after_help = "\
 Examples:
-  gridseek check noi2014 game.in game.ans
-  ./my-solver < board.in | gridseek check mayan board.in -")]
+  PROGRAM check EXAMPLE board.in board.ans
+  ./my-solver < board.in | PROGRAM check EXAMPLE board.in -")]
     Check(Check),
 
     /// Run engines on instances under the same limits, and tabulate the results
     #[command(after_help = "\
 Examples:
-  gridseek compare mayan *.in --engines dfs,iddfs,tt,restart
-  gridseek compare mayan board.in --ablate
-  gridseek compare samegame board.in --engines beam:width=10,beam:width=1000 --seeds 3 --time 2
-  gridseek compare noi2014 game.in --json --html page.html > runs.jsonl")]
+  PROGRAM compare EXAMPLE *.in --engines dfs,iddfs,tt,restart
+  PROGRAM compare EXAMPLE board.in --ablate
+  PROGRAM compare EXAMPLE board.in --engines beam:width=10,beam:width=1000 --seeds 3 --time 2
+  PROGRAM compare EXAMPLE board.in --json --html page.html > runs.jsonl")]
     Compare(Compare),
 
     /// Merge files of records into compare's table and page
     #[command(
-        after_help = "Examples:\n  gridseek report runs/*.jsonl --html page.html\n  gridseek report runs.jsonl --csv > runs.csv"
+        after_help = "Examples:\n  PROGRAM report runs/*.jsonl --html page.html\n  PROGRAM report runs.jsonl --csv > runs.csv"
     )]
     Report(Report),
 
     /// Draw an instance, and each move of an answer
     #[command(
-        after_help = "Examples:\n  gridseek show mayan board.in\n  gridseek show mayan board.in board.ans --html replay.html"
+        after_help = "Examples:\n  PROGRAM show EXAMPLE board.in\n  PROGRAM show EXAMPLE board.in board.ans --html replay.html"
     )]
     Show(Show),
 
     /// Print the searched graph as Graphviz DOT
     #[command(
-        after_help = "Examples:\n  gridseek tree mayan board.in | dot -Tsvg > tree.svg\n  gridseek tree fifteen tiles.in -e astar --nodes 500"
+        after_help = "Examples:\n  PROGRAM tree EXAMPLE board.in | dot -Tsvg > tree.svg\n  PROGRAM tree EXAMPLE board.in -e astar --nodes 500"
     )]
     Tree(Tree),
 
     /// Print a random instance
     #[command(after_help = "\
 Examples:
-  gridseek generate mayan --seed 7 --set moves=4 --set blocks=18
-  gridseek generate noi2014 --set kind=mirror --set flaws=30")]
+  PROGRAM generate EXAMPLE --seed 7 > board.in")]
     Generate(Generate),
 
     /// Write a plugin crate that builds, solves N-Queens and passes its tests
     #[command(after_help = "\
 Examples:
-  gridseek new lights --source path/to/gridseek
+  PROGRAM new lights --source path/to/gridseek
   cd lights && cargo run --release -- solve lights example.in")]
     New {
         /// The folder to create; the binary and the puzzle take its name
@@ -102,7 +105,7 @@ Examples:
 
     /// Print a completion script for a shell
     #[command(
-        after_help = "Examples:\n  source <(gridseek completions bash)\n  gridseek completions fish > ~/.config/fish/completions/gridseek.fish"
+        after_help = "Examples:\n  source <(PROGRAM completions bash)\n  PROGRAM completions fish > ~/.config/fish/completions/PROGRAM.fish"
     )]
     Completions {
         /// The shell
@@ -114,9 +117,11 @@ Examples:
 pub struct Solve {
     /// The puzzle (see `list`)
     pub puzzle: String,
-    /// The instance; - is standard input
-    #[arg(default_value = "-")]
-    pub file: PathBuf,
+    /// The instances; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub selection: Selection,
     /// Put the answer in this file, replaced atomically as it improves
     #[arg(short, long, value_name = "FILE", conflicts_with_all = ["all", "count"])]
     pub output: Option<PathBuf>,
@@ -126,8 +131,8 @@ pub struct Solve {
     /// Print every answer, with a blank line between them
     #[arg(long, conflicts_with = "count")]
     pub all: bool,
-    /// With --all, stop after this many answers
-    #[arg(long, value_name = "N", requires = "all", value_parser = clap::value_parser!(u64).range(1..))]
+    /// With --all or --count, stop after this many answers
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub limit: Option<u64>,
     /// Print the number of answers
     #[arg(long)]
@@ -143,10 +148,12 @@ pub struct Solve {
 pub struct Check {
     /// The puzzle (see `list`)
     pub puzzle: String,
-    /// The instance
+    /// The instance, or a collection
     pub instance: PathBuf,
-    /// The answer; - is standard input
+    /// The answer, or those that solve printed; - is standard input
     pub answer: PathBuf,
+    #[command(flatten)]
+    pub selection: Selection,
     /// Do not search for whether the answer is the first in order
     #[arg(long)]
     pub valid_only: bool,
@@ -167,8 +174,10 @@ pub struct Compare {
     /// The instances
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// Engines, each with any settings, as in dfs,beam:width=10:restarts=0 [default: all seven; auto
-    /// with --ablate]
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Engines, each with any settings of its own or the puzzle's, as in dfs,beam:width=10:restarts=0
+    /// [default: all but auto; auto with --ablate]
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "engine")]
     pub engines: Vec<String>,
     /// Run each engine with this many seeds, upward from --seed
@@ -197,6 +206,9 @@ pub struct TableOutput {
     /// Also write a page with the table and charts, which works offline
     #[arg(long, value_name = "OUT")]
     pub html: Option<PathBuf>,
+    /// The best known scores, a line for each instance (- if unknown), to measure gaps against
+    #[arg(long, value_name = "FILE")]
+    pub best: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -216,6 +228,8 @@ pub struct Show {
     pub instance: PathBuf,
     /// An answer to replay
     pub answer: Option<PathBuf>,
+    #[command(flatten)]
+    pub selection: Selection,
     /// Write a replay page instead
     #[arg(long, value_name = "OUT")]
     pub html: Option<PathBuf>,
@@ -229,6 +243,8 @@ pub struct Tree {
     pub puzzle: String,
     /// The instance
     pub file: PathBuf,
+    #[command(flatten)]
+    pub selection: Selection,
     /// Print no summary
     #[arg(short, long)]
     pub quiet: bool,
@@ -255,10 +271,14 @@ pub fn describe() -> clap::Command {
 }
 
 /// The command, or `None` once help or the version is printed.
-pub fn parse() -> Result<Option<Command>> {
+pub fn parse(registry: &Registry) -> Result<Option<Command>> {
     match describe().try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches)) {
         Ok(arguments) => Ok(Some(arguments.command)),
-        Err(help) if !help.use_stderr() => print(help).map(|()| None),
+        Err(help) if !help.use_stderr() => {
+            let puzzle = registry.kinds.first().map_or("PUZZLE", |kind| kind.name);
+            let help = help.to_string().replace("PROGRAM", describe().get_name());
+            print(help.replace("EXAMPLE", puzzle)).map(|()| None)
+        }
         Err(error) => error.exit(),
     }
 }

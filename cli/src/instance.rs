@@ -1,24 +1,15 @@
 //! An instance of any puzzle, behind one interface that speaks text. Engines stay generic beneath it.
 
-use std::cell::OnceCell;
+use std::any::Any;
 use std::io::Read;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use gridseek::grid::Picture;
-use gridseek::{Census, Engine, Error, Goal, Improvement, Objective, Outcome, Problem, Puzzle};
-use gridseek::{Score, Search, Status, Violation, replay};
+use gridseek::{Census, Engine, Error, Goal, Puzzle, Score, Search, Violation};
 
 /// The answer that says that there is none.
 pub const NO_ANSWER: &str = "-1\n";
-
-/// Replays and prints an answer, when and where the holder chooses.
-pub type LazyAnswer<'a> = Box<dyn FnOnce() -> Result<String, Error> + Send + 'a>;
-
-/// A search's outcome, and what `solve` prints for it: a replayed answer, or a proved `-1`.
-pub struct Solution {
-    pub outcome: Outcome<()>,
-    pub answer: Option<String>,
-}
 
 /// An answer that a user gave, other than `-1`.
 pub trait Submission {
@@ -28,22 +19,18 @@ pub trait Submission {
     fn draw(&self, show: &mut dyn FnMut(Picture));
 }
 
-pub trait Instance {
+pub trait Instance: Any + Send + Sync {
     fn text(&self) -> String;
     fn goal(&self) -> Goal;
-    fn resolve(&self, engine: Engine) -> Engine;
+    /// The engine that leads `auto`.
+    fn lead(&self) -> Engine;
+    fn has_tables(&self) -> bool;
     fn draw(&self, show: &mut dyn FnMut(Picture));
 
     /// `None` for `-1`.
     fn read_answer(&self, text: &mut dyn Read) -> Result<Option<Box<dyn Submission + '_>>, Error>;
 
-    fn solve<'a>(
-        &'a self,
-        search: &Search,
-        observer: &(dyn Fn(&Improvement, LazyAnswer<'a>) + Sync),
-    ) -> Result<Solution, Error>;
-
-    fn count(&self, search: &Search) -> Result<Census, Error>;
+    fn count(&self, search: &Search, most: Option<u64>) -> Result<Census, Error>;
 
     /// Hands `visit` the text of each answer, replayed.
     fn for_each_answer(
@@ -51,26 +38,28 @@ pub trait Instance {
         search: &Search,
         visit: &mut (dyn FnMut(Result<String, Error>) -> ControlFlow<()> + Send),
     ) -> Result<Census, Error>;
-
-    /// The searched graph as DOT.
-    fn tree(&self, search: &Search, size: usize) -> Result<(Outcome<()>, String), Error>;
 }
 
 pub fn erase<P: Puzzle>(puzzle: P) -> Box<dyn Instance> {
-    Box::new(Loaded { puzzle, problem: OnceCell::new() })
+    Box::new(Loaded { puzzle, goal: OnceLock::new() })
 }
 
-type ProblemOf<P> = Problem<<P as Puzzle>::State, <P as Puzzle>::Objective, <P as Puzzle>::Pruners>;
-
-struct Loaded<P: Puzzle> {
-    puzzle: P,
-    problem: OnceCell<ProblemOf<P>>,
-}
-
-impl<P: Puzzle> Loaded<P> {
-    fn problem(&self) -> &ProblemOf<P> {
-        self.problem.get_or_init(|| self.puzzle.problem())
+impl dyn Instance {
+    /// The puzzle behind an instance that is known to be a `P`.
+    pub fn puzzle<P: Puzzle>(&self) -> &P {
+        let loaded = (self as &dyn Any).downcast_ref::<Loaded<P>>();
+        &loaded.expect("a solver is given only instances of its own puzzle").puzzle
     }
+
+    /// The score of the answer in `text`, if that is a valid one.
+    pub fn score_of(&self, text: &mut dyn Read) -> Option<Score> {
+        self.read_answer(text).ok()??.check().ok()
+    }
+}
+
+struct Loaded<P> {
+    puzzle: P,
+    goal: OnceLock<Goal>,
 }
 
 impl<P: Puzzle> Instance for Loaded<P> {
@@ -79,11 +68,15 @@ impl<P: Puzzle> Instance for Loaded<P> {
     }
 
     fn goal(&self) -> Goal {
-        self.problem().objective.goal()
+        *self.goal.get_or_init(|| self.puzzle.goal())
     }
 
-    fn resolve(&self, engine: Engine) -> Engine {
-        self.problem().resolve(engine)
+    fn lead(&self) -> Engine {
+        self.puzzle.problem().resolve(Engine::Auto)
+    }
+
+    fn has_tables(&self) -> bool {
+        !self.puzzle.stages().is_empty()
     }
 
     fn draw(&self, show: &mut dyn FnMut(Picture)) {
@@ -94,25 +87,9 @@ impl<P: Puzzle> Instance for Loaded<P> {
         Ok(self.puzzle.read_answer(text)?.map(|answer| Box::new((&self.puzzle, answer)) as _))
     }
 
-    fn solve<'a>(
-        &'a self,
-        search: &Search,
-        observer: &(dyn Fn(&Improvement, LazyAnswer<'a>) + Sync),
-    ) -> Result<Solution, Error> {
-        let puzzle = &self.puzzle;
-        let outcome = search.watch(self.problem(), |improvement, moves| {
-            let (moves, score) = (moves.clone(), improvement.score);
-            observer(improvement, Box::new(move || Ok(replay(puzzle, &moves, score)?.to_string())));
-        })?;
-        let answer = match (&outcome.moves, outcome.score) {
-            (Some(moves), Some(score)) => Some(replay(puzzle, moves, score)?.to_string()),
-            _ => (outcome.status == Status::Infeasible).then(|| NO_ANSWER.into()),
-        };
-        Ok(Solution { outcome: outcome.map_moves(drop), answer })
-    }
-
-    fn count(&self, search: &Search) -> Result<Census, Error> {
-        search.count(self.problem())
+    fn count(&self, search: &Search, most: Option<u64>) -> Result<Census, Error> {
+        let problem = self.puzzle.problem();
+        most.map_or_else(|| search.count(&problem), |most| search.count_up_to(&problem, most))
     }
 
     fn for_each_answer(
@@ -121,15 +98,10 @@ impl<P: Puzzle> Instance for Loaded<P> {
         visit: &mut (dyn FnMut(Result<String, Error>) -> ControlFlow<()> + Send),
     ) -> Result<Census, Error> {
         let puzzle = &self.puzzle;
-        search.for_each_answer(self.problem(), |moves| {
+        search.for_each_answer(&puzzle.problem(), |moves| {
             let answer = puzzle.answer(moves);
             visit(puzzle.check(&answer).map(|_| answer.to_string()).map_err(Error::Replay))
         })
-    }
-
-    fn tree(&self, search: &Search, size: usize) -> Result<(Outcome<()>, String), Error> {
-        let (outcome, graph) = search.record(self.puzzle.problem(), size)?;
-        Ok((outcome.map_moves(drop), graph.to_dot(|mv| self.puzzle.label(mv))))
     }
 }
 

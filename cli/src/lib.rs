@@ -12,30 +12,40 @@
 //! `gridseek new` writes a crate of that shape. Depend on this crate with
 //! `default-features = false` to leave out the built-in puzzles.
 
-mod allocator;
 mod answer_file;
+mod answers;
 mod arguments;
+mod batch;
 mod commands;
 mod comparison;
+mod destination;
 mod exit;
 mod files;
 mod instance;
+mod memory;
 mod options;
 mod pages;
 mod progress;
 mod record;
 mod registry;
+mod setup;
+mod signals;
+mod solver;
+mod source;
+mod summary;
 mod units;
 
 use std::process::ExitCode;
 
-pub use registry::Registry;
+pub use registry::{Puzzles, Registry};
 
 /// Runs the command in the process's arguments on the registered puzzles, and returns its exit status.
 pub fn run(registry: Registry) -> ExitCode {
-    allocator::return_freed_memory();
+    memory::tune_allocator();
     let run = |command: Option<_>| {
         command.map_or(Ok(exit::Exit::Done), |command| commands::run(&registry, command))
     };
-    exit::conclude(arguments::parse().and_then(run))
+    let status = exit::conclude(arguments::parse(&registry).and_then(run));
+    signals::die_at_terminal();
+    status
 }

@@ -6,6 +6,8 @@ fn main() -> std::process::ExitCode {
             .with::<gridseek_mayan::Mayan>()
             .with::<gridseek_noi2014::Noi2014>()
             .with::<gridseek_fifteen::Fifteen>()
-            .with::<gridseek_samegame::SameGame>(),
+            .with::<gridseek_samegame::SameGame>()
+            .with::<gridseek_rushhour::RushHour>()
+            .with::<gridseek_sokoban::Sokoban>(),
     )
 }

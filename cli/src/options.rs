@@ -1,17 +1,19 @@
 //! The options that the searching commands share, and what they come to for one run.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use gridseek::{Cancel, Engine, Goal, Limits, Search, Setting, Settings, Tuning};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use gridseek::tables::Tables;
+use gridseek::{Cancel, Engine, Error, Goal, Limits, Search, Setting, Settings};
 
-use crate::exit::{Failure, Result, say};
+use crate::exit::{Result, say};
 use crate::instance::Instance;
 use crate::registry::Kind;
-use crate::units::{TimeLimit, parse_memory, parse_time};
+use crate::setup::Setup;
+use crate::solver::{Observer, Solution};
+use crate::units::{self, TimeLimit, parse_memory, parse_time};
+use crate::{memory, signals};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// A memory limit up to this was probably meant in megabytes, as judges state theirs.
@@ -19,9 +21,9 @@ const SUSPECT_BYTES: usize = 16_384;
 
 #[derive(Args, Clone, Default)]
 pub struct SetOptions {
-    /// A puzzle's or an engine's setting (see `list`); repeatable
+    /// A puzzle's setting, or as ENGINE.KEY an engine's (see `list`); repeatable
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_assignment)]
-    assignments: Vec<(String, String)>,
+    pub assignments: Vec<(String, String)>,
 }
 
 pub fn parse_assignment(text: &str) -> std::result::Result<(String, String), String> {
@@ -46,9 +48,9 @@ impl SetOptions {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Search options")]
 pub struct SearchOptions {
-    /// auto, dfs, iddfs, restart, tt, beam, astar or nmcs [default: auto]
+    /// The engine (see `list`) [default: auto]
     #[arg(short, long, value_name = "NAME")]
-    pub engine: Option<Engine>,
+    pub engine: Option<String>,
 
     /// 10, 2.5s, 500ms, 2m or none [default: 10 s for most points, for restart, beam and nmcs, and in
     /// compare; else none]
@@ -60,9 +62,14 @@ pub struct SearchOptions {
     #[arg(long, value_name = "N")]
     pub nodes: Option<u64>,
 
-    /// For tables, beams, queues and the search stack, claimed only as needed
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory, default_value = "512M")]
-    memory: usize,
+    /// For tables, beams, queues and the search stack, claimed only as needed [default: 512M, or
+    /// what the system allows]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory: Option<usize>,
+
+    /// Where distance tables that were slow to build are kept [default: the user's cache folder]
+    #[arg(long, value_name = "DIR|none")]
+    cache: Option<PathBuf>,
 
     /// [default: all cores; 1 in compare and tree]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -81,76 +88,100 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
-    /// Checks the settings, the pruners and the memory limit, before any input is read.
-    pub fn settings(&self, kind: &Kind, engines: &[Engine]) -> Result<Settings> {
+    /// Checks the pruners and the memory limit, before any input is read.
+    pub fn check(&self, kind: &Kind) -> Result<()> {
         if let Some(name) = self.disabled.iter().find(|name| !kind.pruners.contains(&name.as_str()))
         {
-            return Err(gridseek::Error::unknown("pruner", name, kind.pruners).into());
+            return Err(Error::unknown("pruner", name, kind.pruners).into());
         }
-        let of_engines = engines.iter().map(|&engine| Tuning::settings(engine));
-        let settings = self.set.settings(of_engines.chain([kind.settings]))?;
-        Tuning::from_settings(&settings)?;
-        if let bytes @ 1..=SUSPECT_BYTES = self.memory {
+        if let Some(bytes @ 1..=SUSPECT_BYTES) = self.memory {
             say(format_args!("warning: --memory is {bytes} bytes; for megabytes, write {bytes}M"));
         }
-        Ok(settings)
+        Ok(())
     }
 
-    pub fn engine(&self) -> Engine {
-        self.engine.unwrap_or_default()
+    /// Checks that too, and the engine and the settings.
+    pub fn setup(&self, kind: &Kind) -> Result<Setup> {
+        self.check(kind)?;
+        let solver = kind.solver(self.engine.as_deref().unwrap_or(Engine::Auto.name()))?;
+        Setup::new(kind, solver, &self.set.assignments, &[])
     }
 
-    /// The run that these options ask for. `always_timed` gives any run the default time limit.
-    pub fn job(
-        &self,
-        instance: &dyn Instance,
-        engine: Engine,
-        settings: &Settings,
-        always_timed: bool,
-    ) -> Job {
-        let is_open_ended =
-            instance.goal() == Goal::MostPoints || instance.resolve(engine).is_anytime();
-        let default_time =
-            (self.nodes.is_none() && (always_timed || is_open_ended)).then_some(DEFAULT_TIME);
-        let mut limits = Limits::default();
-        limits.time = self.time.map_or(default_time, |limit| limit.0);
-        (limits.nodes, limits.memory) = (self.nodes, self.memory);
+    pub fn threads(&self) -> usize {
         let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(all_cores, usize::from)
+    }
+
+    /// The run that these options ask for, on instances like this one. From now on, signals cancel it.
+    pub fn job(&self, setup: Setup, instance: &dyn Instance) -> Result<Job> {
+        let is_open_ended = || {
+            instance.goal() == Goal::MostPoints
+                || setup.solver.is_anytime
+                || setup.solver.engine == Engine::Auto && instance.lead().is_anytime()
+        };
+        let is_timed = self.time.is_none() && self.nodes.is_none() && is_open_ended();
+        self.job_with(setup, is_timed)
+    }
+
+    /// The same, for any instance. If it `is_timed`, it gets the default time limit.
+    pub fn job_with(&self, setup: Setup, is_timed: bool) -> Result<Job> {
+        let default_time = (is_timed && self.nodes.is_none()).then_some(DEFAULT_TIME);
+        let (mut limits, threads) = (Limits::default(), self.threads());
+        limits.time = self.time.map_or(default_time, |limit| limit.0);
+        (limits.nodes, limits.memory) = (self.nodes, self.memory.unwrap_or(limits.memory));
+        if let Some(allowed) = memory::allowed(threads).filter(|&allowed| allowed < limits.memory) {
+            limits.memory = allowed;
+            if self.memory.is_some() {
+                let size = units::bytes(allowed as f64);
+                say(format_args!("warning: the system allows less than --memory, so it is {size}"));
+            }
+        }
         let mut disabled = self.disabled.clone();
         disabled.sort();
         disabled.dedup();
-        let threads = self.threads.map_or_else(all_cores, usize::from);
-        Job { engine, settings: settings.clone(), disabled, limits, threads, seed: self.seed }
+        let folder = self.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("gridseek")));
+        let folder = folder.filter(|folder| folder.as_os_str() != "none");
+        let tables = folder.into_iter().fold(Tables::new(), Tables::cached_in);
+        let (seed, cancel) = (self.seed, signals::catch()?);
+        Ok(Job { setup, disabled, limits, threads, seed, tables, cancel })
     }
 }
 
 /// Everything that determines one run.
 #[derive(Clone)]
 pub struct Job {
-    pub engine: Engine,
-    pub settings: Settings,
+    pub setup: Setup,
     pub disabled: Vec<String>,
     pub limits: Limits,
     pub threads: usize,
     pub seed: u64,
+    pub tables: Tables,
+    pub cancel: Cancel,
 }
 
 impl Job {
-    pub fn search(&self, cancel: &Cancel) -> Result<Search> {
-        let search = Search::new(self.engine).tuning(Tuning::from_settings(&self.settings)?);
+    pub fn search(&self) -> Search {
         let search =
-            search.limits(self.limits).threads(self.threads).seed(self.seed).cancel_with(cancel);
-        Ok(self.disabled.iter().fold(search, |search, name| search.without(name)))
+            Search::new(self.setup.solver.engine).limits(self.limits).threads(self.threads);
+        let search = search.seed(self.seed).tables(&self.tables).cancel_with(&self.cancel);
+        self.disabled.iter().fold(search, |search, name| search.without(name))
     }
-}
 
-/// From now on, Ctrl-C and SIGTERM cancel the search and not the process. Call it once the input is
-/// read, so that they still end a wait for it.
-pub fn catch_signals() -> Result<Cancel> {
-    let flag = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, flag.clone())
-            .map_err(|error| Failure::at("signal handler", error))?;
+    pub fn solve<'a>(
+        &self,
+        instance: &'a dyn Instance,
+        observer: Observer<'_, 'a>,
+    ) -> std::result::Result<Solution, Error> {
+        (self.setup.solver.solve)(instance, self.search(), &self.setup.of_engine, observer)
     }
-    Ok(flag.into())
+
+    /// The job for each of so many `runners` that work side by side, on instances like this one.
+    pub fn shared_by(mut self, runners: usize, instance: &dyn Instance) -> Job {
+        if runners > 1 && instance.has_tables() {
+            self.limits.memory /= 4;
+            self.tables = self.tables.with_reserve(3 * self.limits.memory, self.threads);
+        }
+        (self.limits.memory, self.threads) = (self.limits.memory / runners, self.threads / runners);
+        self
+    }
 }

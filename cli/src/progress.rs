@@ -6,10 +6,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use gridseek::Score;
+use gridseek::tables::Tables;
+use gridseek::{Error, Improvement, Score};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::exit::printable;
+use crate::instance::Instance;
+use crate::options::Job;
+use crate::solver::{LazyAnswer, Solution};
+use crate::units;
 
 const DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
@@ -32,6 +37,9 @@ struct Painter {
 #[derive(Default)]
 struct Current {
     number: usize,
+    /// How many runs there are in all, once that is known.
+    runs: Option<usize>,
+    tables: Tables,
     name: String,
     start: Option<Instant>,
     time: Option<Duration>,
@@ -39,27 +47,40 @@ struct Current {
 }
 
 impl Progress {
-    pub fn new(runs: usize, quiet: bool) -> Self {
-        let current = Arc::new(Mutex::new(Current::default()));
+    pub fn new(runs: Option<usize>, tables: &Tables, quiet: bool) -> Self {
+        let current = Current { runs, tables: tables.clone(), ..Current::default() };
+        let current = Arc::new(Mutex::new(current));
         let is_shown = !quiet && io::stderr().is_terminal();
-        let painter = is_shown.then(|| Painter::start(current.clone(), runs));
+        let painter = is_shown.then(|| Painter::start(current.clone())).flatten();
         Progress { current, painter }
     }
 
+    fn change(&self, change: impl FnOnce(&mut Current)) {
+        if self.painter.is_some() {
+            change(&mut self.current.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+    }
+
+    pub fn set_runs(&self, runs: usize) {
+        self.change(|current| current.runs = Some(runs));
+    }
+
     /// Announces the next run, and its time limit.
-    pub fn begin(&self, name: String, time: Option<Duration>) {
-        let current = &mut *self.current.lock().unwrap_or_else(PoisonError::into_inner);
-        *current = Current {
-            number: current.number + 1,
-            name,
-            start: Some(Instant::now()),
-            time,
-            best: None,
-        };
+    pub fn begin(&self, name: impl FnOnce() -> String, time: Option<Duration>) {
+        self.change(|current| {
+            (current.number, current.name) = (current.number + 1, name());
+            (current.start, current.time, current.best) = (Some(Instant::now()), time, None);
+        });
     }
 
     pub fn improve(&self, score: Score) {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner).best = Some(score);
+        self.change(|current| current.best = Some(score));
+    }
+
+    /// Solves an instance, and shows its best score.
+    pub fn solve(&self, job: &Job, instance: &dyn Instance) -> Result<Solution, Error> {
+        let watch = |found: &Improvement, _: LazyAnswer| self.improve(found.score);
+        job.solve(instance, self.painter.as_ref().map(|_| &watch as _))
     }
 
     /// Takes the bar off the screen while `print` runs.
@@ -72,9 +93,8 @@ impl Progress {
 }
 
 impl Painter {
-    fn start(current: Arc<Mutex<Current>>, runs: usize) -> Self {
-        let steps = Some(runs as u64 * STEPS as u64);
-        let bar = ProgressBar::with_draw_target(steps, ProgressDrawTarget::hidden());
+    fn start(current: Arc<Mutex<Current>>) -> Option<Self> {
+        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());
         let (sender, ended) = mpsc::channel();
         let paint = {
             let bar = bar.clone();
@@ -84,18 +104,18 @@ impl Painter {
                     if std::mem::replace(&mut wait, TICK) == DELAY {
                         bar.set_draw_target(ProgressDrawTarget::stderr());
                     }
-                    current.lock().unwrap_or_else(PoisonError::into_inner).paint(&bar, runs);
+                    current.lock().unwrap_or_else(PoisonError::into_inner).paint(&bar);
                 }
                 bar.finish_and_clear();
             }
         };
-        Painter { bar, sender, thread: thread::spawn(paint) }
+        Some(Painter { bar, sender, thread: thread::Builder::new().spawn(paint).ok()? })
     }
 }
 
 impl Current {
-    fn paint(&self, bar: &ProgressBar, runs: usize) {
-        let has_an_end = runs > 1 || self.time.is_some();
+    fn paint(&self, bar: &ProgressBar) {
+        let has_an_end = self.runs.is_some_and(|runs| runs > 1 || self.time.is_some());
         let template = if has_an_end {
             "{elapsed:>3} [{bar:24}] {wide_msg}"
         } else {
@@ -108,8 +128,17 @@ impl Current {
             .start
             .zip(self.time)
             .map_or(0.0, |(start, time)| start.elapsed().div_duration_f64(time));
-        let run = if runs > 1 { format!("run {} of {runs}: ", self.number) } else { String::new() };
-        let best = self.best.map_or("no answer yet".into(), |score| format!("best {score}"));
+        let run = match self.runs {
+            Some(1) => String::new(),
+            Some(runs) => format!("run {} of {runs}: ", self.number),
+            None => format!("run {}: ", self.number),
+        };
+        let best = match (self.tables.progress(), self.best) {
+            (Some(states), _) => format!("building tables: {} states", units::count(states as f64)),
+            (None, Some(score)) => format!("best {score}"),
+            (None, None) => "no answer yet".into(),
+        };
+        bar.set_length(self.runs.unwrap_or(1) as u64 * STEPS as u64);
         bar.set_message(format!("{run}{}, {best}", printable(&self.name)));
         bar.set_position(((self.number.saturating_sub(1) as f64 + share.min(1.0)) * STEPS) as u64);
         bar.tick();

@@ -1,15 +1,15 @@
 use std::io::Read;
-use std::path::Path;
 
-use gridseek::{Error, Pruners, Puzzle, Rng, Setting, Settings};
+use gridseek::engine::SearchEngine;
+use gridseek::{Collection, Engine, Error, Instances, Pruners, Puzzle, Rng, Setting, Settings};
+use indexmap::IndexMap;
 
 use crate::exit::Result;
-use crate::files;
 use crate::instance::{Instance, erase};
+use crate::solver::Solver;
+use crate::source::{Item, Items};
 
-type Made = std::result::Result<Box<dyn Instance>, Error>;
-
-/// The puzzles that a command line knows. Their types end here.
+/// The puzzles and engines that a command line knows. Their types end here.
 #[derive(Default)]
 pub struct Registry {
     pub(crate) kinds: Vec<Kind>,
@@ -22,8 +22,11 @@ pub(crate) struct Kind {
     pub pruners: &'static [&'static str],
     pub settings: &'static [Setting],
     pub generator_settings: &'static [Setting],
-    parse: fn(&mut dyn Read, &Settings) -> Made,
-    pub generate: fn(&mut Rng, &Settings) -> Made,
+    pub collection: Collection,
+    /// Its engines, `auto` first.
+    pub solvers: Vec<Solver>,
+    pub read: for<'a> fn(Box<dyn Read + 'a>, &Settings) -> Items<'a>,
+    pub generate: fn(&mut Rng, &Settings) -> std::result::Result<Box<dyn Instance>, Error>,
 }
 
 impl Registry {
@@ -32,7 +35,7 @@ impl Registry {
         Registry::default()
     }
 
-    /// Adds a puzzle, in place of any with the same name.
+    /// Adds a puzzle with the built-in engines, in place of any with the same name.
     pub fn with<P: Puzzle>(mut self) -> Self {
         self.kinds.retain(|kind| kind.name != P::NAME);
         self.kinds.push(Kind {
@@ -41,24 +44,74 @@ impl Registry {
             pruners: <P::Pruners as Pruners<P::State>>::NAMES,
             settings: P::SETTINGS,
             generator_settings: P::GENERATOR_SETTINGS,
-            parse: |text, settings| P::read(text, settings).map(erase),
+            collection: P::COLLECTION,
+            solvers: Engine::ALL.iter().map(|&engine| Solver::built_in::<P>(engine)).collect(),
+            read: |text, settings| {
+                Box::new(Instances::<P>::new(text, settings).map(|entry| entry.map(Item::new)))
+            },
             generate: |rng, settings| P::generate(rng, settings).map(erase),
         });
         self
     }
 
+    /// Adds an engine, in place of any with the same name, for each puzzle in the tuple `P`. Puzzles
+    /// that are missing are added too.
+    ///
+    /// An engine is compiled for each puzzle, which is why they must be named.
+    pub fn with_engine<E: SearchEngine, P: Puzzles>(self) -> Self {
+        P::equip::<E>(self)
+    }
+
+    fn equip<E: SearchEngine, P: Puzzle>(mut self) -> Self {
+        let Some(kind) = self.kinds.iter_mut().find(|kind| kind.name == P::NAME) else {
+            return self.with::<P>().equip::<E, P>();
+        };
+        kind.solvers.retain(|solver| solver.name != E::NAME);
+        kind.solvers.push(Solver::custom::<P, E>());
+        self
+    }
+
     pub(crate) fn find(&self, name: &str) -> Result<&Kind> {
+        let found = self.kinds.iter().find(|kind| kind.name == name);
         let names = self.kinds.iter().map(|kind| kind.name);
-        Ok(self
-            .kinds
-            .iter()
-            .find(|kind| kind.name == name)
-            .ok_or_else(|| Error::unknown("puzzle", name, names))?)
+        Ok(found.ok_or_else(|| Error::unknown("puzzle", name, names))?)
+    }
+
+    /// The engines of all puzzles.
+    pub(crate) fn solvers(&self) -> impl Iterator<Item = &Solver> {
+        let all = self.kinds.iter().flat_map(|kind| &kind.solvers);
+        all.map(|solver| (solver.name, solver)).collect::<IndexMap<_, _>>().into_values()
     }
 }
 
 impl Kind {
-    pub fn read(&self, path: &Path, settings: &Settings) -> Result<Box<dyn Instance>> {
-        files::read(path, |text| (self.parse)(text, settings))
+    pub fn solver(&self, name: &str) -> Result<Solver> {
+        let found = self.solvers.iter().find(|solver| solver.name == name);
+        let names = self.solvers.iter().map(|solver| solver.name);
+        Ok(*found.ok_or_else(|| Error::unknown("engine", name, names))?)
+    }
+
+    pub fn setting(&self, key: &str) -> Option<&'static Setting> {
+        self.settings.iter().find(|setting| setting.name == key)
     }
 }
+
+/// A tuple of one to eight [`Puzzle`]s: `(A,)`, `(A, B)` and so on.
+#[diagnostic::on_unimplemented(note = "one puzzle needs a tuple too: write `({Self},)`")]
+pub trait Puzzles {
+    #[doc(hidden)]
+    fn equip<Method: SearchEngine>(registry: Registry) -> Registry;
+}
+
+macro_rules! tuples {
+    () => {};
+    ($First:ident $($Rest:ident)*) => {
+        impl<$First: Puzzle, $($Rest: Puzzle),*> Puzzles for ($First, $($Rest),*) {
+            fn equip<Method: SearchEngine>(registry: Registry) -> Registry {
+                registry.equip::<Method, $First>()$(.equip::<Method, $Rest>())*
+            }
+        }
+        tuples!($($Rest)*);
+    };
+}
+tuples!(A B C D E F G H);

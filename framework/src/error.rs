@@ -35,6 +35,9 @@ pub enum Error {
     /// The plugin's checker disagrees with its fast path, which is a bug in the plugin.
     #[error("the answer found fails its replay, which is a bug in the plugin: {0}")]
     Replay(Violation),
+    /// A limit came while tables were being prepared. The search deals with it.
+    #[error("a limit was reached")]
+    Stopped,
     /// The engine cannot work on this problem.
     #[error("{engine} declines this problem: {reason}")]
     #[non_exhaustive]

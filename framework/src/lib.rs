@@ -62,6 +62,7 @@
 //!   thread can [`Cancel`] it, and [`Search::watch`] reports each better answer.
 //! - [`Puzzle`] adds text, a checker and pictures, with the help of [`grid`]. The crate
 //!   `gridseek-cli` then gives it a whole command line.
+//! - [`tables`] builds distance tables, for a strong bound.
 //! - [`engine`] is the interface for writing an engine, and [`engines`] are the built-in ones.
 //! - [`conformance`] tests a plugin, or an engine, against the laws that proofs rest on.
 
@@ -76,6 +77,7 @@ mod rng;
 mod search;
 mod settings;
 mod sync;
+pub mod tables;
 mod text;
 
 pub use engine::Improvement;
@@ -87,4 +89,4 @@ pub use model::{CloneState, Cloned, Context, Coverage, Move, Next, Repeats, Smal
 pub use rng::Rng;
 pub use search::{Census, Method, Outcome, Search, SearchGraph, Stats, Status};
 pub use settings::{Setting, Settings};
-pub use text::{Puzzle, PuzzleMove, replay};
+pub use text::{Collection, Entry, Instances, ProblemOf, Puzzle, PuzzleMove, replay};

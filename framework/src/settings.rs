@@ -13,12 +13,26 @@ pub struct Setting {
     pub name: &'static str,
     /// Its meaning, values and default, in one line.
     pub about: &'static str,
+    /// The value that is the same as giving none, if there is one.
+    pub default: Option<&'static str>,
+    /// Whether a puzzle's key changes only how it is searched, and never which answers are best.
+    pub is_method: bool,
 }
 
 impl Setting {
     /// Describes a key.
     pub const fn new(name: &'static str, about: &'static str) -> Self {
-        Setting { name, about }
+        Setting { name, about, default: None, is_method: false }
+    }
+
+    /// Names the default, so that comparisons take runs with and without it as alike.
+    pub const fn by_default(self, value: &'static str) -> Self {
+        Setting { default: Some(value), ..self }
+    }
+
+    /// Says that it changes only the method, so that comparisons hold its values against each other.
+    pub const fn of_method(self) -> Self {
+        Setting { is_method: true, ..self }
     }
 }
 

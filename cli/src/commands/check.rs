@@ -1,15 +1,17 @@
 use gridseek::{Score, Status, Stop, Violation};
 use serde_json::json;
 
-use super::solve::cost;
+use crate::answers::{self, Piece};
 use crate::arguments::Check;
 use crate::exit::{Exit, Failure, Result, despite_closed_pipe, print, say};
 use crate::files;
-use crate::instance::{Instance, Solution};
-use crate::options::catch_signals;
+use crate::instance::Instance;
 use crate::progress::Progress;
 use crate::record::FORMAT;
 use crate::registry::Kind;
+use crate::solver::Solution;
+use crate::source::{Item, Selection};
+use crate::summary::cost;
 
 enum Verdict {
     /// With the score, or `None` for a true `-1`.
@@ -25,19 +27,48 @@ pub fn run(kind: &Kind, check: &Check) -> Result {
             "the instance and the answer cannot both come from standard input",
         ));
     }
-    let settings = check.search.settings(kind, &[check.search.engine()])?;
-    let instance = &*kind.read(&check.instance, &settings)?;
-    let submission = files::read(&check.answer, |text| instance.read_answer(text))?;
-    let search =
-        || {
-            let job = check.search.job(instance, check.search.engine(), &settings, false);
-            let progress = Progress::new(1, check.quiet);
-            progress.begin("checking".into(), job.limits.time);
-            Ok::<_, Failure>(instance.solve(&job.search(&catch_signals()?)?, &|found, _| {
-                progress.improve(found.score)
-            })?)
+    let setup = check.search.setup(kind)?;
+    let (everything, files) = (Selection::default(), std::slice::from_ref(&check.instance));
+    let mut items =
+        everything.of_files(kind, files, &setup.of_puzzle).collect::<Result<Vec<_>>>()?;
+    let total = items.len();
+    items.retain(|item| check.selection.holds(item.index));
+    let lack = format_args!("--index asks for more than its {total} instances");
+    let first = items.first().ok_or_else(|| Failure::at(files::name(&check.instance), lack))?;
+    let pieces = answers::to_items(kind, &check.answer, &items, total)?;
+    let job = check.search.job(setup, &*first.instance)?;
+    let progress = Progress::new(Some(items.len()), &job.tables, check.quiet);
+
+    let mut exit = Exit::Done;
+    for (item, piece) in items.iter().zip(&pieces) {
+        progress.begin(|| "checking".into(), job.limits.time);
+        let verdict = judge(check, item, piece, || Ok(progress.solve(&job, &*item.instance)?))?;
+        let place = if items.len() > 1 { format!("{}: ", item.index) } else { String::new() };
+        despite_closed_pipe(progress.suspend(|| match check.json {
+            true => print(format_args!("{}\n", as_json(item, &verdict))),
+            false => announce(&place, &verdict),
+        }))?;
+        exit = match verdict {
+            Verdict::Undecided(_, Stop::Interrupt) => return Ok(Exit::Interrupted),
+            Verdict::Rejected(..) => Exit::Refuted,
+            Verdict::Undecided(..) if exit == Exit::Done => Exit::Undecided,
+            _ => exit,
         };
-    let verdict = match submission.as_ref().map(|submission| (submission, submission.check())) {
+    }
+    Ok(exit)
+}
+
+fn judge(
+    check: &Check,
+    item: &Item,
+    piece: &Piece,
+    search: impl FnOnce() -> Result<Solution>,
+) -> Result<Verdict> {
+    if !item.is_alone && piece.is_missing() {
+        return Ok(Verdict::Undecided("its answer is missing".into(), Stop::Finished));
+    }
+    let (instance, submission) = (&*item.instance, piece.read(item, &check.answer)?);
+    Ok(match submission.as_ref().map(|submission| (submission, submission.check())) {
         None => judge_no_answer(search()?),
         Some((_, Err(violation))) => Verdict::Rejected(violation, None),
         Some((_, Ok(score))) if check.valid_only || !instance.goal().is_ordered() => {
@@ -46,22 +77,10 @@ pub fn run(kind: &Kind, check: &Check) -> Result {
         Some((submission, Ok(score))) => {
             judge_order(instance, &submission.text(), score, search()?)
         }
-    };
-    let printed = if check.json {
-        print(format_args!("{}\n", as_json(&verdict)))
-    } else {
-        announce(&verdict)
-    };
-    despite_closed_pipe(printed)?;
-    Ok(match verdict {
-        Verdict::Accepted(_) => Exit::Done,
-        Verdict::Rejected(..) => Exit::Refuted,
-        Verdict::Undecided(_, Stop::Interrupt) => Exit::Interrupted,
-        Verdict::Undecided(..) => Exit::Undecided,
     })
 }
 
-fn judge_no_answer(Solution { outcome, answer }: Solution) -> Verdict {
+fn judge_no_answer(Solution { outcome, answer, .. }: Solution) -> Verdict {
     let refuted = |reason| Verdict::Rejected(Violation::new(reason), answer);
     match outcome.status {
         Status::Infeasible => Verdict::Accepted(None),
@@ -84,7 +103,7 @@ fn judge_order(
     instance: &dyn Instance,
     text: &str,
     score: Score,
-    Solution { outcome, answer }: Solution,
+    Solution { outcome, answer, .. }: Solution,
 ) -> Verdict {
     let goal = instance.goal();
     match outcome.score {
@@ -96,7 +115,7 @@ fn judge_order(
             let cost = cost(&outcome.stats, outcome.stop);
             let reason = format!(
                 "it is valid, but {} did not prove which answer is first ({cost})",
-                outcome.engine
+                outcome.engine_name
             );
             Verdict::Undecided(reason, outcome.stop)
         }
@@ -108,22 +127,25 @@ fn judge_order(
     }
 }
 
-fn announce(verdict: &Verdict) -> Result<()> {
-    match verdict {
-        Verdict::Accepted(Some(score)) => print(format_args!("accepted: score {score}\n")),
-        Verdict::Accepted(None) => print("accepted: there is no answer, so it is -1\n"),
-        Verdict::Rejected(violation, None) => print(format_args!("rejected: {violation}\n")),
-        Verdict::Rejected(violation, Some(answer)) => {
-            print(format_args!("rejected: {violation}:\n{answer}"))
+/// Among many, each verdict is a line that starts with its `place`.
+fn announce(place: &str, verdict: &Verdict) -> Result<()> {
+    let line = match verdict {
+        Verdict::Accepted(Some(score)) => format!("accepted: score {score}\n"),
+        Verdict::Accepted(None) => "accepted: there is no answer, so it is -1\n".into(),
+        Verdict::Rejected(violation, Some(answer)) if place.is_empty() => {
+            format!("rejected: {violation}:\n{answer}")
         }
-        Verdict::Undecided(reason, _) => {
+        Verdict::Rejected(violation, _) => format!("rejected: {violation}\n"),
+        Verdict::Undecided(reason, _) if place.is_empty() => {
             say(format_args!("undecided: {reason}"));
-            Ok(())
+            return Ok(());
         }
-    }
+        Verdict::Undecided(reason, _) => format!("undecided: {reason}\n"),
+    };
+    print(format_args!("{place}{line}"))
 }
 
-fn as_json(verdict: &Verdict) -> serde_json::Value {
+fn as_json(item: &Item, verdict: &Verdict) -> serde_json::Value {
     let (name, score, number, reason, answer) = match verdict {
         Verdict::Accepted(score) => ("accepted", *score, None, None, None),
         Verdict::Rejected(violation, answer) => {
@@ -131,5 +153,5 @@ fn as_json(verdict: &Verdict) -> serde_json::Value {
         }
         Verdict::Undecided(reason, _) => ("undecided", None, None, Some(reason), None),
     };
-    json!({ "format": FORMAT, "verdict": name, "score": score, "move": number, "reason": reason, "answer": answer })
+    json!({ "format": FORMAT, "index": item.index, "title": item.title, "verdict": name, "score": score, "move": number, "reason": reason, "answer": answer })
 }

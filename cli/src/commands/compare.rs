@@ -1,73 +1,71 @@
-use gridseek::{Engine, Settings, Tuning};
+use std::io::Read;
+use std::path::PathBuf;
 
-use super::report::present;
+use gridseek::{Engine, Error, Settings};
+
+use super::report::Presentation;
 use crate::arguments::Compare;
 use crate::exit::{Exit, Failure, Result, print, say};
-use crate::files::{self, Destination};
-use crate::options::{Job, catch_signals, parse_assignment};
+use crate::files;
+use crate::options::{Job, parse_assignment};
 use crate::progress::Progress;
-use crate::record::{Record, Subject};
+use crate::record::{Record, instance_hash};
 use crate::registry::Kind;
+use crate::setup::{self, Setup};
+use crate::source::Item;
 
-/// An entry of `--engines`.
+/// An entry of `--engines`, with some pruners off.
 struct Contender {
     name: String,
-    engine: Engine,
-    settings: Settings,
+    job: Job,
+    /// Which reading of the files it takes: its own settings may change that.
+    reading: usize,
 }
 
 pub fn run(kind: &Kind, mut compare: Compare) -> Result {
     compare.search.threads.get_or_insert(1);
-    let contenders = contenders(&compare)?;
-    let engines: Vec<Engine> = contenders.iter().map(|contender| contender.engine).collect();
-    let settings = compare.search.settings(kind, &engines)?;
-    if compare.ablate && kind.pruners.is_empty() {
-        say(format_args!("warning: {} has no pruners, so there is nothing to ablate", kind.name));
-    }
-    let is_on = |name: &&str| compare.search.disabled.iter().all(|off| off != name);
-    let pruners = Vec::from_iter(kind.pruners.iter().copied().filter(is_on));
-    let ablations = if compare.ablate { ablations(&pruners) } else { vec![Vec::new()] };
-    let page = compare
-        .output
-        .html
-        .as_ref()
-        .map(|path| Destination::new(path, &compare.files))
-        .transpose()?;
+    compare.search.check(kind)?;
+    let setups = setups(kind, &compare)?;
+    let presentation = Presentation::new(&compare.output, &compare.files)?;
     // A bad file should end the command before the first run, not after hours.
-    let instances =
-        compare.files.iter().map(|path| kind.read(path, &settings)).collect::<Result<Vec<_>>>()?;
+    let mut settings: Vec<&Settings> = Vec::new();
+    for (_, setup) in &setups {
+        if !settings.contains(&&setup.of_puzzle) {
+            settings.push(&setup.of_puzzle);
+        }
+    }
+    let readings = read(kind, &compare, &settings)?;
+    presentation.check_count(readings[0].iter().map(|item| (item.path.as_os_str(), item.index)))?;
+    let contenders = contenders(kind, &compare, &setups, &settings)?;
+    for Contender { job, reading, .. } in &contenders {
+        job.setup.warn_of_idle_settings(kind, &*readings[*reading][0].instance);
+    }
 
-    let cancel = catch_signals()?;
-    let runs = instances.len() * contenders.len() * ablations.len() * compare.seeds as usize;
-    let (progress, mut records) = (Progress::new(runs, compare.quiet), Vec::new());
-    'runs: for (path, instance) in compare.files.iter().zip(instances) {
-        let subject = Subject::new(kind.name, path, &*instance);
-        for (contender, off) in contenders
-            .iter()
-            .flat_map(|contender| ablations.iter().map(move |off| (contender, off)))
-        {
-            let first = compare.search.job(
-                &*instance,
-                contender.engine,
-                &contender.settings_over(&settings, kind),
-                true,
-            );
-            let is_off = |name: &&&str| {
-                off.contains(name) || first.disabled.iter().any(|disabled| disabled == *name)
-            };
-            let disabled: Vec<String> =
-                kind.pruners.iter().filter(is_off).map(|name| name.to_string()).collect();
-            for seed in (0..compare.seeds).map(|step| first.seed.wrapping_add(step.into())) {
-                let job = Job { seed, disabled: disabled.clone(), ..first.clone() };
-                progress
-                    .begin(format!("{} on {}", contender.name, files::name(path)), job.limits.time);
-                let solution = instance
-                    .solve(&job.search(&cancel)?, &|found, _| progress.improve(found.score))?;
+    let (cancel, instances) = (contenders[0].job.cancel.clone(), readings[0].len());
+    let runs = instances * contenders.len() * compare.seeds as usize;
+    let progress = Progress::new(Some(runs), &contenders[0].job.tables, compare.quiet);
+    let mut records = Vec::new();
+    'runs: for number in 0..instances {
+        let hashes: Vec<String> =
+            readings.iter().map(|items| instance_hash(&items[number])).collect();
+        for Contender { name, job, reading } in &contenders {
+            let item = &readings[*reading][number];
+            for seed in (0..compare.seeds).map(|step| job.seed.wrapping_add(step.into())) {
+                let job = Job { seed, ..job.clone() };
+                progress.begin(|| format!("{name} on {}", item.name()), job.limits.time);
+                let solution = match progress.solve(&job, &*item.instance) {
+                    Err(declined @ Error::Declined { .. }) => {
+                        progress
+                            .suspend(|| say(format_args!("warning: {}: {declined}", item.name())));
+                        break;
+                    }
+                    solution => solution?,
+                };
                 // A run that was cut off says nothing fair about its engine.
                 if cancel.is_cancelled() {
                     break 'runs;
                 }
-                let record = Record::new(&subject, &job, &solution);
+                let record = Record::new(kind, (item, &hashes[*reading]), &job, &solution);
                 if compare.json {
                     progress.suspend(|| print(record.to_line()?))?;
                 }
@@ -80,51 +78,101 @@ pub fn run(kind: &Kind, mut compare: Compare) -> Result {
     if cancel.is_cancelled() {
         say(format_args!("interrupted after {} of {runs} runs", records.len()));
     }
-    let exit = if records.is_empty() {
-        Exit::Done
-    } else {
-        present(&records, (!compare.json).then_some(&compare.output), page)?
+    let places = readings[0].iter().map(|item| (item.path.display().to_string(), item.index));
+    let exit = match &records[..] {
+        [] => Exit::Undecided,
+        _ => presentation.present(&records, places.collect(), !compare.json)?,
     };
     Ok(if cancel.is_cancelled() { Exit::Interrupted } else { exit })
 }
 
-fn contenders(compare: &Compare) -> Result<Vec<Contender>> {
-    let defaults = match compare.search.engine {
-        None if !compare.ablate => Engine::ALL[1..].to_vec(),
-        engine => vec![engine.unwrap_or_default()],
-    };
-    let defaults: Vec<String> = defaults.iter().map(Engine::to_string).collect();
-    let mut contenders: Vec<Contender> = Vec::new();
-    for name in if compare.engines.is_empty() { &defaults } else { &compare.engines } {
-        let mut parts = name.trim().split(':');
-        let engine: Engine = parts.next().unwrap_or_default().parse()?;
-        let mut settings = Settings::new();
-        for part in parts {
-            let (key, value) = parse_assignment(part)
-                .map_err(|cause| Failure::at(format_args!("--engines {name}"), cause))?;
-            settings = settings.with(&key, value);
+/// Each entry of `--engines`, with those of the common settings that concern it or the puzzle.
+fn setups(kind: &Kind, compare: &Compare) -> Result<Vec<(String, Setup)>> {
+    let all = kind.solvers.iter().filter(|solver| solver.engine != Engine::Auto);
+    let names: Vec<&str> = match &compare.search.engine {
+        _ if !compare.engines.is_empty() => {
+            compare.engines.iter().map(|name| name.trim()).collect()
         }
-        settings
-            .allow_only(Tuning::settings(engine))
-            .map_err(|error| Failure::at(engine, error))?;
-        Tuning::from_settings(&settings)?;
-        if contenders.iter().all(|other| (other.engine, &other.settings) != (engine, &settings)) {
-            contenders.push(Contender { name: name.clone(), engine, settings });
+        Some(engine) => vec![engine],
+        None if compare.ablate => vec![Engine::Auto.name()],
+        None => all.map(|solver| solver.name).collect(),
+    };
+    let (common, mut setups) = (&compare.search.set.assignments, Vec::<(String, Setup)>::new());
+    for name in names {
+        let fail =
+            |cause: &dyn std::fmt::Display| Failure::at(format_args!("--engines {name}"), cause);
+        let mut parts = name.split(':');
+        let solver = kind.solver(parts.next().unwrap_or_default())?;
+        let own = parts.map(|part| parse_assignment(part).map_err(|cause| fail(&cause)));
+        let mut common = common.clone();
+        common.retain(|(key, _)| setup::takes(kind, &solver, key));
+        let setup = Setup::new(kind, solver, &common, &own.collect::<Result<Vec<_>>>()?)?;
+        if setups
+            .iter()
+            .all(|(_, other)| other.solver.name != solver.name || other.variant != setup.variant)
+        {
+            setups.push((name.into(), setup));
         }
     }
-    Ok(contenders)
+    let solvers = Vec::from_iter(setups.iter().map(|(_, setup)| setup.solver));
+    match common.iter().find(|(key, _)| !solvers.iter().any(|it| setup::takes(kind, it, key))) {
+        Some((key, _)) => Err(setup::unknown(kind, &solvers, key).into()),
+        None => Ok(setups),
+    }
 }
 
-impl Contender {
-    /// Its own settings, on top of those `common` ones that concern it or the puzzle.
-    fn settings_over(&self, common: &Settings, kind: &Kind) -> Settings {
-        let known = [kind.settings, Tuning::settings(self.engine)].concat();
-        let relevant =
-            common.iter().filter(|(key, _)| known.iter().any(|setting| setting.name == *key));
-        relevant
-            .chain(self.settings.iter())
-            .fold(Settings::new(), |all, (key, value)| all.with(key, value))
+/// The instances, as read under each of `settings`.
+fn read(kind: &Kind, compare: &Compare, settings: &[&Settings]) -> Result<Vec<Vec<Item>>> {
+    if let [only] = settings {
+        return Ok(vec![
+            compare.selection.of_files(kind, &compare.files, only).collect::<Result<_>>()?,
+        ]);
     }
+    let bytes = |path: &PathBuf| {
+        let mut bytes = Vec::new();
+        files::read(path, |text| Ok(text.take(1 << 30).read_to_end(&mut bytes)?)).map(|_| bytes)
+    };
+    let texts = compare.files.iter().map(bytes).collect::<Result<Vec<_>>>()?;
+    let reading = |settings: &&Settings| {
+        let files = compare.files.iter().zip(&texts);
+        let items = files.flat_map(|(path, text)| {
+            compare.selection.read(kind, path, Box::new(&text[..]), settings)
+        });
+        items.collect::<Result<Vec<_>>>()
+    };
+    let readings = settings.iter().map(reading).collect::<Result<Vec<_>>>()?;
+    let are_alike = readings.iter().all(|items| items.len() == readings[0].len());
+    are_alike
+        .then_some(readings)
+        .ok_or(Failure::new("these settings split the files into different instances"))
+}
+
+fn contenders(
+    kind: &Kind,
+    compare: &Compare,
+    setups: &[(String, Setup)],
+    readings: &[&Settings],
+) -> Result<Vec<Contender>> {
+    if compare.ablate && kind.pruners.is_empty() {
+        say(format_args!("warning: {} has no pruners, so there is nothing to ablate", kind.name));
+    }
+    let mut common = compare.search.job_with(setups[0].1.clone(), true)?;
+    common.tables = common.tables.impartial();
+    let is_off = |name: &&str| common.disabled.iter().any(|off| off == name);
+    let pruners = Vec::from_iter(kind.pruners.iter().copied().filter(|name| !is_off(name)));
+    let ablations = if compare.ablate { ablations(&pruners) } else { vec![Vec::new()] };
+    let pairs = setups.iter().flat_map(|setup| ablations.iter().map(move |off| (setup, off)));
+    let contender = |((name, setup), off): (&(String, Setup), &Vec<&str>)| {
+        let disabled = kind.pruners.iter().filter(|name| off.contains(name) || is_off(name));
+        let disabled = disabled.map(|name| name.to_string()).collect();
+        let reading = readings.iter().take_while(|&&other| *other != setup.of_puzzle).count();
+        Contender {
+            name: name.clone(),
+            job: Job { setup: setup.clone(), disabled, ..common.clone() },
+            reading,
+        }
+    };
+    Ok(pairs.map(contender).collect())
 }
 
 /// The sets of pruners to switch off: none, all, each, and all but each.

@@ -1,4 +1,4 @@
-use gridseek::{Engine, Setting, Tuning};
+use gridseek::{Collection, Engine, Setting};
 use serde_json::{Value, json};
 
 use crate::Registry;
@@ -21,20 +21,22 @@ fn as_json(registry: &Registry) -> Value {
             "name": kind.name,
             "about": kind.about,
             "pruners": kind.pruners,
+            "collections": kind.collection != Collection::No,
+            "engines": kind.solvers.iter().map(|solver| solver.name).collect::<Value>(),
             "settings": settings(kind.settings),
             "generator_settings": settings(kind.generator_settings),
         })
     });
-    let engines = Engine::ALL.iter().map(|&engine| {
-        json!({ "name": engine.name(), "about": engine.about(), "settings": settings(Tuning::settings(engine)) })
+    let engines = registry.solvers().map(|solver| {
+        json!({ "name": solver.name, "about": solver.about, "settings": settings(solver.settings) })
     });
     json!({ "puzzles": puzzles.collect::<Value>(), "engines": engines.collect::<Value>() })
 }
 
 fn as_text(registry: &Registry) -> String {
-    let settings = |command: &str, settings: &[Setting]| -> String {
+    let settings = |prefix: &str, settings: &[Setting]| -> String {
         let line = |setting: &Setting| {
-            format!("      {:<26}{}\n", format!("{command}--set {}", setting.name), setting.about)
+            format!("      {:<25} {}\n", format!("{prefix}{}", setting.name), setting.about)
         };
         settings.iter().map(line).collect()
     };
@@ -44,13 +46,14 @@ fn as_text(registry: &Registry) -> String {
         if !kind.pruners.is_empty() {
             text += &format!("      {:<26}{}\n", "pruners", kind.pruners.join(", "));
         }
-        text += &(settings("", kind.settings) + &settings("generate ", kind.generator_settings));
+        text += &(settings("--set ", kind.settings)
+            + &settings("generate --set ", kind.generator_settings));
     }
     text += "\nEngines\n";
-    for &engine in Engine::ALL {
-        text += &format!("  {engine:<9} {}\n", engine.about());
-        if engine != Engine::Auto {
-            text += &settings("", Tuning::settings(engine));
+    for solver in registry.solvers() {
+        text += &format!("  {:<9} {}\n", solver.name, solver.about);
+        if solver.engine != Engine::Auto {
+            text += &settings(&format!("--set {}.", solver.name), solver.settings);
         }
     }
     text

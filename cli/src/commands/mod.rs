@@ -9,13 +9,14 @@ mod new;
 mod report;
 mod show;
 mod solve;
+mod solve_many;
 mod tree;
 
 use gridseek::Rng;
 
 use crate::Registry;
 use crate::arguments::{Command, Generate};
-use crate::exit::{Exit, Result, print};
+use crate::exit::{Exit, Failure, Result, print};
 
 pub fn run(registry: &Registry, command: Command) -> Result {
     match command {
@@ -23,6 +24,9 @@ pub fn run(registry: &Registry, command: Command) -> Result {
         Command::Solve(solve) if solve.all || solve.count => {
             enumerate::run(registry.find(&solve.puzzle)?, &solve)
         }
+        Command::Solve(solve) if solve.limit.is_some() => Err(Failure::new(
+            "--limit needs --all or --count; to limit a search, see --time and --nodes",
+        )),
         Command::Solve(solve) => solve::run(registry.find(&solve.puzzle)?, &solve),
         Command::Check(check) => check::run(registry.find(&check.puzzle)?, &check),
         Command::Compare(compare) => compare::run(registry.find(&compare.puzzle)?, compare),

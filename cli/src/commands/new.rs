@@ -1,6 +1,8 @@
 use std::fs;
 use std::path::Path;
 
+use toml_writer::{ToTomlValue, TomlStringBuilder};
+
 use crate::exit::{Exit, Failure, Result, say};
 
 /// Names that Cargo refuses for a binary, or that the new crate's dependencies have taken.
@@ -53,9 +55,9 @@ edition = "2024"
 gridseek = {{ {framework} }}
 gridseek-cli = {{ {cli}, default-features = false }}
 
+# An edit then rebuilds in seconds.
 [profile.release]
-codegen-units = 1
-lto = "thin"
+incremental = true
 
 # This crate stands alone, wherever its folder lies.
 [workspace]
@@ -79,9 +81,9 @@ lto = "thin"
     Ok(Exit::Done)
 }
 
-/// The TOML that points Cargo at one of gridseek's crates. JSON's string escapes are TOML's too.
+/// The TOML that points Cargo at one of gridseek's crates.
 fn dependency(source: &str, folder: &str) -> Result<String> {
-    let quoted = |text: &str| serde_json::Value::from(text).to_string();
+    let quoted = |text: &str| TomlStringBuilder::new(text).as_basic().to_toml_value();
     if source.contains("://") {
         return Ok(format!("git = {}", quoted(source)));
     }
@@ -89,11 +91,12 @@ fn dependency(source: &str, folder: &str) -> Result<String> {
     if let Some((host, repository)) =
         source.split_once(':').filter(|(host, _)| host.contains('@') && !host.contains('/'))
     {
-        return Ok(format!("git = {}", quoted(&format!("ssh://{host}/{repository}"))));
+        // Its path starts in the home folder, but for a hosting service's shared user.
+        let is_rooted = repository.starts_with(['/', '~']) || host.starts_with("git@");
+        let (home, path) = (if is_rooted { "" } else { "~/" }, repository.trim_start_matches('/'));
+        return Ok(format!("git = {}", quoted(&format!("ssh://{host}/{home}{path}"))));
     }
-    let path = Path::new(source)
-        .join(folder)
-        .canonicalize()
+    let path = dunce::canonicalize(Path::new(source).join(folder))
         .ok()
         .filter(|path| path.join("Cargo.toml").is_file());
     let path = path.as_ref().and_then(|path| path.to_str());

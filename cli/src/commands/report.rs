@@ -1,22 +1,19 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
+use std::path::PathBuf;
 
-use gridseek::{Rng, Settings};
+use gridseek::{Engine, Rng, Settings, Tuning};
 
-use crate::Registry;
 use crate::arguments::{Report, TableOutput};
-use crate::comparison::Comparison;
+use crate::comparison::{Comparison, Known};
+use crate::destination::Destination;
 use crate::exit::{Exit, Failure, Result, despite_closed_pipe, print, say};
-use crate::files::{self, Destination};
 use crate::record::{self, Record};
-use crate::{comparison, pages};
+use crate::setup::{Setup, Texts};
+use crate::{Registry, comparison, files, pages};
 
 pub fn run(registry: &Registry, report: &Report) -> Result {
-    let page = report
-        .output
-        .html
-        .as_ref()
-        .map(|path| Destination::new(path, &report.records))
-        .transpose()?;
+    let presentation = Presentation::new(&report.output, &report.records)?;
     let (mut records, mut seen) = (Vec::new(), HashSet::new());
     for path in &report.records {
         let mut repeats = 0;
@@ -34,37 +31,93 @@ pub fn run(registry: &Registry, report: &Report) -> Result {
     if records.is_empty() {
         return Err(Failure::new("these files hold no records"));
     }
-    for record in records.iter_mut().filter(|record| record.goal.is_none()) {
-        record.goal = usual_goal(registry, record);
+    let mut goals = HashMap::new();
+    for record in &mut records {
+        if record.problem.is_none() {
+            let (problem, variant) = sorted_settings(registry, record);
+            (record.problem, record.variant) = (Some(problem), Some(variant));
+        }
+        if record.goal.is_none() {
+            let goal = goals.entry((record.puzzle.clone(), record.problem.clone()));
+            record.goal.clone_from(goal.or_insert_with(|| usual_goal(registry, record)));
+        }
     }
-    present(&records, Some(&report.output), page)
+    let places = records.iter().map(|record| (record.instance.clone(), record.index.unwrap_or(1)));
+    let places = Vec::from_iter(places.collect::<BTreeSet<_>>());
+    presentation.present(&records, places, true)
+}
+
+/// The `problem` and the `variant` of a record that has only its `settings`.
+fn sorted_settings(registry: &Registry, record: &Record) -> (Texts, Texts) {
+    let (engine, given) =
+        (if record.auto { "auto" } else { &record.engine }, record.settings.clone());
+    let setup = registry.find(&record.puzzle).and_then(|kind| {
+        Setup::new(kind, kind.solver(engine)?, &Vec::from_iter(given.clone()), &[])
+    });
+    setup.map(|setup| (setup.problem, setup.variant)).unwrap_or_else(|_| {
+        let keys = Tuning::settings(engine.parse().unwrap_or(Engine::Custom));
+        given.into_iter().partition(|(key, _)| keys.iter().all(|setting| setting.name != key))
+    })
 }
 
 /// The goal of a record that does not name one: that of any instance of its puzzle and settings.
 fn usual_goal(registry: &Registry, record: &Record) -> Option<String> {
     let kind = registry.find(&record.puzzle).ok()?;
-    let is_the_puzzles = |key: &str| kind.settings.iter().any(|setting| setting.name == key);
-    let settings = record.settings.iter().filter(|(key, _)| is_the_puzzles(key));
+    let settings = record.problem.iter().flatten();
     let settings = settings.fold(Settings::new(), |all, (key, value)| all.with(key, value));
     record::goal_name((kind.generate)(&mut Rng::new(0), &settings).ok()?.goal())
 }
 
-/// Writes the page, prints the `table` if there is to be one, and cross-checks the records.
-pub fn present(
-    records: &[Record],
-    table: Option<&TableOutput>,
+/// What becomes of the records, settled before there are any.
+pub struct Presentation {
+    is_csv: bool,
     page: Option<Destination>,
-) -> Result {
-    let comparison = Comparison::new(records);
-    let written = page.map(|page| page.write(&pages::comparison(&comparison)?));
-    let printed = table.map(|table| {
-        print(if table.csv { comparison::csv(&comparison)? } else { comparison::text(&comparison) })
-    });
-    let disagreements = comparison.disagreements();
-    for disagreement in &disagreements {
-        say(format_args!("results disagree: {disagreement}"));
+    known: Option<Known>,
+}
+
+impl Presentation {
+    pub fn new(output: &TableOutput, inputs: &[PathBuf]) -> Result<Self> {
+        let page = output
+            .html
+            .as_ref()
+            .map(|path| Destination::new(path, inputs.iter().chain(&output.best)));
+        let known = output.best.as_deref().map(Known::read).transpose()?;
+        Ok(Presentation { is_csv: output.csv, page: page.transpose()?, known })
     }
-    written.transpose()?;
-    printed.map(despite_closed_pipe).transpose()?;
-    Ok(if disagreements.is_empty() { Exit::Done } else { Exit::Refuted })
+
+    /// Fails if the known scores do not fit the instances at these places: a file, and an index.
+    pub fn check_count<F: Eq + Hash>(
+        &self,
+        places: impl Iterator<Item = (F, usize)>,
+    ) -> Result<()> {
+        self.known.as_ref().map_or(Ok(()), |known| known.at(places.collect()).map(drop))
+    }
+
+    /// Writes the page, prints the table if there is to be one, and cross-checks the records.
+    pub fn present(
+        &self,
+        records: &[Record],
+        places: Vec<(String, usize)>,
+        has_table: bool,
+    ) -> Result {
+        let mut comparison = Comparison::new(records);
+        if let Some(known) = &self.known {
+            comparison.know(&known.at(places)?);
+        }
+        let written = self.page.as_ref().map(|page| page.write(&pages::comparison(&comparison)?));
+        let printed = has_table.then(|| {
+            print(if self.is_csv {
+                comparison::csv(&comparison)?
+            } else {
+                comparison::text(&comparison)
+            })
+        });
+        let disagreements = comparison.disagreements();
+        for disagreement in &disagreements {
+            say(format_args!("results disagree: {disagreement}"));
+        }
+        written.transpose()?;
+        printed.map(despite_closed_pipe).transpose()?;
+        Ok(if disagreements.is_empty() { Exit::Done } else { Exit::Refuted })
+    }
 }

@@ -3,14 +3,16 @@ use std::io;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{Ansi256Color, Style};
-use gridseek::grid::Picture;
+use gridseek::grid::{Picture, Shape};
 use unicode_width::UnicodeWidthStr;
 
 use crate::arguments::Show;
+use crate::destination::Destination;
 use crate::exit::{Exit, Failure, Result, print, printable};
-use crate::files::{self, Destination};
 use crate::pages::Replay;
 use crate::registry::Kind;
+use crate::source::Selection;
+use crate::{answers, files};
 
 /// The page's palette, as near as 256 colours come.
 const PALETTE: [u8; 10] = [250, 214, 117, 36, 227, 33, 166, 175, 115, 141];
@@ -19,15 +21,17 @@ pub fn run(kind: &Kind, show: &Show) -> Result {
     let settings = show.set.settings([kind.settings])?;
     let inputs = std::iter::once(&show.instance).chain(&show.answer);
     let page = show.html.as_ref().map(|path| Destination::new(path, inputs)).transpose()?;
-    let instance = &*kind.read(&show.instance, &settings)?;
-    let mut submission = None;
+    let item = show.selection.one(kind, &show.instance, &settings)?;
+    let (instance, mut submission) = (&*item.instance, None);
     if let Some(path) = &show.answer {
-        submission = files::read(path, |text| instance.read_answer(text))?;
+        let (everything, file) = (Selection::default(), std::slice::from_ref(&show.instance));
+        let is_known = item.is_alone || files::is_stdio(&show.instance);
+        let total = if is_known { 1 } else { everything.of_files(kind, file, &settings).count() };
+        submission = answers::to_items(kind, path, std::slice::from_ref(&item), total)?[0]
+            .read(&item, path)?;
         if let Some(Err(violation)) = submission.as_ref().map(|submission| submission.check()) {
-            return Err(Failure::at(
-                files::name(path),
-                format_args!("not a valid answer: {violation}"),
-            ));
+            let cause = format_args!("not a valid answer: {violation}");
+            return Err(Failure::at(files::name(path), cause));
         }
     }
     let mut pictures = 0;
@@ -62,12 +66,13 @@ pub fn run(kind: &Kind, show: &Show) -> Result {
             kind.name
         )));
     } else if let Some(page) = page {
-        page.write(&replay.page(&format!("{}: {}", kind.name, files::name(&show.instance))))?;
+        page.write(&replay.page(&format!("{}: {}", kind.name, item.name())))?;
     }
     Ok(Exit::Done)
 }
 
-/// A blank is a dot and a highlighted cell stands in brackets, so nothing depends on colour.
+/// A blank is a dot, a highlighted cell stands in brackets and a target in parentheses, so nothing
+/// depends on colour.
 fn as_text(picture: &Picture, coloured: bool) -> String {
     let labels: Vec<String> = picture.tiles.iter().map(|tile| printable(&tile.label)).collect();
     let width = labels.iter().map(|label| label.width()).max().unwrap_or(0).max(1);
@@ -76,7 +81,12 @@ fn as_text(picture: &Picture, coloured: bool) -> String {
     for pos in picture.cells.positions() {
         let tile = picture.cells[pos].map(usize::from);
         let label = tile.map_or(".", |tile| &labels[tile]);
-        let (open, close) = if highlight.contains(&pos) { ('[', ']') } else { (' ', ' ') };
+        let (open, close) = match tile.map(|tile| &picture.tiles[tile]) {
+            _ if highlight.contains(&pos) => ('[', ']'),
+            Some(tile) if tile.is_target => ('(', ')'),
+            Some(tile) if tile.shape == Shape::Wall => ('#', '#'),
+            _ => (' ', ' '),
+        };
         let style = tile.filter(|_| coloured).map_or(Style::new(), |tile| {
             let colour = PALETTE[usize::from(picture.tiles[tile].colour) % PALETTE.len()];
             let style = Ansi256Color(16).on(Ansi256Color(colour));

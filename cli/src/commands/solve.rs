@@ -1,38 +1,63 @@
-use gridseek::{Outcome, Stats, Status, Stop};
+use gridseek::Status;
 
+use super::solve_many;
 use crate::answer_file::AnswerFile;
 use crate::arguments::Solve;
+use crate::destination::Destination;
 use crate::exit::{Exit, Result, print, say};
-use crate::files::{self, Destination};
-use crate::options::catch_signals;
+use crate::files;
+use crate::options::Job;
 use crate::progress::Progress;
-use crate::record::{Record, Subject};
+use crate::record::{Record, instance_hash};
 use crate::registry::Kind;
-use crate::units;
+use crate::source::Item;
+use crate::summary::summary;
+
+pub(super) const NOT_PROVED_FIRST: &str = "warning: this answer is valid but not proved to be the first in order, so a judge may reject it";
 
 pub fn run(kind: &Kind, solve: &Solve) -> Result {
-    let engine = solve.search.engine();
-    let settings = solve.search.settings(kind, &[engine])?;
+    let setup = solve.search.setup(kind)?;
     let output = solve.output.as_ref().filter(|path| !files::is_stdio(path));
-    let destination = output.map(|path| Destination::new(path, [&solve.file])).transpose()?;
-    let instance = &*kind.read(&solve.file, &settings)?;
-    let subject = solve.json.then(|| Subject::new(kind.name, &solve.file, instance));
-    let file = destination.map(|destination| AnswerFile::new(destination, instance));
-    let job = solve.search.job(instance, engine, &settings, false);
-    let cancel = catch_signals()?;
-    let search = job.search(&cancel)?;
+    let destination = output.map(|path| Destination::new(path, &solve.files)).transpose()?;
+    let settings = setup.of_puzzle.clone();
+    let mut items = solve.selection.of_files(kind, &solve.files, &settings);
+    let Some(first) = items.next().transpose()? else { return Ok(Exit::Done) };
+    let second = items.next();
+    setup.warn_of_idle_settings(kind, &*first.instance);
+    let job = solve.search.job(setup, &*first.instance)?;
+    match second {
+        None => solve_one(kind, solve, &job, &first, destination),
+        Some(second) => solve_many::run(
+            kind,
+            solve,
+            job,
+            (first, [second].into_iter().chain(items)),
+            destination,
+        ),
+    }
+}
 
-    let progress = Progress::new(1, solve.quiet);
-    progress.begin(instance.resolve(engine).to_string(), job.limits.time);
+fn solve_one(
+    kind: &Kind,
+    solve: &Solve,
+    job: &Job,
+    item: &Item,
+    destination: Option<Destination>,
+) -> Result {
+    let instance = &*item.instance;
+    let file = destination.as_ref().map(|destination| AnswerFile { destination, instance });
+    let hash = solve.json.then(|| instance_hash(item));
+    let progress = Progress::new(Some(1), &job.tables, solve.quiet);
+    progress.begin(|| job.setup.solver.name.into(), job.limits.time);
     let solution = match &file {
-        Some(file) => file.solve(instance, &search, |score| progress.improve(score))?,
-        None => instance.solve(&search, &|improvement, _| progress.improve(improvement.score))?,
+        Some(file) => file.solve(job, |score| progress.improve(score))?,
+        None => progress.solve(job, instance)?,
     };
     drop(progress);
 
     let written = file.as_ref().map(|file| file.finish(&solution, !solve.json));
-    let printed = match (&subject, &solution.answer) {
-        (Some(subject), _) => print(Record::new(subject, &job, &solution).to_line()?),
+    let printed = match (&hash, &solution.answer) {
+        (Some(hash), _) => print(Record::new(kind, (item, hash), job, &solution).to_line()?),
         (None, Some(answer)) if file.is_none() => print(answer),
         _ => Ok(()),
     };
@@ -40,41 +65,14 @@ pub fn run(kind: &Kind, solve: &Solve) -> Result {
     printed?;
     let outcome = &solution.outcome;
     if !solve.quiet {
-        say(summary(outcome));
+        say(summary(outcome, instance.goal()));
     }
     if outcome.status == Status::Feasible && instance.goal().is_ordered() {
-        say(
-            "warning: this answer is valid but not proved to be the first in order, so a judge may reject it",
-        );
+        say(NOT_PROVED_FIRST);
     }
     Ok(match outcome.status {
-        _ if cancel.is_cancelled() => Exit::Interrupted,
+        _ if job.cancel.is_cancelled() => Exit::Interrupted,
         Status::Unknown => Exit::Undecided,
         _ => Exit::Done,
     })
-}
-
-/// One line on what a search found and cost.
-pub fn summary(outcome: &Outcome<()>) -> String {
-    let found = match (outcome.status, outcome.score) {
-        (_, Some(score)) => format!("score {score}"),
-        (Status::Infeasible, _) => outcome.refutation.clone().unwrap_or("no answer exists".into()),
-        _ => "no answer found".into(),
-    };
-    let bound = outcome
-        .bound
-        .filter(|_| !outcome.status.is_proved())
-        .map(|bound| format!(", bound {bound}"));
-    let cost = cost(&outcome.stats, outcome.stop);
-    format!("{}: {found}{} ({}, {cost})", outcome.status, bound.unwrap_or_default(), outcome.engine)
-}
-
-pub fn cost(stats: &Stats, stop: Stop) -> String {
-    let ending = match stop {
-        Stop::Finished => String::new(),
-        Stop::Interrupt => ", interrupted".into(),
-        Stop::Nodes => ", stopped at the node limit".into(),
-        limit => format!(", stopped at the {limit} limit"),
-    };
-    format!("{} nodes, {}{ending}", stats.nodes, units::seconds(stats.elapsed.as_secs_f64()))
 }

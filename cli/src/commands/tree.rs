@@ -1,24 +1,24 @@
 use gridseek::Stop;
 
-use super::solve::summary;
 use crate::arguments::Tree;
 use crate::exit::{Exit, Result, print, say};
-use crate::options::catch_signals;
 use crate::registry::Kind;
+use crate::summary::summary;
 
 const DEFAULT_SIZE: u64 = 200;
 
 pub fn run(kind: &Kind, mut tree: Tree) -> Result {
-    let engine = tree.search.engine();
-    let settings = tree.search.settings(kind, &[engine])?;
-    let instance = &*kind.read(&tree.file, &settings)?;
+    let setup = tree.search.setup(kind)?;
+    let instance = &*tree.selection.one(kind, &tree.file, &setup.of_puzzle)?.instance;
+    setup.warn_of_idle_settings(kind, instance);
     // Here the nodes are those of the graph, which a plugin's inner steps do not add to.
-    let size = tree.search.nodes.take().unwrap_or(DEFAULT_SIZE);
-    let search = tree.search.job(instance, engine, &settings, false).search(&catch_signals()?)?;
-    let (outcome, dot) = instance.tree(&search, size.try_into().unwrap_or(usize::MAX))?;
+    let size = tree.search.nodes.take().unwrap_or(DEFAULT_SIZE).try_into().unwrap_or(usize::MAX);
+    let job = tree.search.job(setup, instance)?;
+    let (outcome, dot) =
+        (job.setup.solver.tree)(instance, job.search(), &job.setup.of_engine, size)?;
     print(dot)?;
     if !tree.quiet {
-        say(summary(&outcome));
+        say(summary(&outcome, instance.goal()));
     }
     Ok(if outcome.stop == Stop::Interrupt { Exit::Interrupted } else { Exit::Done })
 }

@@ -1,60 +1,69 @@
 //! Independent runs on one instance check each other for free.
 
-use gridseek::Status;
+use gridseek::{Score, Status};
 
-use super::Comparison;
+use super::{Comparison, Group};
 use crate::record::Record;
 
 impl Comparison<'_> {
-    /// For each claim that another run refutes, a sentence that names both.
+    /// For each claim that another run or a known score refutes, a sentence that names both.
     pub fn disagreements(&self) -> Vec<String> {
-        let mut found = Vec::new();
-        for group in &self.groups {
-            let runs =
-                || group.rows.iter().flat_map(|row| row.runs.iter().map(move |&run| (row, run)));
-            for (row, claim) in runs() {
-                let refuted = runs().find_map(|(rivals_row, rival)| {
-                    Some((rivals_row, rival, conflict(claim, rival)?))
-                });
-                if let Some((rivals_row, rival, (claimed, shown))) = refuted {
-                    let (name, rivals_name) =
-                        (&self.contenders[row.contender], &self.contenders[rivals_row.contender]);
-                    found.push(format!(
-                        "on {}, {name} (seed {}) {claimed}, but {rivals_name} (seed {}) {shown}",
-                        group.name, claim.seed, rival.seed
-                    ));
-                }
-            }
-        }
-        found
+        self.groups.iter().flat_map(|group| self.disagreements_in(group)).collect()
+    }
+
+    /// Whatever some run refutes, the best one does, or else the least of those proved first.
+    fn disagreements_in(&self, group: &Group) -> Vec<String> {
+        let runs = || {
+            group.rows.iter().flat_map(|row| row.runs.iter().map(move |&run| (row.contender, run)))
+        };
+        let name = |(contender, run): (usize, &Record)| {
+            format!("{} (seed {})", self.contenders[contender], run.seed)
+        };
+        let is_first = |run: &Record| run.status == Status::Optimal && run.goal().is_ordered();
+        let best = runs().filter(|(_, run)| run.score.is_some()).max_by_key(|(_, run)| run.merit());
+        let first =
+            runs().filter(|(_, run)| is_first(run)).min_by_key(|(_, run)| (&run.answer, run.score));
+        let objection = |claim: &Record| {
+            let by_run = || {
+                let (rival, score) = best.zip(best?.1.score)?;
+                Some((
+                    refuted(claim, score)?,
+                    format!("{} has an answer that scores {score}", name(rival)),
+                ))
+            };
+            let by_known = || {
+                let score = group.known?;
+                Some((refuted(claim, score)?, format!("the best known score is {score}")))
+            };
+            let by_order = || {
+                let rival = first.filter(|(_, rival)| is_first(claim) && differ(claim, rival))?;
+                Some((
+                    "proves one answer first in order".into(),
+                    format!("{} proves another", name(rival)),
+                ))
+            };
+            by_run().or_else(by_known).or_else(by_order)
+        };
+        let sentence = |run: (usize, &Record)| {
+            let (claimed, shown) = objection(run.1)?;
+            Some(format!("on {}, {} {claimed}, but {shown}", group.name, name(run)))
+        };
+        runs().filter_map(sentence).collect()
     }
 }
 
-/// What `claim` says and what `rival` shows, if both cannot be true.
-fn conflict(claim: &Record, rival: &Record) -> Option<(String, String)> {
-    let (goal, score) = (claim.goal(), rival.score?);
-    let shown = format!("has an answer that scores {score}");
-    let beats = |limit: i64| {
-        goal.is_scored() && rival.merit() > Some(i128::from(goal.merit(1)) * i128::from(limit))
-    };
-    let both_proved = claim.status == Status::Optimal && rival.status == Status::Optimal;
-    if claim.status == Status::Infeasible {
-        Some(("proves that there is no answer".into(), shown))
-    } else if let Some(best) =
-        claim.score.filter(|&best| claim.status == Status::Optimal && beats(best))
-    {
-        Some((format!("proves {best} optimal"), shown))
-    } else if let Some(bound) = claim.bound.filter(|&bound| beats(bound)) {
-        Some((format!("gives the bound {bound}"), shown))
-    } else if both_proved && goal.is_ordered() {
-        // Each such pair comes up both ways round; one is enough.
-        let differ = claim
-            .answer
-            .as_ref()
-            .zip(rival.answer.as_ref())
-            .map_or(claim.score > rival.score, |(ours, theirs)| ours > theirs);
-        differ.then(|| ("proves one answer first in order".into(), "proves another".into()))
-    } else {
-        None
+/// What `claim` says that an answer with this `score` shows to be false.
+fn refuted(claim: &Record, score: Score) -> Option<String> {
+    let is_beaten = |limit: &Score| claim.merit_of(score) > claim.merit_of(*limit);
+    match claim.status {
+        Status::Infeasible => Some("proves that there is no answer".into()),
+        Status::Optimal if claim.score.as_ref().is_some_and(is_beaten) => {
+            Some(format!("proves {} optimal", claim.score?))
+        }
+        _ => claim.bound.filter(is_beaten).map(|bound| format!("gives the bound {bound}")),
     }
+}
+
+fn differ(a: &Record, b: &Record) -> bool {
+    a.answer.as_ref().zip(b.answer.as_ref()).map_or(a.score != b.score, |(a, b)| a != b)
 }

@@ -4,21 +4,27 @@
 //! differ only in their seed, or in when and where they were made.
 
 mod cross_check;
+mod known;
+mod savings;
 mod spreadsheet;
+mod standings;
 mod tables;
 mod terminal;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
 
-use gridseek::{Engine, Tuning};
+use gridseek::Score;
+use indexmap::{IndexMap, IndexSet};
 
+pub use known::Known;
 pub use spreadsheet::csv;
 pub use tables::Table;
 pub use terminal::text;
 
 use crate::record::Record;
-use crate::units;
+use crate::setup::Texts;
+use crate::{source, units};
 
 pub struct Comparison<'a> {
     pub groups: Vec<Group<'a>>,
@@ -26,6 +32,8 @@ pub struct Comparison<'a> {
     pub contenders: Vec<String>,
     /// What all the runs have in common, in a line.
     pub conditions: String,
+    /// For each contender, the group and the place there of each of its rows.
+    rows: Vec<Vec<(usize, usize)>>,
 }
 
 /// The runs on one instance under one set of the puzzle's settings.
@@ -34,6 +42,8 @@ pub struct Group<'a> {
     pub rows: Vec<Row<'a>>,
     /// A run with the best score, if any has an answer.
     pub best: Option<&'a Record>,
+    /// The best score known from elsewhere.
+    pub known: Option<Score>,
 }
 
 /// One contender's runs on one instance. There is at least one.
@@ -48,26 +58,16 @@ pub struct Row<'a> {
 fn group_by<T, K: Eq + Hash>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
-) -> Vec<Vec<T>> {
-    let (mut groups, mut places) = (Vec::<Vec<T>>::new(), HashMap::new());
-    for item in items {
-        let place = *places.entry(key(&item)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(item);
-    }
+) -> IndexMap<K, Vec<T>> {
+    let mut groups = IndexMap::<K, Vec<T>>::new();
+    items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
     groups
 }
 
-/// A record's settings for its engine, or else those for its puzzle, each as `key=value`.
-fn settings(record: &Record, of_engine: bool) -> Vec<String> {
-    let engine = if record.auto { Ok(Engine::Auto) } else { record.engine.parse() };
-    let is_engines = |key: &str| {
-        engine
-            .as_ref()
-            .is_ok_and(|&engine| Tuning::settings(engine).iter().any(|known| known.name == key))
-    };
-    let chosen = record.settings.iter().filter(|(key, _)| is_engines(key) == of_engine);
-    chosen.map(|(key, value)| format!("{key}={value}")).collect()
+/// `name`, and then each of `settings` after the `separator`.
+fn with_settings(name: &str, separator: char, settings: &Option<Texts>) -> String {
+    let settings = settings.iter().flatten();
+    settings.fold(name.into(), |name, (key, value)| format!("{name}{separator}{key}={value}"))
 }
 
 /// A run's limits and threads, each exactly, so that different ones never read the same.
@@ -79,7 +79,9 @@ fn conditions(record: &Record) -> [String; 4] {
         format!("{}B", limits.memory)
     };
     [
-        limits.seconds.map_or("time=none".into(), |seconds| format!("time={seconds}s")),
+        limits.seconds.map_or("time=none".into(), |seconds| {
+            format!("time={}s", (seconds * 1e9).round() / 1e9)
+        }),
         limits.nodes.map_or("nodes=none".into(), |nodes| format!("nodes={nodes}")),
         format!("memory={memory}"),
         format!("threads={}", record.threads),
@@ -113,57 +115,50 @@ impl<'a> Comparison<'a> {
         };
         let engine = |record: &Record| {
             let name = if record.auto { "auto" } else { &record.engine };
-            let name = [vec![name.to_owned()], settings(record, true)].concat().join(":");
+            let name = with_settings(name, ':', &record.variant);
             [name].into_iter().chain(select(conditions(record), true)).collect::<Vec<_>>().join(" ")
         };
         let contender = |record: &Record| engine(record) + &pruners(record);
-        let contenders: Vec<String> = group_by(records, |record| contender(record))
-            .iter()
-            .map(|runs| contender(runs[0]))
-            .collect();
-        let row = |runs: Vec<&'a Record>| {
-            let name = contender(runs[0]);
-            Row {
-                contender: contenders.iter().take_while(|&other| *other != name).count(),
+        let contenders: IndexSet<String> = records.iter().map(contender).collect();
+        let instances =
+            group_by(records, |&record| (&record.puzzle, &record.instance_hash, &record.problem));
+        let names = names(&instances.values().map(|runs| runs[0]).collect::<Vec<_>>());
+        let groups = instances.into_values().zip(names).map(|(runs, name)| {
+            let answered = runs.iter().copied().filter(|run| run.score.is_some());
+            let best = answered.max_by_key(|run| run.merit());
+            let mut rows =
+                group_by(runs, |run| contenders.get_index_of(&contender(run)).unwrap_or(0));
+            rows.sort_keys();
+            let row = |(contender, runs): (_, Vec<&'a Record>)| Row {
+                contender,
                 engine: engine(runs[0]),
                 runs,
-            }
-        };
-
-        let instances = group_by(records, |record| {
-            (record.puzzle.clone(), record.instance_hash.clone(), settings(record, false))
+            };
+            Group { name, rows: rows.into_iter().map(row).collect(), best, known: None }
         });
-        let names = names(&instances.iter().map(|runs| runs[0]).collect::<Vec<_>>());
-        let groups = instances.into_iter().zip(names).map(|(runs, name)| {
-            let best = runs
-                .iter()
-                .copied()
-                .filter(|run| run.score.is_some())
-                .max_by_key(|run| run.merit());
-            let mut rows: Vec<Row> =
-                group_by(runs, |run| contender(run)).into_iter().map(row).collect();
-            rows.sort_by_key(|row| row.contender);
-            Group { name, rows, best }
-        });
-        let groups = groups.collect();
+        let groups: Vec<Group> = groups.collect();
+        let mut rows = vec![Vec::new(); contenders.len()];
+        for (number, group) in groups.iter().enumerate() {
+            (0..)
+                .zip(&group.rows)
+                .for_each(|(place, row)| rows[row.contender].push((number, place)));
+        }
 
-        let puzzles: Vec<&str> = group_by(records, |record| &record.puzzle)
-            .iter()
-            .map(|runs| runs[0].puzzle.as_str())
-            .collect();
+        let puzzles =
+            Vec::from_iter(IndexSet::<&str>::from_iter(records.iter().map(|it| &*it.puzzle)));
         let shared: Vec<String> =
             select(first, false).filter(|condition| !condition.ends_with("=none")).collect();
         let runs = format!("{} run{}", records.len(), if records.len() == 1 { "" } else { "s" });
         let total = units::seconds(records.iter().map(|record| record.seconds).sum());
         let conditions = format!("{}: {runs} in {total}  {}", puzzles.join(", "), shared.join(" "));
-        Comparison { groups, contenders, conditions: conditions.trim_end().into() }
+        let contenders = contenders.into_iter().collect();
+        Comparison { groups, contenders, conditions: conditions.trim_end().into(), rows }
     }
 
     /// A contender's rows, each with its group.
     pub fn rows_of(&self, contender: usize) -> impl Iterator<Item = (&Group<'a>, &Row<'a>)> {
-        let rows =
-            self.groups.iter().flat_map(|group| group.rows.iter().map(move |row| (group, row)));
-        rows.filter(move |(_, row)| row.contender == contender)
+        let rows = self.rows[contender].iter();
+        rows.map(|&(group, row)| (&self.groups[group], &self.groups[group].rows[row]))
     }
 
     /// A contender's cuts by each pruner: the mean over seeds, summed over instances.
@@ -185,16 +180,22 @@ fn names(firsts: &[&Record]) -> Vec<String> {
     let shared = folders
         .into_iter()
         .find(|folder| firsts.iter().all(|record| record.instance.starts_with(folder)));
+    let later = firsts.iter().filter(|record| record.index > Some(1));
+    let collections: HashSet<&String> = later.map(|record| &record.instance).collect();
+    let is_one_file = firsts.iter().all(|record| record.instance == *path);
     let name = |record: &&Record| {
-        let short = record.instance[shared.map_or(0, str::len)..].to_owned();
-        [vec![short], settings(record, false)].concat().join(" ")
+        let short = &record.instance[shared.map_or(0, str::len)..];
+        let name = match record.index.filter(|_| collections.contains(&record.instance)) {
+            Some(index) if is_one_file => source::place(index, &record.title),
+            Some(index) => format!("{short} {}", source::place(index, &record.title)),
+            None => short.into(),
+        };
+        with_settings(&name, ' ', &record.problem)
     };
     let names: Vec<String> = firsts.iter().map(name).collect();
-    let unique = |(name, record): (&String, &&Record)| match names
-        .iter()
-        .filter(|&other| other == name)
-        .count()
-    {
+    let mut bearers = HashMap::<&String, usize>::new();
+    names.iter().for_each(|name| *bearers.entry(name).or_default() += 1);
+    let unique = |(name, record): (&String, &&Record)| match bearers[name] {
         1 => name.clone(),
         _ => format!("{name} #{}", record.instance_hash.chars().take(6).collect::<String>()),
     };
@@ -202,10 +203,10 @@ fn names(firsts: &[&Record]) -> Vec<String> {
 }
 
 impl Group<'_> {
-    /// How far a run's score falls short of the best, as a share of the best.
+    /// How far a run's score falls short of the best known, or else of the best run's, as a share of that.
     pub fn gap(&self, run: &Record) -> Option<f64> {
-        let best = self.best?;
-        Some((best.merit()? - run.merit()?) as f64 / (best.score? as f64).abs().max(1.0))
+        let best = self.known.or(self.best?.score)?;
+        Some((run.merit_of(best) - run.merit()?) as f64 / (best as f64).abs().max(1.0))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Comparison;
 use crate::exit::{Failure, Result};
 
-const HEADER: [&str; 22] = [
+const HEADER: [&str; 26] = [
     "puzzle",
     "instance",
     "instance_hash",
@@ -26,6 +26,10 @@ const HEADER: [&str; 22] = [
     "seconds_to_best",
     "seconds",
     "peak_memory",
+    "index",
+    "title",
+    "cpu_seconds",
+    "prepare_seconds",
 ];
 
 pub fn csv(comparison: &Comparison) -> Result<String> {
@@ -58,6 +62,10 @@ pub fn csv(comparison: &Comparison) -> Result<String> {
                 or_empty(run.seconds_to_best()),
                 run.seconds.to_string(),
                 run.peak_memory.to_string(),
+                or_empty(run.index),
+                as_text(run.title.as_deref().unwrap_or_default()),
+                or_empty(run.cpu_seconds),
+                run.prepare_seconds.to_string(),
             ];
             writer.write_record(fields).map_err(Failure::new)?;
         }
@@ -72,9 +80,25 @@ fn or_empty(number: Option<impl ToString>) -> String {
     number.map_or_else(String::new, |number| number.to_string())
 }
 
-/// An apostrophe keeps a spreadsheet from taking text for a formula, or for a number.
+/// An apostrophe keeps a spreadsheet from taking text for a formula, or for a value.
 fn as_text(text: &str) -> String {
     let is_formula =
         text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula || text.parse::<f64>().is_ok() { format!("'{text}") } else { text.into() }
+    if is_formula || is_value(text) { format!("'{text}") } else { text.into() }
+}
+
+/// Whether `text` may read as a truth value, or in some locale as a number, a sum, a date or a time:
+/// it has digits, and no words but those that such values use.
+fn is_value(text: &str) -> bool {
+    const MONTHS: &str =
+        "january february march april may june july august september october november december";
+    let text = text.trim().to_lowercase();
+    let words = || text.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|it| it.starts_with(word));
+    let others: Vec<&str> = words().filter(|word| !is_month(word)).collect();
+    let is_numeric = matches!(others[..], [] | ["e" | "t" | "am" | "pm"] | ["t", "z"]);
+    is_numeric && text.contains(char::is_numeric)
+        || text.parse::<f64>().is_ok()
+        || text.parse::<bool>().is_ok()
+        || text.starts_with('#')
 }

@@ -1,5 +1,6 @@
 //! A comparison as plain text.
 
+use comfy_table::{CellAlignment, presets};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Comparison, Table};
@@ -7,55 +8,35 @@ use crate::exit::printable;
 
 /// The most characters of an instance's name in its column. A longer one gets a line of its own.
 const MAX_NAME: usize = 14;
-const TERMINAL: usize = 80;
+/// The most instances that are all listed.
+const MAX_INSTANCES: usize = 100;
+const TERMINAL: u16 = 80;
 
 pub fn text(comparison: &Comparison) -> String {
-    let tables = comparison.tables().into_iter().map(|table| lay_out(&table));
-    [printable(&comparison.conditions) + "\n"]
-        .into_iter()
-        .chain(tables)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let tables = comparison.tables(MAX_INSTANCES).into_iter().map(|table| lay_out(&table));
+    tables.fold(printable(&comparison.conditions) + "\n", |text, table| text + "\n" + &table)
 }
 
 fn lay_out(table: &Table) -> String {
-    let mut lines =
-        vec![(String::new(), table.header.iter().map(|name| name.to_string()).collect::<Vec<_>>())];
+    let (mut grid, mut headings) = (comfy_table::Table::new(), vec![String::new()]);
+    grid.load_preset(presets::NOTHING).add_row(&table.header);
     for line in &table.lines {
         let mut cells: Vec<String> = line.cells.iter().map(|cell| printable(cell)).collect();
         let is_long_name = table.header[0] == "instance" && cells[0].width() > MAX_NAME;
-        lines.push((
-            if is_long_name { std::mem::take(&mut cells[0]) + "\n" } else { String::new() },
-            cells,
-        ));
+        headings.push(if is_long_name { std::mem::take(&mut cells[0]) + "\n" } else { "".into() });
+        grid.add_row(cells);
     }
-    let width =
-        |column: usize| lines.iter().map(|(_, cells)| cells[column].width()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..table.header.len()).map(width).collect();
-
-    let gap = if widths.iter().map(|width| width + 2).sum::<usize>() <= TERMINAL + 2 {
-        "  "
-    } else {
-        " "
-    };
-
-    let mut text = format!("{}\n", table.title);
-    for (heading, cells) in &lines {
-        let pad = |(column, cell): (usize, &String)| {
-            let padding = " ".repeat(widths[column] - cell.width());
-            if column < table.names {
-                format!("{cell}{padding}")
-            } else {
-                format!("{padding}{cell}")
-            }
-        };
-        text += &format!(
-            "{heading}{}\n",
-            cells.iter().enumerate().map(pad).collect::<Vec<_>>().join(gap)
-        );
+    let widths = grid.column_max_content_widths().into_iter();
+    let is_roomy = widths.fold(0, |sum: u16, width| sum.saturating_add(width).saturating_add(2))
+        <= TERMINAL + 2;
+    for (place, column) in grid.column_iter_mut().enumerate() {
+        column.set_padding((0, 1 + u16::from(is_roomy)));
+        if place >= table.names {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
     }
-    for sentence in table.note.split_inclusive(". ") {
-        text += &format!("{}\n", printable(sentence.trim_end()));
-    }
-    text
+    let rows = headings.into_iter().zip(grid.lines()).map(|(heading, row)| heading + &row);
+    let notes = table.note.split_inclusive(". ").map(printable);
+    let lines = [table.title.to_owned()].into_iter().chain(rows).chain(notes);
+    lines.map(|line| format!("{}\n", line.trim_end())).collect()
 }

@@ -8,11 +8,11 @@ use crate::comparison::{Comparison, Group, Table};
 use crate::exit::Result;
 use crate::record::Record;
 
-/// More charts of single instances would only make the page slow.
+/// More charts of single instances, or lines for one engine in them, would only make the page slow.
 const MAX_CHARTS: usize = 40;
 
 pub fn comparison(comparison: &Comparison) -> Result<String> {
-    let tables = comparison.tables();
+    let tables = comparison.tables(usize::MAX);
     let answered: Vec<&Group> =
         comparison.groups.iter().filter(|group| group.best.is_some()).collect();
     let (solved_means, solved) = solved_against_time(comparison)?;
@@ -30,7 +30,7 @@ pub fn comparison(comparison: &Comparison) -> Result<String> {
         h2 { "Score against time" }
         p.note {
             @if answered.is_empty() { "No run found an answer." }
-            @else { "A line is one run's best score so far; its mark is the moment of its best answer." }
+            @else { "A line is one run's best score so far; its mark is the moment of its best answer. An engine's first " (MAX_CHARTS) " runs are drawn." }
             @if answered.len() > MAX_CHARTS { " The first " (MAX_CHARTS) " instances are shown." }
         }
         div.charts {
@@ -45,7 +45,9 @@ pub fn comparison(comparison: &Comparison) -> Result<String> {
             None => p.note { "No pruner made a cut in these runs." },
         }
 
-        (lay_out(&tables[0]))
+        @if comparison.groups.len() > MAX_CHARTS {
+            details { summary { "The runs on all " (comparison.groups.len()) " instances" } (lay_out(&tables[0])) }
+        } @else { (lay_out(&tables[0])) }
     };
     Ok(document(&comparison.conditions, body))
 }
@@ -71,12 +73,12 @@ fn score_against_time(comparison: &Comparison, group: &Group) -> Result<String> 
     let line = |run: &&Record| {
         let points =
             run.improvements.iter().map(|found| (found.seconds, found.score as f64)).collect();
-        charts::Steps { points, end: run.seconds }
+        charts::Steps { points, end: run.search_seconds() }
     };
     let series = group.rows.iter().map(|row| Series {
         name: &comparison.contenders[row.contender],
         style: row.contender,
-        lines: row.runs.iter().map(line).collect(),
+        lines: row.runs.iter().take(MAX_CHARTS).map(line).collect(),
     });
     let series: Vec<Series> = series.collect();
 
@@ -101,13 +103,15 @@ fn score_against_time(comparison: &Comparison, group: &Group) -> Result<String> 
 fn solved_against_time(comparison: &Comparison) -> Result<(&'static str, String)> {
     let runs = || comparison.groups.iter().flat_map(|group| &group.rows).flat_map(|row| &row.runs);
     let by_proof = runs().any(|run| run.status.is_proved());
-    let end = charts::extent(runs().map(|run| run.seconds)).1;
+    let end = charts::extent(runs().map(|run| run.search_seconds())).1;
     let series = comparison.contenders.iter().enumerate().map(|(contender, name)| {
         let mut points = vec![(0.0, 0.0)];
         for (group, row) in comparison.rows_of(contender) {
             let time = |run: &&Record| match by_proof {
-                true => run.status.is_proved().then_some(run.seconds),
-                false => run.seconds_to_best().filter(|_| group.gap(run) == Some(0.0)),
+                true => run.status.is_proved().then_some(run.search_seconds()),
+                false => {
+                    run.seconds_to_best().filter(|_| group.gap(run).is_some_and(|gap| gap <= 0.0))
+                }
             };
             points.extend(
                 row.runs.iter().filter_map(time).map(|time| (time, 1.0 / row.runs.len() as f64)),

@@ -7,7 +7,8 @@
 /** @type {(id: string) => HTMLElement} */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {[[string, number][], Frame[]]} */
+/** A tile is its label, colour, shape and whether it is a target.
+ * @type {[[string, number, string, boolean][], Frame[]]} */
 const [tiles, pictures] = JSON.parse(element("data").textContent ?? "");
 const canvas = /** @type {HTMLCanvasElement} */ (element("board"));
 const slider = /** @type {HTMLInputElement} */ (element("position"));
@@ -15,6 +16,7 @@ const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 
 // Light enough for black labels; mostly Okabe and Ito's colours.
 const PALETTE = [0xc8c8c8, 0xe69f00, 0x8fd0f5, 0x2bb38c, 0xf0e442, 0x4a90d9, 0xe8763a, 0xd98fb8, 0xa8dbb0, 0xab94e0];
+const WALL = 0x404040;
 // Browsers refuse larger canvases.
 const MAX_SIDE = 16000;
 const MAX_AREA = 64e6;
@@ -84,6 +86,7 @@ function draw() {
   const path = pictures[current].highlight.map((offset) => (cell += offset));
   paintCells(new Set(path));
   if (side >= 12) paintLabels();
+  if (side >= 6) paintMarks();
   paintHighlight(path, side);
 }
 
@@ -96,7 +99,8 @@ function paintCells(highlight) {
   for (let y = 0, at = 0; y < image.height; y++) {
     for (let x = 0; x < image.width; x++, at += 4) {
       const cell = (y * columns + x) * stride;
-      const colour = PALETTE[tiles[cells[cell]][1] % PALETTE.length];
+      const [, hue, shape] = tiles[cells[cell]];
+      const colour = shape === "wall" ? WALL : PALETTE[hue % PALETTE.length];
       image.data[at] = colour >> 16;
       image.data[at + 1] = (colour >> 8) & 255;
       image.data[at + 2] = colour & 255;
@@ -120,9 +124,29 @@ function paintLabels() {
   pen.scale(1 / 20, 1 / 20);
   Object.assign(pen, { fillStyle: "#000", font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   cells.forEach((tile, cell) => {
-    if (tile) pen.fillText(tiles[tile][0], 20 * (cell % columns) + 10, 20 * Math.floor(cell / columns) + 11, 17);
+    if (tile && tiles[tile][2] !== "wall") pen.fillText(tiles[tile][0], 20 * (cell % columns) + 10, 20 * Math.floor(cell / columns) + 11, 17);
   });
   pen.restore();
+}
+
+/** A ring on each target, and a border round each piece or region.
+ * @type {() => void} */
+function paintMarks() {
+  const { columns, cells } = board;
+  Object.assign(pen, { strokeStyle: "#000", fillStyle: "#000", lineWidth: 0.05 });
+  cells.forEach((tile, cell) => {
+    const [x, y] = [cell % columns, Math.floor(cell / columns)];
+    if (tiles[tile][3]) {
+      pen.beginPath();
+      pen.arc(x + 0.5, y + 0.5, 0.38, 0, 2 * Math.PI);
+      pen.stroke();
+    }
+    if (tiles[tile][2] !== "joined") return;
+    if (x === 0 || cells[cell - 1] !== tile) pen.fillRect(x, y, 0.06, 1);
+    if (x === columns - 1 || cells[cell + 1] !== tile) pen.fillRect(x + 0.94, y, 0.06, 1);
+    if (cells[cell - columns] !== tile) pen.fillRect(x, y, 1, 0.06);
+    if (cells[cell + columns] !== tile) pen.fillRect(x, y + 0.94, 1, 0.06);
+  });
 }
 
 /** A line along a path that is one; otherwise a frame round each cell.

@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use gridseek::grid::{Picture, Tile};
+use gridseek::grid::{Picture, Shape, Tile};
 use maud::{PreEscaped, html};
 use serde::Serialize;
 
 use super::document;
+
+/// The cells that are compared at one go.
+const BLOCK: usize = 64;
 
 #[derive(Default)]
 pub struct Replay {
@@ -15,6 +18,8 @@ pub struct Replay {
     /// The last picture's cells by those numbers, and its width.
     cells: Vec<u32>,
     columns: usize,
+    /// The last picture's own cells, and the numbers of its tiles.
+    last: (Vec<Option<u16>>, Vec<u32>),
     frames: Vec<Frame>,
 }
 
@@ -44,14 +49,23 @@ impl Replay {
         };
         let numbers: Vec<u32> = picture.tiles.iter().map(&mut number).collect();
         let (mut changes, mut passed) = (Vec::new(), 0);
-        for (old, new) in self.cells.iter_mut().zip(picture.cells.cells()) {
-            let new = new.map_or(0, |tile| numbers[usize::from(tile)]);
-            if std::mem::replace(old, new) == new {
-                passed += 1;
-            } else {
-                changes.extend([std::mem::take(&mut passed), new as usize]);
+        let is_comparable = !resized && numbers == self.last.1;
+        let blocks = self.cells.chunks_mut(BLOCK).zip(picture.cells.cells().chunks(BLOCK));
+        for (start, (olds, news)) in (0..).step_by(BLOCK).zip(blocks) {
+            if is_comparable && are_equal(&self.last.0[start..], news) {
+                passed += news.len();
+                continue;
+            }
+            for (old, new) in olds.iter_mut().zip(news) {
+                let new = new.map_or(0, |tile| numbers[usize::from(tile)]);
+                if std::mem::replace(old, new) == new {
+                    passed += 1;
+                } else {
+                    changes.extend([std::mem::take(&mut passed), new as usize]);
+                }
             }
         }
+        self.last = (picture.cells.cells().into(), numbers);
         let mut previous = 0;
         let on_board = picture.highlight.iter().filter(|&&pos| picture.cells.get(pos).is_some());
         let indices = on_board.map(|pos| (pos.row * columns + pos.column) as isize);
@@ -66,9 +80,14 @@ impl Replay {
     }
 
     pub fn page(&self, title: &str) -> String {
-        let mut tiles = vec![("", 0); self.tiles.len() + 1];
+        let mut tiles = vec![("", 0, "", false); self.tiles.len() + 1];
         for (tile, &number) in &self.tiles {
-            tiles[number as usize] = (&tile.label, tile.colour);
+            let shape = match tile.shape {
+                Shape::Wall => "wall",
+                Shape::Joined => "joined",
+                _ => "",
+            };
+            tiles[number as usize] = (&tile.label, tile.colour, shape, tile.is_target);
         }
         // Inside a script element, only `<` can end the text early.
         let data = serde_json::to_string(&(tiles, &self.frames))
@@ -97,4 +116,10 @@ impl Replay {
         };
         document(title, body)
     }
+}
+
+/// With no early exit, so that the compiler can use vector instructions.
+fn are_equal(a: &[Option<u16>], b: &[Option<u16>]) -> bool {
+    let number = |cell: &Option<u16>| cell.map_or(u32::MAX, u32::from);
+    a.iter().zip(b).fold(0, |differences, (a, b)| differences | number(a) ^ number(b)) == 0
 }

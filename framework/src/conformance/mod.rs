@@ -32,7 +32,11 @@ use subject::Subject;
 use crate::error::Error;
 use crate::rng::Rng;
 use crate::settings::Settings;
+use crate::tables::Tables;
 use crate::text::Puzzle;
+
+/// A dearer stage of tables is left out: test those on a smaller board.
+const MAX_STAGE_NODES: u64 = 1 << 23;
 
 /// A law that a plugin must obey.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +64,8 @@ pub enum Law {
     ExactKeys,
     /// An engine's answers, bounds and proofs are true.
     Claims,
+    /// Distance tables can be prepared, and match brute force.
+    Tables,
 }
 
 impl fmt::Display for Law {
@@ -76,6 +82,7 @@ impl fmt::Display for Law {
             Law::Pruners => "no pruner changes a proved result",
             Law::ExactKeys => "equal exact keys have the same moves",
             Law::Claims => "an engine's answers, bounds and proofs are true",
+            Law::Tables => "distance tables can be prepared, and match brute force",
         })
     }
 }
@@ -119,20 +126,28 @@ pub fn generate<P: Puzzle>(settings: &Settings, count: u64) -> Result<Vec<String
     (0..count).map(|seed| Ok(P::generate(&mut Rng::new(seed), settings)?.to_string())).collect()
 }
 
-/// Checks every [`Law`] on the instances with these texts, the shortest first.
+/// Checks every [`Law`] on the instances with these texts, the shortest first: without
+/// distance tables, and with each stage of them that is quick to build.
 ///
 /// It also fails if no instance is small enough for the engines to prove anything, or if none
 /// yields an answer.
 pub fn check<P: Puzzle>(settings: &Settings, instances: &[impl AsRef<str>]) -> Result<(), Failure> {
     let mut texts: Vec<&str> = instances.iter().map(AsRef::as_ref).collect();
     texts.sort_by_key(|text| text.len());
-    let mut evidence = engines::Evidence::default();
+    let (mut evidence, tables) = (engines::Evidence::default(), Tables::new());
     for &text in &texts {
         let puzzle = read_twice::<P>(text, settings)?;
-        let subject = Subject { problem: puzzle.problem(), puzzle };
-        games::check(&subject)?;
-        let truth = tree::check(&subject)?;
-        engines::check(&subject, &truth, &mut evidence)?;
+        let mut subject = Subject { problem: puzzle.problem(), puzzle };
+        let stages = subject.puzzle.stages();
+        let affordable = stages.iter().take_while(|stage| stage.nodes() <= MAX_STAGE_NODES).count();
+        for stage in [None].into_iter().chain((0..affordable).map(Some)) {
+            if let Some(stage) = stage {
+                subject.prepare(stage, &tables)?;
+            }
+            games::check(&subject)?;
+            let truth = tree::check(&subject)?;
+            engines::check(&subject, &truth, &mut evidence)?;
+        }
     }
     let detail = match (evidence.has_proof, evidence.has_answer) {
         (true, true) => return Ok(()),

@@ -4,6 +4,7 @@ use super::{Failure, Law};
 use crate::model::{Bound, Budget, Cancel, Context, Goal, Limits, Meter, Next, Objective, Problem};
 use crate::model::{Score, State, Workspace};
 use crate::rng::Rng;
+use crate::tables::{Tables, Workshop};
 use crate::text::{Puzzle, PuzzleMove};
 
 type Scratch<P> = <<P as Puzzle>::State as State>::Scratch;
@@ -18,6 +19,15 @@ impl<P: Puzzle> Subject<P> {
     pub fn fail(&self, law: Law, line: &[PuzzleMove<P>], detail: impl Into<String>) -> Failure {
         let moves = line.iter().map(|mv| self.puzzle.label(mv)).collect();
         Failure { law, detail: detail.into(), instance: self.puzzle.to_string(), moves }
+    }
+
+    /// Takes the problem with the tables of `stage` in place of the last one.
+    pub fn prepare(&mut self, stage: usize, tables: &Tables) -> Result<(), Failure> {
+        let mut workshop = Workshop::new(tables, &Budget::new(Limits::default(), Cancel::new()), 2);
+        workshop.is_checking = true;
+        let prepared = self.puzzle.prepare(stage, &mut workshop);
+        self.problem = prepared.map_err(|error| self.fail(Law::Tables, &[], error.to_string()))?;
+        Ok(())
     }
 
     pub fn context(&self, seed: u64) -> Context<Scratch<P>> {

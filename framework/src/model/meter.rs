@@ -11,6 +11,8 @@ use super::{Cancel, Limits, Stop};
 pub(crate) struct Budget {
     start: Instant,
     time: Duration,
+    /// The nanoseconds for which the clock has stood still; all ones while it does.
+    excused: AtomicU64,
     node_limit: u64,
     nodes: AtomicU64,
     cancel: Cancel,
@@ -41,6 +43,7 @@ impl Budget {
         Arc::new(Budget {
             start: Instant::now(),
             time: limits.time.unwrap_or(Duration::MAX),
+            excused: 0.into(),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             nodes: 0.into(),
             cancel,
@@ -76,7 +79,23 @@ impl Budget {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.start.elapsed()
+        self.elapsed_at(Instant::now())
+    }
+
+    fn elapsed_at(&self, now: Instant) -> Duration {
+        (now - self.start).saturating_sub(self.excused())
+    }
+
+    pub fn excused(&self) -> Duration {
+        Duration::from_nanos(self.excused.load(Relaxed))
+    }
+
+    /// Stops the clock for `work`.
+    pub fn off_the_clock<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (before, start) = (self.excused.swap(u64::MAX, Relaxed), Instant::now());
+        let result = work();
+        self.excused.store(before + start.elapsed().as_nanos() as u64, Relaxed);
+        result
     }
 
     pub fn nodes(&self) -> u64 {
@@ -97,7 +116,7 @@ impl Budget {
             self.halt(Stop::Interrupt);
         } else if self.nodes() >= self.node_limit {
             self.halt(Stop::Nodes);
-        } else if now - self.start >= self.time {
+        } else if self.elapsed_at(now) >= self.time {
             self.halt(Stop::Time);
         } else if self.outer.as_ref().is_some_and(|outer| outer.check(now).is_some()) {
             self.halt(Stop::Interrupt);

@@ -17,7 +17,7 @@ mod workspace;
 pub use cloned::{CloneState, Cloned};
 pub use limits::{Cancel, Limits, Stop};
 pub use memory::Claim;
-pub(crate) use memory::{await_disposals, dispose, is_disposing};
+pub(crate) use memory::{Ledger, await_disposals, dispose, is_disposing};
 pub(crate) use meter::Budget;
 pub use meter::Meter;
 pub use names::Engine;

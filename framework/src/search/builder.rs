@@ -3,6 +3,7 @@ use std::time::Duration;
 use super::Method;
 use crate::error::Error;
 use crate::model::{Cancel, Engine, Limits, Tuning};
+use crate::tables::Tables;
 
 /// How to search: an engine, limits, threads and a seed. One value serves any number of problems.
 ///
@@ -17,6 +18,7 @@ pub struct Search<E = Engine> {
     disabled: Vec<String>,
     pub(super) limits: Limits,
     pub(super) cancel: Cancel,
+    pub(crate) tables: Option<Tables>,
     pub(super) is_eager: bool,
 }
 
@@ -31,6 +33,7 @@ impl Search {
             disabled: Vec::new(),
             limits: Limits::default(),
             cancel: Cancel::new(),
+            tables: None,
             is_eager: false,
         }
     }
@@ -39,8 +42,8 @@ impl Search {
 impl<E> Search<E> {
     /// The same search with another engine, which may be [your own](crate::engine::SearchEngine).
     pub fn with_engine<F: Method>(self, engine: F) -> Search<F> {
-        let Search { tuning, threads, seed, disabled, limits, cancel, is_eager, .. } = self;
-        Search { engine, tuning, threads, seed, disabled, limits, cancel, is_eager }
+        let Search { tuning, threads, seed, disabled, limits, cancel, tables, is_eager, .. } = self;
+        Search { engine, tuning, threads, seed, disabled, limits, cancel, tables, is_eager }
     }
 
     /// Sets all limits at once.
@@ -91,6 +94,12 @@ impl<E> Search<E> {
     /// Stops when `cancel` is thrown.
     pub fn cancel_with(self, cancel: &Cancel) -> Self {
         Search { cancel: cancel.clone(), ..self }
+    }
+
+    /// Shares distance tables with the other searches that hold `tables`. Without this, each
+    /// [`solve`](Search::solve) builds its own.
+    pub fn tables(self, tables: &Tables) -> Self {
+        Search { tables: Some(tables.clone()), ..self }
     }
 
     /// The pruners among `names` that are on, a bit each.

@@ -141,7 +141,7 @@ impl<'a, M: Move> Execution<'a, M> {
         let budget = &self.account.budget;
         Stats {
             nodes: budget.nodes(),
-            elapsed: budget.elapsed(),
+            elapsed: budget.elapsed() + budget.excused(),
             processor_time: self.stats.processor_time + self.started.elapsed(),
             peak_memory: budget.memory.peak(),
             improvements: std::mem::take(&mut lock(&self.account.book).improvements),

@@ -12,12 +12,43 @@ pub struct Tile {
     pub label: String,
     /// A place in the viewer's palette, which has ten colours and then repeats.
     pub colour: u8,
+    /// How it is drawn.
+    pub shape: Shape,
+    /// Whether the cell is a target, such as a goal square. It is marked without colour.
+    pub is_target: bool,
+}
+
+/// How a tile is drawn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A coloured square with its label.
+    Square,
+    /// The same, with one border round all the neighbours that have this very tile.
+    Joined,
+    /// A solid wall.
+    Wall,
 }
 
 impl Tile {
     /// A tile with a label and a colour.
     pub fn new(label: impl Display, colour: u8) -> Self {
-        Tile { label: label.to_string(), colour }
+        Tile { label: label.to_string(), colour, shape: Shape::Square, is_target: false }
+    }
+
+    /// A wall.
+    pub fn wall() -> Self {
+        Tile { shape: Shape::Wall, ..Tile::new('#', 0) }
+    }
+
+    /// The same tile, as part of a piece or a region that has a border.
+    pub fn joined(self) -> Self {
+        Tile { shape: Shape::Joined, ..self }
+    }
+
+    /// The same tile, on a target if `is_target`.
+    pub fn on_target(self, is_target: bool) -> Self {
+        Tile { is_target, ..self }
     }
 }
 
@@ -49,6 +80,12 @@ impl Picture {
             })
         });
         Picture { tiles, cells, highlight: Vec::new(), caption: String::new() }
+    }
+
+    /// A picture with the same tiles in other `cells`. On a large board this is far quicker than
+    /// [`new`](Picture::new).
+    pub fn with_cells(&self, cells: Grid<Option<u16>>) -> Self {
+        Picture { tiles: self.tiles.clone(), cells, highlight: Vec::new(), caption: String::new() }
     }
 
     /// Marks the cells of a move.

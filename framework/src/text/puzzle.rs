@@ -1,13 +1,18 @@
 use std::fmt::Display;
 
-use super::{Picture, Reader};
+use super::{Collection, Picture, Reader};
 use crate::error::{Error, Violation};
-use crate::model::{Objective, Problem, Pruners, Score, State};
+use crate::model::{Goal, Objective, Problem, Pruners, Score, State};
 use crate::rng::Rng;
 use crate::settings::{Setting, Settings};
+use crate::tables::{Stage, Workshop};
 
 /// The move type of a puzzle.
 pub type PuzzleMove<P> = <<P as Puzzle>::State as State>::Move;
+
+/// The problem type of a puzzle.
+pub type ProblemOf<P> =
+    Problem<<P as Puzzle>::State, <P as Puzzle>::Objective, <P as Puzzle>::Pruners>;
 
 /// An instance of a puzzle: what ties the search traits to text. Engines never see it.
 ///
@@ -22,6 +27,9 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// The further keys that [`generate`](Puzzle::generate) reads.
     const GENERATOR_SETTINGS: &'static [Setting] = &[];
 
+    /// Whether a file may hold many instances. [`parse`](Puzzle::parse) is then called for each.
+    const COLLECTION: Collection = Collection::No;
+
     /// The position.
     type State: State;
     /// What counts as an answer.
@@ -32,11 +40,27 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// `Display` prints it, each line ending in a newline.
     type Answer: Display + PartialEq;
 
-    /// Reads an instance. The caller refuses any text that is left over.
+    /// Reads one instance. Text that is left over is the next one, or else refused.
     fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error>;
 
     /// The instance as engines take it.
     fn problem(&self) -> Problem<Self::State, Self::Objective, Self::Pruners>;
+
+    /// The problem's goal. Write this where [`problem`](Puzzle::problem) is slow.
+    fn goal(&self) -> Goal {
+        self.problem().objective.goal()
+    }
+
+    /// The sets of [distance tables](crate::tables) that would speed up a search, the smallest first.
+    fn stages(&self) -> Vec<Stage> {
+        Vec::new()
+    }
+
+    /// The problem with the tables of the stage at this index: the same moves and answers, and a
+    /// better bound. Unlike [`problem`](Puzzle::problem) it may take long, and may fail.
+    fn prepare(&self, _stage: usize, _workshop: &mut Workshop) -> Result<ProblemOf<Self>, Error> {
+        Ok(self.problem())
+    }
 
     /// The answer that a line of play amounts to. Where that is a board, see
     /// [`final_state`](Puzzle::final_state).
@@ -70,11 +94,11 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
         format!("{mv:?}")
     }
 
-    /// Reads a whole text as an instance.
+    /// Reads a whole text as one instance. For many, see [`Instances`](super::Instances).
     fn read(text: impl std::io::Read, settings: &Settings) -> Result<Self, Error> {
         let mut reader = Reader::new(text);
         let instance = Self::parse(&mut reader, settings)?;
-        reader.finish()?;
+        reader.end_instance(Collection::No)?;
         Ok(instance)
     }
 

@@ -1,59 +1,78 @@
-use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::Read;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::words::{Word, Words};
+use super::lines::{Lines, TextLine};
+use super::word::{Spot, Syntax, Word};
 use crate::error::Error;
 
-/// The most lines of title, and the most words in one.
-const MAX_TITLE: usize = 64;
-/// What a wary reader takes for the mark of a title.
-const HEADINGS: [&str; 10] =
-    ["sample", "example", "test", "case", "input", "output", "answer", "board", "level", "game"];
+/// The most lines between two words. It ends an endless input.
+const MAX_GAP: usize = 1 << 20;
 
 /// Reads instances and answers as people save and paste them, with errors that give the place.
 ///
-/// It takes UTF-8, or UTF-16 with a byte-order mark, and any line ends. Any white space, commas and
-/// semicolons separate words. It passes over `#` comments, code fences, a final Ctrl-Z, and titles
-/// such as "Sample input 1:" above the data. It streams, so bad input is refused as soon as it shows.
+/// It takes UTF-8, or UTF-16 with a byte-order mark, and any line ends. Read by words, any white
+/// space, commas and semicolons separate, and it passes over `#` comments, code fences, a final
+/// Ctrl-Z, and titles such as "Sample input 1:" above the data. Read by [lines](Reader::line) or as a
+/// [grid of characters](Reader::character_grid), it changes nothing. It streams.
 pub struct Reader<'a> {
-    words: Words<'a>,
-    ahead: VecDeque<Word>,
+    pub(super) lines: Lines<'a>,
+    /// How far the current line is read.
+    pub(super) spot: Spot,
+    pub(super) syntax: Syntax,
     /// The word handed out last; its line is 0 until there is one.
-    last: Word,
+    pub(super) last: Word,
+    peeked: Word,
+    /// Whether nothing of this instance is read yet, so that a title may come.
+    pub(super) is_at_start: bool,
     /// Whether a line of prose is a title only if it reads like one. Otherwise a solver's stray
     /// output, or a mistyped row that nothing counts, would pass for one.
-    pub(crate) is_wary: bool,
+    pub(super) is_wary: bool,
+    pub(super) title: Option<String>,
+    pub(super) warnings: Vec<String>,
+    /// The instances before this one, and the word that said how many there are.
+    pub(super) instances: usize,
+    pub(super) announced: Option<Word>,
 }
 
 impl<'a> Reader<'a> {
     /// A reader at the start of `text`.
     pub fn new(text: impl Read + 'a) -> Self {
         Reader {
-            words: Words::new(text),
-            ahead: VecDeque::new(),
+            lines: Lines::new(text),
+            spot: Spot::default(),
+            syntax: Syntax::default(),
             last: Word::default(),
+            peeked: Word::default(),
+            is_at_start: true,
             is_wary: false,
+            title: None,
+            warnings: Vec::new(),
+            instances: 0,
+            announced: None,
         }
     }
 
     /// Makes `#` an ordinary character, for boards that use it as a wall. Call it before reading.
     pub fn keep_hashes(&mut self) {
-        self.words.comments = false;
+        self.syntax.comment = None;
+    }
+
+    /// Makes `mark` start a comment, in place of `#`. Call it before reading.
+    pub fn comment_mark(&mut self, mark: char) {
+        self.syntax.comment = Some(mark);
+    }
+
+    /// Makes each of `characters` separate words too, such as the brackets of `[[1, 2], [3, 0]]`.
+    pub fn separate_by(&mut self, characters: &'static str) {
+        self.syntax.separators = characters;
     }
 
     /// The next word. `what` names it in the error for a text that ends too soon.
     pub fn word(&mut self, what: impl Display) -> Result<&Word, Error> {
         self.skip_titles(false)?;
-        if self.advance()? {
-            Ok(&self.last)
-        } else if self.last.line == 0 {
-            Err(self.error(format_args!("there is no data (the text is empty); expected {what}")))
-        } else {
-            Err(self.error(format_args!("too few values: the text ends here, before {what}")))
-        }
+        if self.advance()? { Ok(&self.last) } else { Err(self.too_few(what)) }
     }
 
     /// The next word, as a whole number in `range`. `what` names it in errors, as in "the width".
@@ -65,76 +84,16 @@ impl<'a> Reader<'a> {
         self.word(&what)?.number(&what, range)
     }
 
-    /// The next `rows * columns` digits. They stand apart, or else all rows are without spaces.
-    /// They may wrap in any way but as `columns` lines of `rows`, which leaves the shape in doubt.
-    pub fn digits(&mut self, rows: usize, columns: usize) -> Result<Vec<u8>, Error> {
-        let (count, mut digits) = (rows.saturating_mul(columns), Vec::new());
-        let (mut packed, mut is_transposed) = (None, rows != columns && rows.min(columns) > 1);
-        while digits.len() < count {
-            let (row, column) = (digits.len() / columns + 1, digits.len() % columns + 1);
-            let what =
-                format_args!("the digit in row {row}, column {column} of {rows} x {columns}");
-            let line_before = self.last.line;
-            let length = self.word(what)?.text.len();
-            if is_transposed {
-                let place = digits.len() % rows;
-                is_transposed =
-                    (self.last.line != line_before) == (place == 0) && place + length <= rows;
-            }
-            let fits = length <= count - digits.len()
-                && self.last.text.bytes().all(|b| b.is_ascii_digit());
-            let is_row = length == columns && column == 1;
-            let alone = |this: &mut Self| {
-                Ok::<_, Error>(this.last.line != line_before && this.ends_line()?)
-            };
-            if fits
-                && if *packed.get_or_insert(length > 1) {
-                    is_row || alone(self)?
-                } else {
-                    length == 1
-                }
-            {
-                digits.extend(self.last.text.bytes().map(|byte| byte - b'0'));
-            } else {
-                self.last.number(what, 0..=9)?;
-                return Err(
-                    self.error(format_args!("expected {what}, found `{}`", self.last.excerpt()))
-                );
-            }
-        }
-        if is_transposed {
-            return Err(self.error(format_args!(
-                "expected {rows} rows of {columns} digits, found {columns} rows of {rows}"
-            )));
-        }
-        Ok(digits)
-    }
-
-    /// The digits on the next line, at most `most`: apart, or as one word without spaces.
-    pub fn digit_line(&mut self, most: usize) -> Result<Vec<u8>, Error> {
-        self.is_wary = true;
-        self.skip_titles(true)?;
-        let mut digits = Vec::new();
-        loop {
-            self.word("a row of digits")?;
-            let (ends, word) = (self.ends_line()?, &self.last);
-            if digits.is_empty() && ends && word.text.bytes().all(|byte| byte.is_ascii_digit()) {
-                digits.extend(word.text.bytes().map(|byte| byte - b'0'));
-            } else {
-                digits.push(word.number("a digit", 0..=9)?);
-            }
-            if digits.len() > most {
-                return Err(self.error(format_args!("a row may have at most {most} cells")));
-            } else if ends {
-                return Ok(digits);
-            }
-        }
-    }
-
     /// The word that is `ahead` words after the next one, without reading on.
     pub fn peek(&mut self, ahead: usize) -> Result<Option<&Word>, Error> {
         self.skip_titles(false)?;
-        self.look(ahead)
+        let (mut place, mut word) = ((0, self.spot), std::mem::take(&mut self.peeked));
+        for _ in 0..=ahead {
+            let Some(after) = self.find(place, &mut word)? else { return Ok(None) };
+            place = after;
+        }
+        self.peeked = word;
+        Ok(Some(&self.peeked))
     }
 
     /// Whether no words are left.
@@ -144,8 +103,26 @@ impl<'a> Reader<'a> {
 
     /// Whether the word read last was the last on its line.
     pub fn ends_line(&mut self) -> Result<bool, Error> {
-        let line = self.last.line;
-        Ok(self.look(0)?.is_none_or(|next| next.line != line))
+        let Some(line) = self.lines.ahead.front().filter(|line| line.number == self.last.line)
+        else {
+            return Ok(true);
+        };
+        Ok(self.syntax.next_word(line, self.spot, &mut self.peeked)?.is_none())
+    }
+
+    /// The next line just as it stands, blank or not. After a word it is the rest of that word's
+    /// line, if that holds more words.
+    pub fn line(&mut self) -> Result<Option<TextLine>, Error> {
+        let line = self.peek_line(0)?.cloned();
+        let start = std::mem::take(&mut self.spot).offset;
+        self.lines.ahead.pop_front();
+        Ok(line.map(|line| TextLine { text: line.text[start..].into(), ..line }))
+    }
+
+    /// The whole of the line that is `ahead` lines after that one, without reading on.
+    pub fn peek_line(&mut self, ahead: usize) -> Result<Option<&TextLine>, Error> {
+        self.close_line()?;
+        self.lines.get(ahead)
     }
 
     /// The word read last, to keep for an error that shows only later.
@@ -162,85 +139,68 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Fails if any words are left.
-    pub(crate) fn finish(mut self) -> Result<(), Error> {
-        match self.peek(0)? {
-            Some(word) => {
-                Err(word
-                    .error(format_args!("too many values: `{}` follows the end", word.excerpt())))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Whether the whole text is this one word, perhaps under a title.
-    pub(crate) fn is_only(&mut self, text: &str) -> Result<bool, Error> {
-        self.skip_titles(false)?;
-        let title = self.title(true)?;
-        Ok(self.look(title)?.is_some_and(|word| word.text == text)
-            && self.look(title + 1)?.is_none())
-    }
-
-    fn advance(&mut self) -> Result<bool, Error> {
-        match self.ahead.pop_front() {
-            Some(word) => self.last = word,
-            None => self.words.read(&mut self.last)?,
-        }
-        Ok(!self.last.text.is_empty())
-    }
-
-    fn look(&mut self, ahead: usize) -> Result<Option<&Word>, Error> {
-        while self.ahead.len() <= ahead {
-            let mut word = Word::default();
-            self.words.read(&mut word)?;
-            if word.text.is_empty() {
-                break;
-            }
-            self.ahead.push_back(word);
-        }
-        Ok(self.ahead.get(ahead))
-    }
-
-    #[inline]
-    fn skip_titles(&mut self, before_number: bool) -> Result<(), Error> {
+    /// The error for a text that ends before `what`.
+    pub fn too_few(&self, what: impl Display) -> Error {
         if self.last.line == 0 {
-            for _ in 0..MAX_TITLE {
-                match self.title(before_number)? {
-                    0 => break,
-                    title => _ = self.ahead.drain(..title),
-                }
-            }
+            self.error(format_args!("there is no data (the text is empty); expected {what}"))
+        } else {
+            self.error(format_args!("too few values: the text ends here, before {what}"))
+        }
+    }
+
+    /// Notes a doubt about the text at the word read last. The command line prints it.
+    pub fn warn(&mut self, doubt: impl Display) {
+        self.warnings.push(format!("line {}: {doubt}", self.last.line.max(1)));
+    }
+
+    /// Fails if any words are left.
+    pub(super) fn finish(&mut self) -> Result<(), Error> {
+        self.peek(0)?.map_or(Ok(()), |word| {
+            Err(word.error(format_args!("too many values: `{}` follows the end", word.excerpt())))
+        })
+    }
+
+    /// Moves on to the next line, if some of the current one is read and no word is left on it.
+    pub(super) fn close_line(&mut self) -> Result<(), Error> {
+        if self.spot.offset > 0 && self.ends_line()? {
+            self.pass_lines(1);
         }
         Ok(())
     }
 
-    /// The number of words in the title that comes next, or 0.
-    ///
-    /// A line that starts with a letter and ends in a colon is a title. So is, above numbers, a line
-    /// of prose with one number at most that is not given as a value ("n = 3", "moves: 3").
-    /// A line with nothing below it is none.
-    fn title(&mut self, before_number: bool) -> Result<usize, Error> {
-        let Some(line) = self.look(0)?.map(|first| first.line) else { return Ok(0) };
-        let mut length = 1;
-        while length < MAX_TITLE && self.look(length)?.is_some_and(|word| word.line == line) {
-            length += 1;
+    pub(super) fn pass_lines(&mut self, count: usize) {
+        if count > 0 {
+            self.lines.ahead.drain(..count);
+            self.spot = Spot::default();
         }
-        let words = &self.ahead.make_contiguous()[..length];
-        let opening = words[0].text.trim_start_matches(['*', '_', '[', '(', '"', '【']);
-        let is_letter = |character: char| character.is_alphabetic() || character == '\u{fffd}';
-        let closing = words[length - 1].text.trim_end_matches(['*', '_']);
-        let numbers = words.iter().filter(|word| word.is_number()).count();
-        let assigns = |pair: &[Word]| pair[0].text.ends_with([':', '=']) && pair[1].is_number();
-        let is_prose = opening.chars().take(2).filter(|&character| is_letter(character)).count()
-            == 2
-            && numbers <= 1
-            && !words.windows(2).any(assigns);
-        let is_heading = |word: &Word| {
-            let text = word.text.to_lowercase();
-            !text.is_ascii() || HEADINGS.iter().any(|heading| text.contains(heading))
-        };
-        let is_title = opening.starts_with(is_letter) && closing.ends_with(':')
-            || before_number && is_prose && (!self.is_wary || words.iter().any(is_heading));
-        Ok(if is_title && length < MAX_TITLE && self.ahead.len() > length { length } else { 0 })
+    }
+
+    #[inline]
+    pub(super) fn advance(&mut self) -> Result<bool, Error> {
+        let mut word = std::mem::take(&mut self.last);
+        let found = self.find((0, self.spot), &mut word);
+        (self.last, self.is_at_start) = (word, false);
+        let Some((lines, spot)) = found? else { return Ok(false) };
+        self.pass_lines(lines);
+        self.spot = spot;
+        Ok(true)
+    }
+
+    /// Reads the first word from a spot on the line so many ahead. Returns the place after it.
+    #[inline]
+    pub(super) fn find(
+        &mut self,
+        (first, mut spot): (usize, Spot),
+        word: &mut Word,
+    ) -> Result<Option<(usize, Spot)>, Error> {
+        for index in first.. {
+            let Some(line) = self.lines.get(index)? else { break };
+            if let Some(after) = self.syntax.next_word(line, std::mem::take(&mut spot), word)? {
+                return Ok(Some((index, after)));
+            } else if index - first > MAX_GAP {
+                return Err(line.error(1, format_args!("no data in over {MAX_GAP} lines")));
+            }
+        }
+        Ok(None)
     }
 }

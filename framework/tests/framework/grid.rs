@@ -52,6 +52,7 @@ fn text_reads_the_same_however_it_was_saved() {
         "\u{feff}2\n1\t0\n3,4;\n",
         "\n\n 2 \n\n1\u{a0}0  \n3\u{3000}4\n\n",
         "2 1\n0 3\n4",
+        "2,,\n1,0,\n3,4,\n,,\n",
         "2\n10\n34\n",
         "2\n103\n4\n",
         "２\n１，０\n３ ４\n",
@@ -61,7 +62,7 @@ fn text_reads_the_same_however_it_was_saved() {
         "### Input\n**Sample Input 2**\n2\n1 0\n3 4\n",
     ];
     let others =
-        [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), b"# caf\xe9\n2\n1\xa00\n3 4".to_vec()];
+        [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), b"# caf\xe9\n2\n1 0\n3 4".to_vec()];
     for text in texts.map(Vec::from).into_iter().chain(others) {
         assert_eq!(
             square(&text[..]).unwrap(),
@@ -101,6 +102,10 @@ fn errors_give_the_line_the_column_and_the_cause() {
         ("side: 2\n1 0\n3 4", "line 1, column 1: expected the side, found `side:`"),
         ("Timed out\n", "line 1, column 1: expected the side, found `Timed`"),
         ("oops 2 1\n1 0", "line 1, column 1: expected the side, found `oops`"),
+        ("side=2\n1\n1", "line 1, column 1: expected the side, found `side=2`"),
+        ("Input:2 1\n1\n1", "line 1, column 1: expected the side, found `Input:2`"),
+        ("2\n1,,0\n3,4", "line 2, column 4: an empty field comes before this value"),
+        ("2\n,1,0\n3,4", "line 2, column 2: an empty field comes before this value"),
         ("2\nRows:\n1 0\n3 4", "line 2, column 1: expected the digit"),
     ] {
         let complaint = complaint(text.as_bytes());
@@ -133,13 +138,7 @@ fn a_mistyped_first_row_is_no_title() {
 
 #[test]
 fn endless_input_is_refused() {
-    for (byte, cause) in [
-        (b' ', "no data in over"),
-        (b'\n', "no data in over"),
-        (b'#', "no data in over"),
-        (b'7', "a word of over"),
-        (0, "not text"),
-    ] {
+    for (byte, cause) in [(b'\n', "no data in over"), (b'7', "a line of over"), (0, "not text")] {
         assert!(complaint(io::repeat(byte)).contains(cause), "{byte}");
     }
 }
@@ -150,4 +149,35 @@ fn a_board_may_use_hashes_as_walls() {
     reader.keep_hashes();
     assert_eq!(reader.number("the rows", 0..=9).unwrap(), 2);
     assert_eq!(reader.word("a row").unwrap().text, "#.#");
+}
+
+#[test]
+fn a_byte_of_another_encoding_is_named() {
+    assert!(complaint(&b"2\n1\xa00\n3 4"[..]).ends_with("found `1<a byte that is not UTF-8>0`"));
+}
+
+#[test]
+fn a_line_comes_just_as_it_stands() {
+    let mut reader = Reader::new("2\r\n # a;b \r\n\r\n7 left over".as_bytes());
+    assert_eq!(reader.number("the rows", 0..=9).unwrap(), 2);
+    assert_eq!(reader.line().unwrap().unwrap().text, " # a;b ");
+    assert_eq!(reader.line().unwrap().unwrap().number, 3);
+    assert_eq!(reader.word("a word").unwrap().text, "7");
+    assert_eq!(reader.line().unwrap().unwrap().text, " left over");
+    assert_eq!(reader.line().unwrap(), None);
+}
+
+#[test]
+fn a_grid_of_characters_keeps_its_spaces_and_finds_its_title() {
+    let text =
+        "; ###\n; One\n\n ##\n#\u{a0}.# ; note\n\n; x\n###\nTitle: Two\nBy me\n\n#\t#\n; Three\n";
+    let mut reader = Reader::new(text.as_bytes());
+    reader.comment_mark(';');
+    for (cells, rows, title) in
+        [(" ## # .#", 2, "One"), ("###", 1, "Two"), ("#       #", 1, "Three")]
+    {
+        let grid = reader.character_grid(|line| line.contains('#')).unwrap();
+        assert_eq!((String::from_iter(grid.cells()).as_str(), grid.rows()), (cells, rows));
+        assert_eq!(reader.title(), Some(title));
+    }
 }

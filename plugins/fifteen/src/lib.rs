@@ -1,61 +1,89 @@
-//! The fifteen puzzle: slide the tiles of a 4 x 4 board into order in the fewest steps.
+//! Sliding puzzles of up to 25 cells, such as the fifteen puzzle: put the tiles in order in the
+//! fewest steps.
 
+mod answer;
+mod format;
+mod lookups;
+mod pattern;
+mod plain;
 mod tiles;
 
 use std::fmt;
 
 use gridseek::grid::{Grid, Picture, Pos, Reader, Tile};
-use gridseek::{Engine, Error, Problem, Puzzle, Rng, Score, Setting, Settings, Violation};
+use gridseek::tables::{Stage, Workshop};
+use gridseek::{Collection, Engine, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score};
+use gridseek::{Setting, Settings, Violation};
 
+pub use answer::Answer;
+use lookups::{Lookups, Size};
+use pattern::Frame;
+use plain::{GOALS, Order, find};
 use tiles::{NoUndo, Sorted, Step, Tiles};
 
-/// The blank's steps: their letters, and their rows down and columns right.
-const LETTERS: &str = "ULRD";
-const DIRECTIONS: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+const MAX_CELLS: usize = 25;
 
 /// An instance: the board, 0 being the blank, and the goal.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fifteen {
     board: Grid<u8>,
     goal: Grid<u8>,
+    /// The sizes of table to go through, and whether the search must earn them.
+    tables: (&'static [Size], bool),
 }
 
-/// An answer: the blank's steps, as the letters `U L R D`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Answer(String);
+impl Fifteen {
+    fn new(board: Grid<u8>, settings: &Settings) -> Result<Self, Error> {
+        use Size::*;
+        let choices: [(&str, (&[Size], bool)); 5] = [
+            ("auto", (&[Small, Medium, Large], true)),
+            ("none", (&[], false)),
+            ("small", (&[Small], false)),
+            ("medium", (&[Medium], false)),
+            ("large", (&[Large], false)),
+        ];
+        let goal = settings.choice::<Order>("goal", &GOALS)?.board(board.rows(), board.columns());
+        Ok(Fifteen { board, goal, tables: settings.choice("tables", &choices)? })
+    }
 
-fn goal(settings: &Settings) -> Result<Grid<u8>, Error> {
-    let first = settings.choice("goal", &[("blank-last", 1), ("blank-first", 0)])?;
-    Ok(Grid::new(4, 4, (first..first + 16).map(|tile| tile % 16).collect()))
-}
+    fn frame(&self) -> Frame {
+        let (columns, home) = (self.goal.columns(), find(&self.goal, 0));
+        Frame { rows: self.goal.rows(), columns, blank: home.row * columns + home.column }
+    }
 
-fn find(board: &Grid<u8>, tile: u8) -> Pos {
-    board.positions().find(|&pos| board[pos] == tile).expect("every board has every tile")
-}
+    /// The tiles in a table of each stage.
+    fn pattern_sizes(&self) -> Vec<usize> {
+        let cells = self.goal.cells().len();
+        let mut sizes: Vec<usize> = self.tables.0.iter().map(|size| size.tiles(cells)).collect();
+        sizes.dedup();
+        sizes
+    }
 
-/// Steps the blank by the plain rules. Returns its two cells, or `None` if it would leave the board.
-fn slide(board: &mut Grid<u8>, letter: char) -> Option<[Pos; 2]> {
-    let (down, right) = DIRECTIONS[LETTERS.find(letter)?];
-    let (from, to) = (find(board, 0), board.step(find(board, 0), down, right)?);
-    board.swap(from, to);
-    Some([from, to])
-}
-
-/// No step changes the parity of the tiles' inversions plus the blank's row.
-fn parity(board: &Grid<u8>) -> usize {
-    let tiles: Vec<u8> = board.cells().iter().copied().filter(|&tile| tile != 0).collect();
-    let inversions =
-        (0..15).flat_map(|i| (0..i).map(move |j| (j, i))).filter(|&(j, i)| tiles[j] > tiles[i]);
-    (inversions.count() + find(board, 0).row) % 2
+    fn problem_with(&self, lookups: Option<Lookups>) -> ProblemOf<Self> {
+        let mut homes = [0; MAX_CELLS];
+        (0..).zip(self.goal.cells()).for_each(|(home, &tile)| homes[usize::from(tile)] = home);
+        let cells = self.board.cells().iter().map(|&tile| homes[usize::from(tile)]);
+        let (rules, tiles) = Tiles::new(self.frame(), cells, lookups);
+        Problem::new(rules, tiles, Sorted, (NoUndo,)).recommend(Engine::Iddfs)
+    }
 }
 
 impl Puzzle for Fifteen {
     const NAME: &'static str = "fifteen";
-    const ABOUT: &'static str = "The 4 x 4 sliding puzzle, in the fewest steps";
-    const SETTINGS: &'static [Setting] =
-        &[Setting::new("goal", "blank-last (the default): 1 2 ... 15 0; blank-first: 0 1 ... 15")];
-    const GENERATOR_SETTINGS: &'static [Setting] =
-        &[Setting::new("steps", "the length of a random walk from the goal (default 60)")];
+    const ABOUT: &'static str = "Sliding puzzles of up to 25 cells, in the fewest steps";
+    const SETTINGS: &'static [Setting] = &[
+        Setting::new("goal", "blank-last (the default): 1 2 ... 15 0; blank-first; spiral")
+            .by_default("blank-last"),
+        Setting::new("columns", "the width, where the rows do not show it"),
+        Setting::new("tables", "none, small, medium or large; auto (the default) grows them")
+            .by_default("auto")
+            .of_method(),
+    ];
+    const GENERATOR_SETTINGS: &'static [Setting] = &[
+        Setting::new("rows", "the height (default: the width, or 4)"),
+        Setting::new("steps", "the length of a random walk from the goal (default 60)"),
+    ];
+    const COLLECTION: Collection = Collection::OneLineAnswers;
 
     type State = Tiles;
     type Objective = Sorted;
@@ -63,80 +91,92 @@ impl Puzzle for Fifteen {
     type Answer = Answer;
 
     fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {
-        let mut tiles = Vec::new();
-        for number in 1..=16 {
-            let tile = reader.number(format_args!("tile {number} of 16"), 0..=15)?;
-            if tiles.contains(&tile) {
-                return Err(reader.error(format_args!("the tile {tile} is repeated")));
-            }
-            tiles.push(tile);
-        }
-        Ok(Fifteen { board: Grid::new(4, 4, tiles), goal: goal(settings)? })
+        let columns = settings.number("columns", 2..=MAX_CELLS / 2)?;
+        Fifteen::new(format::read_board(reader, columns)?, settings)
     }
 
-    fn problem(&self) -> Problem<Tiles, Sorted, (NoUndo,)> {
-        let (tables, tiles) = Tiles::new(&self.board, &self.goal);
-        let problem = Problem::new(tables, tiles, Sorted, (NoUndo,)).recommend(Engine::Iddfs);
-        if parity(&self.board) == parity(&self.goal) {
-            return problem;
+    fn problem(&self) -> ProblemOf<Self> {
+        if plain::can_reach(&self.board, &self.goal) {
+            return self.problem_with(None);
         }
-        let other = if self.goal.cells()[0] == 0 { "blank-last" } else { "blank-first" };
-        problem.refuted(format!(
-            "parity rules this goal out; the other can be reached, with --set goal={other}"
-        ))
+        let board = |order: Order| order.board(self.board.rows(), self.board.columns());
+        let other = GOALS.iter().find(|(_, order)| plain::can_reach(&self.board, &board(*order)));
+        let hint =
+            other.map(|(name, _)| format!("; another can be reached, with --set goal={name}"));
+        self.problem_with(None)
+            .refuted(format!("parity rules this goal out{}", hint.unwrap_or_default()))
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::LeastCost
+    }
+
+    fn stages(&self) -> Vec<Stage> {
+        let (frame, must_earn) = (self.frame(), self.tables.1);
+        let stage = |tiles| {
+            let nodes = if must_earn { Lookups::cost(frame, tiles) } else { 0 };
+            Stage::costing(nodes).shared_as(format!("fifteen {frame} by {tiles}"))
+        };
+        self.pattern_sizes().into_iter().map(stage).collect()
+    }
+
+    fn prepare(&self, stage: usize, workshop: &mut Workshop) -> Result<ProblemOf<Self>, Error> {
+        Ok(self.problem_with(Some(Lookups::new(
+            self.frame(),
+            self.pattern_sizes()[stage],
+            workshop,
+        )?)))
     }
 
     fn answer(&self, steps: &[Step]) -> Answer {
-        Answer(steps.iter().map(|step| self.label(step)).collect())
+        steps.iter().map(|step| step.direction()).collect()
     }
 
     fn parse_answer(&self, reader: &mut Reader) -> Result<Answer, Error> {
-        const MOST: usize = 1 << 25;
-        let mut letters = String::new();
-        while !reader.at_end()? {
-            let word = reader.word("the steps")?;
-            if let Some(stray) = word.text.chars().find(|&letter| !"ULRDulrd".contains(letter)) {
-                return Err(word
-                    .error(format_args!("expected one of the letters U L R D, found `{stray}`")));
-            } else if letters.len() + word.text.len() > MOST {
-                return Err(word.error(format_args!("too many values: over {MOST} steps")));
-            }
-            letters += &word.text.to_ascii_uppercase();
-        }
-        Ok(Answer(letters))
+        Answer::read(reader)
     }
 
-    fn check(&self, Answer(letters): &Answer) -> Result<Score, Violation> {
-        let mut board = self.board.clone();
-        for (index, letter) in letters.chars().enumerate() {
-            let off = || Violation::at(index, format!("`{letter}` takes the blank off the board"));
-            slide(&mut board, letter).ok_or_else(off)?;
-        }
-        let reached = board == self.goal;
-        reached
-            .then_some(letters.len() as Score)
-            .ok_or(Violation::new("the tiles do not end in the goal's order"))
+    fn check(&self, answer: &Answer) -> Result<Score, Violation> {
+        let check = |answer: &Answer| {
+            let end = plain::play(&self.board, answer, |_, _, _| {})?;
+            let unsorted = || Violation::new("the tiles do not end in the goal's order");
+            (end == self.goal).then_some(answer.0.len() as Score).ok_or_else(unsorted)
+        };
+        check(answer).map_err(|mut violation| {
+            if check(&answer.mirrored()).is_ok() {
+                violation.reason +=
+                    "; these letters fit the tiles' directions, and must be the blank's";
+            }
+            violation
+        })
     }
 
     fn draw(&self, answer: Option<&Answer>, show: &mut dyn FnMut(Picture)) {
         // A tile has the colour of its home row.
         let tile =
-            |&tile: &u8| (tile != 0).then(|| Tile::new(tile, (tile - self.goal.cells()[0]) / 4));
-        let mut board = self.board.clone();
-        show(Picture::new(&board, tile).caption("Start"));
-        for (number, letter) in (1..).zip(answer.map_or("", |answer| &answer.0).chars()) {
-            let Some(cells) = slide(&mut board, letter) else { return };
-            show(
-                Picture::new(&board, tile)
-                    .highlight(cells)
-                    .caption(format!("After move {number}: {letter}")),
-            );
-        }
+            |&tile: &u8| (tile != 0).then(|| Tile::new(tile, find(&self.goal, tile).row as u8));
+        show(Picture::new(&self.board, tile).caption("Start"));
+        let mut numbers = 1..;
+        _ = plain::play(
+            &self.board,
+            answer.unwrap_or(&Answer(Vec::new())),
+            |board, cells, slide| {
+                let caption = format!("After move {}: {slide}", numbers.next().unwrap_or(0));
+                show(Picture::new(board, tile).highlight(cells).caption(caption));
+            },
+        );
     }
 
     fn generate(rng: &mut Rng, settings: &Settings) -> Result<Self, Error> {
-        let goal = goal(settings)?;
-        let (mut board, mut previous) = (goal.clone(), None);
+        let [rows, columns] =
+            ["rows", "columns"].map(|key| settings.number(key, 2..=MAX_CELLS / 2));
+        let (rows, columns) = (rows?, columns?);
+        let (rows, columns) = (rows.or(columns).unwrap_or(4), columns.or(rows).unwrap_or(4));
+        if rows * columns > MAX_CELLS {
+            return Err(Error::Usage(format!("a board may have at most {MAX_CELLS} cells")));
+        }
+        let mut board = settings.choice::<Order>("goal", &GOALS)?.board(rows, columns);
+        let mut previous = None;
         for _ in 0..settings.number("steps", 0..=1_000_000)?.unwrap_or(60) {
             let from = find(&board, 0);
             let onward: Vec<Pos> =
@@ -144,22 +184,20 @@ impl Puzzle for Fifteen {
             board.swap(from, onward[rng.below(onward.len())]);
             previous = Some(from);
         }
-        Ok(Fifteen { board, goal })
+        Fifteen::new(board, settings)
     }
 
     fn label(&self, step: &Step) -> String {
-        LETTERS[step.direction()..][..1].into()
+        step.direction().letter().into()
     }
 }
 
 impl fmt::Display for Fifteen {
+    /// Sixteen numbers alone would read as 4 x 4, so another such board gives its size.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let (rows @ (2 | 8), 16) = (self.board.rows(), self.board.cells().len()) {
+            writeln!(f, "{rows} {}", self.board.columns())?;
+        }
         self.board.fmt(f)
-    }
-}
-
-impl fmt::Display for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{}", self.0)
     }
 }

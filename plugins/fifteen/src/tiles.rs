@@ -1,14 +1,16 @@
-//! The search: the tiles with their Manhattan distance, the objective and the pruner.
+//! The search: the tiles with a bound on their distance from the goal, the objective and the pruner.
+//!
+//! Here a tile, and the blank, goes by the number of its home cell.
 
-use std::array::from_fn;
-
-use gridseek::grid::{Grid, Pos};
+use gridseek::grid::Direction;
+use gridseek::tables::{Estimate, Heuristic};
 use gridseek::{Context, Goal, Move, Next, Objective, Pruner, Repeats, Score, State, Weights};
 
-use crate::{DIRECTIONS, find};
+use crate::lookups::{Lookups, MAX_PARTS};
+use crate::pattern::Frame;
 
-/// The blank's step. From the top bit down: a 1, a 0, the direction (two bits, `U L R D`, so that
-/// opposite ones add up to 3), and the cell that it goes to.
+/// The blank's step. From the top bit down: a 1, the direction (two bits, so that opposite ones add
+/// up to 3), and the cell that it goes to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Step(u8);
 
@@ -16,127 +18,156 @@ impl Move for Step {}
 
 impl Step {
     #[inline]
-    pub(crate) fn direction(self) -> usize {
-        usize::from(self.0 >> 4 & 3)
+    pub(crate) fn direction(self) -> Direction {
+        Direction::ALL[usize::from(self.0 >> 5 & 3)]
     }
 
     #[inline]
     fn cell(self) -> usize {
-        usize::from(self.0 & 15)
+        usize::from(self.0 & 31)
     }
 }
 
 /// What the goal and the board's shape fix.
-pub struct Tables {
+pub struct Rules {
     /// The steps from each cell, a byte each.
-    steps: [u32; 16],
-    /// How a step changes the distance, by the tile that it moves.
-    changes: [[i8; 16]; 256],
+    steps: [u32; 32],
+    /// How a step in each direction, to each cell, changes the Manhattan distance of each tile.
+    changes: Box<[[i8; 32]; 128]>,
+    lookups: Option<Lookups>,
+    /// The bits that a tile takes in a key.
+    key_bits: u32,
 }
 
-/// The board, with the blank's cell and the sum of the tiles' distances from home.
+/// The board, with the blank's cell and the least steps to the goal.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tiles {
-    cells: [u8; 16],
+    cells: [u8; 32],
     blank: u8,
+    /// By the tables if there are any, and else the sum of the tiles' distances from home.
     distance: Score,
+    estimate: Estimate<MAX_PARTS>,
 }
 
 impl Tiles {
-    pub(crate) fn new(board: &Grid<u8>, goal: &Grid<u8>) -> (Tables, Tiles) {
-        let index = |pos: Pos| 4 * pos.row + pos.column;
-        let distance = |tile: u8, pos: Pos| {
-            let home = find(goal, tile);
-            if tile == 0 {
-                0
-            } else {
-                (home.row.abs_diff(pos.row) + home.column.abs_diff(pos.column)) as i8
-            }
-        };
-        let mut tables = Tables { steps: [0; 16], changes: [[0; 16]; 256] };
-        for blank in board.positions() {
-            for (direction, &(down, right)) in DIRECTIONS.iter().enumerate().rev() {
-                let Some(to) = board.step(blank, down, right) else { continue };
-                let step = 0x80 | direction << 4 | index(to);
-                tables.steps[index(blank)] = tables.steps[index(blank)] << 8 | step as u32;
-                tables.changes[step] =
-                    from_fn(|tile| distance(tile as u8, blank) - distance(tile as u8, to));
+    pub(crate) fn new(
+        frame: Frame,
+        tiles: impl Iterator<Item = u8>,
+        lookups: Option<Lookups>,
+    ) -> (Rules, Tiles) {
+        let (Frame { rows, columns, .. }, mut cells) = (frame, [0; 32]);
+        cells.iter_mut().zip(tiles).for_each(|(cell, tile)| *cell = tile);
+        let [row, column] = [usize::div_euclid, usize::rem_euclid]
+            .map(|part| std::array::from_fn::<_, 32, _>(|cell| part(cell, columns) as i8));
+        let apart = |a: usize, b: usize| (row[a] - row[b]).abs() + (column[a] - column[b]).abs();
+        let (mut steps, mut changes) = ([0; 32], Box::new([[0; 32]; 128]));
+        for (blank, steps) in steps.iter_mut().enumerate().take(rows * columns) {
+            for direction in Direction::ALL.into_iter().rev() {
+                let to = blank.wrapping_add_signed(direction.offset(columns));
+                if to < rows * columns && apart(blank, to) == 1 {
+                    let step = (direction as usize) << 5 | to;
+                    *steps = *steps << 8 | 0x80 | step as u32;
+                    changes[step] =
+                        std::array::from_fn(|tile| apart(tile, blank) - apart(tile, to));
+                }
             }
         }
-        let distance = board.positions().map(|pos| Score::from(distance(board[pos], pos))).sum();
-        (
-            tables,
-            Tiles {
-                cells: from_fn(|cell| board.cells()[cell]),
-                blank: index(find(board, 0)) as u8,
-                distance,
-            },
-        )
+        let placed = || cells[..frame.cells()].iter().map(|&tile| usize::from(tile)).enumerate();
+        let blank = placed().take_while(|&(_, tile)| tile != frame.blank).count() as u8;
+        let manhattan = placed().filter(|&(_, tile)| tile != frame.blank);
+        let manhattan = manhattan.map(|(cell, tile)| Score::from(apart(cell, tile))).sum();
+        let estimate = lookups.as_ref().map(|lookups| lookups.estimate(&cells[..frame.cells()]));
+        let distance = estimate.map_or(manhattan, |estimate| estimate.bound().into());
+        let estimate = estimate.unwrap_or_else(|| Heuristic::new().estimate([0; MAX_PARTS]));
+        let key_bits = if frame.cells() > 16 { 5 } else { 4 };
+        (Rules { steps, changes, lookups, key_bits }, Tiles { cells, blank, distance, estimate })
     }
 
-    #[inline]
-    fn distance_after(&self, tables: &Tables, step: Step) -> Score {
-        self.distance
-            + Score::from(
-                tables.changes[usize::from(step.0)][usize::from(self.cells[step.cell()] & 15)],
-            )
+    #[inline(always)]
+    fn manhattan_after(&self, rules: &Rules, step: Step) -> Score {
+        let tile = self.cells[step.cell()] & 31;
+        self.distance + Score::from(rules.changes[usize::from(step.0 & 127)][usize::from(tile)])
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_blank(&mut self, to: usize) {
-        self.cells[usize::from(self.blank & 15)] = std::mem::take(&mut self.cells[to]);
+        self.cells.swap(usize::from(self.blank & 31), to & 31);
         self.blank = to as u8;
+    }
+
+    // The look-ups stay out of line, so that they cost the loop nothing where there are no tables.
+    #[inline(never)]
+    fn look_up_after(&self, lookups: &Lookups, to: usize) -> Score {
+        let changes = lookups.changes(&self.cells, to, self.blank.into());
+        lookups.heuristic.bound_after(&self.estimate, changes).into()
+    }
+
+    #[inline(never)]
+    fn update_estimate(&mut self, lookups: &Lookups, to: usize) -> Score {
+        let changes = lookups.changes(&self.cells, to, self.blank.into());
+        lookups.heuristic.update(&mut self.estimate, changes);
+        self.estimate.bound().into()
     }
 }
 
 impl State for Tiles {
-    type Rules = Tables;
+    type Rules = Rules;
     type Scratch = ();
     type Move = Step;
     /// The untried steps, a byte each.
     type Cursor = u32;
     /// The blank's cell and the distance.
-    type Undo = (u8, u8);
-    type Key = u64;
+    type Undo = (u8, u16);
+    type Key = [u64; 2];
 
     /// Without going straight back, the shortest way round takes twelve steps.
     const REPEATS: Repeats = Repeats::Rarely;
 
     #[inline]
-    fn cursor(&self, tables: &Tables) -> u32 {
-        tables.steps[usize::from(self.blank & 15)]
+    fn cursor(&self, rules: &Rules) -> u32 {
+        rules.steps[usize::from(self.blank & 31)]
     }
 
     #[inline]
-    fn next(&self, _: &Tables, untried: &mut u32, _: &mut Context<()>) -> Next<Step> {
+    fn next(&self, _: &Rules, untried: &mut u32, _: &mut Context<()>) -> Next<Step> {
         let step = *untried as u8;
         *untried >>= 8;
         if step == 0 { Next::Done } else { Next::Move(Step(step)) }
     }
 
-    #[inline]
-    fn apply(&mut self, tables: &Tables, &step: &Step) -> (u8, u8) {
-        let before = (self.blank, self.distance as u8);
-        self.distance = self.distance_after(tables, step);
+    #[inline(always)]
+    fn apply(&mut self, rules: &Rules, &step: &Step) -> (u8, u16) {
+        let before = (self.blank, self.distance as u16);
+        self.distance = match &rules.lookups {
+            None => self.manhattan_after(rules, step),
+            Some(lookups) => self.update_estimate(lookups, step.cell()),
+        };
         self.move_blank(step.cell());
         before
     }
 
-    #[inline]
-    fn undo(&mut self, _: &Tables, _: &Step, (blank, distance): (u8, u8)) {
-        self.move_blank(usize::from(blank & 15));
+    #[inline(always)]
+    fn undo(&mut self, rules: &Rules, _: &Step, (blank, distance): (u8, u16)) {
+        if let Some(lookups) = &rules.lookups {
+            self.update_estimate(lookups, blank.into());
+        }
+        self.move_blank(blank.into());
         self.distance = distance.into();
     }
 
-    /// Two tiles a byte.
     #[inline]
-    fn key(&self, _: &Tables) -> Option<u64> {
-        let cells = u128::from_le_bytes(self.cells);
-        Some(cells as u64 | ((cells >> 64) as u64) << 4)
+    fn key(&self, rules: &Rules) -> Option<[u64; 2]> {
+        let word = |at: usize| u64::from_le_bytes(self.cells.as_chunks().0[at]);
+        if rules.key_bits == 4 {
+            return Some([word(0) | word(1) << 4, 0]);
+        }
+        // The last of 25 cells holds the tile that is left. The third word goes into the others' spare bits.
+        const LOW: u64 = 0x0707_0707_0707_0707;
+        Some([word(0) | (word(2) & LOW) << 5, word(1) | (word(2) >> 3 & LOW) << 5])
     }
 }
 
-/// The fewest steps to the goal. A step moves one tile by one cell, so the distance is a bound.
+/// The fewest steps to the goal.
 pub struct Sorted;
 
 impl Objective<Tiles> for Sorted {
@@ -146,27 +177,25 @@ impl Objective<Tiles> for Sorted {
     }
 
     #[inline]
-    fn is_answer(&self, _: &Tables, tiles: &Tiles) -> bool {
+    fn is_answer(&self, _: &Rules, tiles: &Tiles) -> bool {
         tiles.distance == 0
     }
 
     #[inline]
-    fn bound(&self, _: &Tables, tiles: &Tiles, moves: u32) -> Option<Score> {
+    fn bound(&self, _: &Rules, tiles: &Tiles, moves: u32) -> Option<Score> {
         Some(Score::from(moves) + tiles.distance)
     }
 
-    #[inline]
-    fn bound_after(
-        &self,
-        tables: &Tables,
-        tiles: &Tiles,
-        &step: &Step,
-        moves: u32,
-    ) -> Option<Score> {
-        Some(Score::from(moves) + 1 + tiles.distance_after(tables, step))
+    #[inline(always)]
+    fn bound_after(&self, rules: &Rules, tiles: &Tiles, &step: &Step, moves: u32) -> Option<Score> {
+        let distance = match &rules.lookups {
+            None => tiles.manhattan_after(rules, step),
+            Some(lookups) => tiles.look_up_after(lookups, step.cell()),
+        };
+        Some(Score::from(moves) + 1 + distance)
     }
 
-    fn guide(&self, _: &Tables, tiles: &Tiles, _: u32, _: &Weights) -> f64 {
+    fn guide(&self, _: &Rules, tiles: &Tiles, _: u32, _: &Weights) -> f64 {
         -tiles.distance as f64
     }
 }
@@ -179,7 +208,7 @@ impl Pruner<Tiles> for NoUndo {
     const DROPS_ANSWERS: bool = true;
 
     #[inline]
-    fn undoes(&self, _: &Tables, previous: &Step, step: &Step) -> bool {
-        previous.direction() ^ step.direction() == 3
+    fn undoes(&self, _: &Rules, previous: &Step, step: &Step) -> bool {
+        (previous.0 ^ step.0) >> 5 == 3
     }
 }

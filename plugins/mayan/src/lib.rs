@@ -53,7 +53,8 @@ impl Puzzle for Mayan {
     const ABOUT: &'static str =
         "NOIP 2011: clear a 5 x 7 board in exactly n moves; the first answer in order";
     const SETTINGS: &'static [Setting] =
-        &[Setting::new("goal", "exact (the default): n moves; shortest: the fewest, at most n")];
+        &[Setting::new("goal", "exact (the default): n moves; shortest: the fewest, at most n")
+            .by_default("exact")];
     const GENERATOR_SETTINGS: &'static [Setting] = generate::SETTINGS;
 
     type State = Board;

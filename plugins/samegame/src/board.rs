@@ -3,9 +3,14 @@
 //! A blank row lies above each column and a blank column on either side, so that every cell has
 //! four neighbours.
 
+use std::collections::BTreeMap;
+
 use gridseek::grid::Grid;
 use gridseek::{Context, Move, Next, Repeats, Score, State};
 use smallvec::SmallVec;
+
+use crate::MAX_COLOURS;
+use crate::format::Cell;
 
 pub(crate) const BLANK: u8 = 0x7f;
 /// Set in a cell while a flood fill passes over it.
@@ -28,8 +33,8 @@ pub struct Shape {
     /// The distance from a cell to its right neighbour.
     pub(crate) stride: usize,
     pub(crate) cells: u32,
-    /// The colours, the commonest at the start first.
-    pub(crate) colours: Vec<u8>,
+    /// How many colours there are. They are numbered from 0, the commonest at the start first.
+    pub(crate) colours: usize,
 }
 
 /// The cells, and the points so far.
@@ -38,7 +43,7 @@ pub struct Board {
     pub(crate) cells: Box<[u8]>,
     /// The index past the last column that is not empty.
     pub(crate) end: usize,
-    pub(crate) counts: [u32; 10],
+    counts: [u32; MAX_COLOURS],
     pub(crate) left: u32,
     pub(crate) points: Score,
 }
@@ -66,19 +71,29 @@ pub struct Marks {
 }
 
 impl Board {
-    pub(crate) fn new(grid: &Grid<u8>) -> (Shape, Board) {
+    pub(crate) fn new(grid: &Grid<Cell>) -> (Shape, Board) {
+        let mut colours = BTreeMap::<Cell, u32>::new();
+        let filled = || grid.positions().filter(|&pos| grid[pos] != Cell::Blank);
+        filled().for_each(|pos| *colours.entry(grid[pos]).or_default() += 1);
+        let mut colours = Vec::from_iter(colours);
+        colours.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let counts = std::array::from_fn(|number| colours.get(number).map_or(0, |colour| colour.1));
+
         let stride = grid.rows() + 1;
         let mut cells: Box<[u8]> = vec![BLANK; stride * (grid.columns() + 2) + BLOCK].into();
-        let mut counts = [0; 10];
-        for pos in grid.positions() {
-            cells[(pos.column + 1) * stride + grid.rows() - 1 - pos.row] = grid[pos];
-            counts[usize::from(grid[pos])] += 1;
+        for pos in filled() {
+            let number = colours.iter().take_while(|colour| colour.0 != grid[pos]).count();
+            cells[(pos.column + 1) * stride + grid.rows() - 1 - pos.row] = number as u8;
         }
-        let mut colours: Vec<u8> =
-            (0..10).filter(|&colour| counts[usize::from(colour)] > 0).collect();
-        colours.sort_by_key(|&colour| std::cmp::Reverse(counts[usize::from(colour)]));
-        let (end, left) = (stride * (grid.columns() + 1), grid.cells().len() as u32);
+        let end = stride * filled().map(|pos| pos.column + 2).max().unwrap_or(1);
+        let (left, colours) = (filled().count() as u32, colours.len());
         (Shape { stride, cells: left, colours }, Board { cells, end, counts, left, points: 0 })
+    }
+
+    /// The cells left of each colour.
+    #[inline]
+    pub(crate) fn counts(&self, shape: &Shape) -> &[u32] {
+        &self.counts[..shape.colours]
     }
 
     /// Whether the cell has its colour above it or to its right.
@@ -241,9 +256,14 @@ impl State for Board {
         (self.end <= MAX_KEY).then(|| self.cells[shape.stride..self.end].into())
     }
 
+    #[inline]
+    fn fingerprint(&self, shape: &Shape) -> Option<u64> {
+        (self.end <= MAX_KEY).then(|| gridseek::hash::of(&&self.cells[shape.stride..self.end]))
+    }
+
     /// Any group, but one of the commonest colour only when there is no other.
     fn sample(&self, shape: &Shape, context: &mut Context<Marks>) -> Option<Pick> {
-        let (stride, saved) = (shape.stride, shape.colours[0]);
+        let (stride, saved) = (shape.stride, 0);
         let mut random = || stride + context.rng.below(self.end + 1 - stride);
         let is_good = |&cell: &usize| self.cells[cell] != saved && self.starts_pair(stride, cell);
         let (start, drawn) = (random(), (0..12).map(|_| random()).find(is_good));

@@ -1,24 +1,28 @@
 //! SameGame: remove groups of one colour for `(k - 2)^2` points each, and 1,000 for an empty board.
 
 mod board;
+mod format;
 mod objective;
 mod plain;
 
 use std::fmt;
 
 use gridseek::grid::{Grid, Picture, Reader, Tile};
-use gridseek::{Engine, Error, Problem, Puzzle, Rng, Score, Setting, Settings, Tuning, Violation};
+use gridseek::{Collection, Engine, Error, Goal, Problem, Puzzle, Rng, Score};
+use gridseek::{Setting, Settings, Tuning, Violation};
 
 use board::{Board, Pick};
+use format::Cell;
 use objective::{MAX_GUIDED, Points};
 use plain::{Click, Game};
 
 const CLEARING_BONUS: Score = 1000;
 const MAX_SIDE: usize = 1024;
+const MAX_COLOURS: usize = 32;
 
 /// An instance: the colours, top row first.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SameGame(Grid<u8>);
+pub struct SameGame(Grid<Cell>);
 
 /// An answer: one line `x y` for each move.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,35 +38,21 @@ impl SameGame {
 impl Puzzle for SameGame {
     const NAME: &'static str = "samegame";
     const ABOUT: &'static str = "Remove groups of one colour for the most points";
+    const SETTINGS: &'static [Setting] =
+        &[Setting::new("columns", "the width, of a board on one line or a new one (default 15)")];
     const GENERATOR_SETTINGS: &'static [Setting] = &[
         Setting::new("rows", "the height (default 15)"),
-        Setting::new("columns", "the width (default 15)"),
         Setting::new("colours", "1 to 10 (default 5)"),
     ];
+    const COLLECTION: Collection = Collection::LongAnswers;
 
     type State = Board;
     type Objective = Points;
     type Pruners = ();
     type Answer = Answer;
 
-    fn parse(reader: &mut Reader, _: &Settings) -> Result<Self, Error> {
-        let mut cells = reader.digit_line(MAX_SIDE)?;
-        let (mut rows, columns) = (1, cells.len());
-        while !reader.at_end()? {
-            let row = reader.digit_line(MAX_SIDE)?;
-            rows += 1;
-            if row.len() != columns {
-                let (amount, found) = (if row.len() < columns { "few" } else { "many" }, row.len());
-                let cause = format!(
-                    "too {amount} values: row {rows} has {found} cells, and the first has {columns}"
-                );
-                return Err(reader.error(cause));
-            } else if rows > MAX_SIDE {
-                return Err(reader.error(format_args!("a board may have at most {MAX_SIDE} rows")));
-            }
-            cells.extend(row);
-        }
-        Ok(SameGame(Grid::new(rows, columns, cells)))
+    fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {
+        format::read_board(reader, settings.number("columns", 1..=MAX_SIDE)?).map(SameGame)
     }
 
     fn problem(&self) -> Problem<Board, Points> {
@@ -70,6 +60,10 @@ impl Puzzle for SameGame {
         // On a large board a beam would not reach the end of a game; playouts do.
         let engine = if board.end <= MAX_GUIDED { Engine::Beam } else { Engine::Nmcs };
         Problem::new(shape, board, Points, ()).recommend(engine).tuned(Tuning::new().restarts(32))
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::MostPoints
     }
 
     fn answer(&self, picks: &[Pick]) -> Answer {
@@ -92,7 +86,7 @@ impl Puzzle for SameGame {
     }
 
     fn check(&self, Answer(clicks): &Answer) -> Result<Score, Violation> {
-        let mut game = Game::new(&self.0);
+        let mut game = Game::new(self.0.map(|&cell| (cell != Cell::Blank).then_some(cell)));
         for (index, &click) in clicks.iter().enumerate() {
             game.remove(&game.group(click).map_err(|reason| Violation::at(index, reason))?);
         }
@@ -100,10 +94,10 @@ impl Puzzle for SameGame {
     }
 
     fn draw(&self, answer: Option<&Answer>, show: &mut dyn FnMut(Picture)) {
-        let picture = |game: &Game| {
-            Picture::new(game.board(), |cell| cell.map(|colour| Tile::new(colour, colour)))
-        };
-        let mut game = Game::new(&self.0);
+        let start = Picture::new(&self.0, |cell| Some(Tile::new(cell, cell.hue()?)));
+        // The game is played on the picture's own cells, so that each new picture is a mere copy.
+        let picture = |game: &Game<u16>| start.with_cells(game.board().clone());
+        let mut game = Game::new(start.cells.clone());
         show(picture(&game).caption("Start"));
         for (number, &click) in (1..).zip(answer.map_or(&[][..], |answer| &answer.0)) {
             let Ok(group) = game.group(click) else { return };
@@ -119,7 +113,7 @@ impl Puzzle for SameGame {
         let rows = settings.number("rows", 1..=MAX_SIDE)?.unwrap_or(15);
         let columns = settings.number("columns", 1..=MAX_SIDE)?.unwrap_or(15);
         let colours = settings.number("colours", 1..=10)?.unwrap_or(5);
-        Ok(SameGame(Grid::from_fn(rows, columns, |_| rng.below(colours) as u8)))
+        Ok(SameGame(Grid::from_fn(rows, columns, |_| Cell::Number(rng.below(colours) as u16))))
     }
 
     fn label(&self, pick: &Pick) -> String {

@@ -30,10 +30,10 @@ impl Objective<Board> for Points {
     /// Points are convex in a group's size, so a colour earns the most in one group. A colour that
     /// is down to one cell forfeits the bonus.
     #[inline]
-    fn bound(&self, _: &Shape, board: &Board, _: u32) -> Option<Score> {
+    fn bound(&self, shape: &Shape, board: &Board, _: u32) -> Option<Score> {
         let in_one_go =
-            board.counts.iter().map(|&count| Score::from(count.saturating_sub(2)).pow(2));
-        let bonus = if board.counts.contains(&1) { 0 } else { CLEARING_BONUS };
+            board.counts(shape).iter().map(|&count| Score::from(count.saturating_sub(2)).pow(2));
+        let bonus = if board.counts(shape).contains(&1) { 0 } else { CLEARING_BONUS };
         Some(board.points + in_one_go.sum::<Score>() + bonus)
     }
 
@@ -42,21 +42,35 @@ impl Objective<Board> for Points {
     #[inline]
     fn guide(&self, shape: &Shape, board: &Board, _: u32, weights: &Weights) -> f64 {
         // Mostly the commonest colour is saved.
-        let rank = weights.get(0, 0.0..1.0).powi(3) * shape.colours.len() as f64;
-        let saved = shape.colours[rank as usize];
+        let rank = weights.get(0, 0.0..1.0).powi(3) * shape.colours as f64;
+        let saved = rank as u8;
         let square = |&count: &u32| Score::from(count).pow(2);
         let [pairs, saved_pairs, isolated] = texture(shape.stride, board, saved);
         let features = [
-            0.42 * square(&board.counts[usize::from(saved)]) as f64,
-            0.08 * board.counts.iter().map(square).sum::<Score>() as f64,
+            0.42 * square(board.counts(shape).get(usize::from(saved)).unwrap_or(&0)) as f64,
+            0.08 * board.counts(shape).iter().map(square).sum::<Score>() as f64,
             5.0 * pairs,
             25.0 * saved_pairs,
             -25.0 * isolated,
-            if board.counts.contains(&1) { -250.0 } else { 0.0 },
+            if board.counts(shape).contains(&1) { -250.0 } else { 0.0 },
         ];
         let weighted =
             (1..).zip(features).map(|(index, feature)| weights.get(index, 0.2..1.8) * feature);
         board.points as f64 + weighted.sum::<f64>()
+    }
+
+    /// States that agree in the bottom rows have mostly the same future.
+    #[inline]
+    fn family(&self, shape: &Shape, board: &Board) -> Option<u64> {
+        let feet = (shape.stride..board.end).step_by(shape.stride).map(|foot| {
+            u64::from(
+                u32::from_le_bytes(*board.cells[foot..].first_chunk().unwrap_or(&[0; 4]))
+                    & 0xff_ffff,
+            )
+        });
+        Some(feet.fold(0, |hash: u64, foot| {
+            (hash.rotate_left(5) ^ foot).wrapping_mul(0x517c_c1b7_2722_0a95)
+        }))
     }
 
     /// Late states are cheap, and they decide the bonus.

@@ -21,20 +21,21 @@ impl fmt::Display for Click {
 }
 
 /// A game in progress.
-pub(crate) struct Game {
-    grid: Grid<Option<u8>>,
+pub(crate) struct Game<Colour> {
+    grid: Grid<Option<Colour>>,
     /// The columns that are not empty.
     width: usize,
     points: Score,
 }
 
-impl Game {
-    pub fn new(colours: &Grid<u8>) -> Self {
-        Game { grid: colours.map(|&colour| Some(colour)), width: colours.columns(), points: 0 }
+impl<Colour: Copy + PartialEq> Game<Colour> {
+    pub fn new(grid: Grid<Option<Colour>>) -> Self {
+        let stands = |&column: &usize| grid[Pos::new(grid.rows() - 1, column)].is_some();
+        Game { width: (0..grid.columns()).filter(stands).count(), grid, points: 0 }
     }
 
     /// The board as the player sees it.
-    pub fn board(&self) -> &Grid<Option<u8>> {
+    pub fn board(&self) -> &Grid<Option<Colour>> {
         &self.grid
     }
 

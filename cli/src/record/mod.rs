@@ -2,21 +2,23 @@
 //!
 //! Fields may be added within a format; each addition needs a default, so that old records still open.
 
+mod reading;
+
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
 
 use gridseek::{Engine, Goal, Score, Status};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::exit::{Failure, Result, say};
-use crate::files;
-use crate::instance::{Instance, Solution};
+pub use reading::read;
+
+use crate::exit::{Failure, Result};
 use crate::options::Job;
+use crate::registry::Kind;
+use crate::setup::Texts;
+use crate::solver::Solution;
+use crate::source::Item;
 
 pub const FORMAT: u32 = 1;
-/// Room for the answer on the largest board; it also ends an endless line.
-const MAX_LINE: u64 = 1 << 29;
 
 const GOALS: [(&str, Goal); 5] = [
     ("any", Goal::Any),
@@ -33,8 +35,12 @@ pub struct Record {
     pub puzzle: String,
     pub instance: String,
     pub instance_hash: String,
+    #[serde(default)]
+    pub index: Option<usize>,
+    #[serde(default)]
+    pub title: Option<String>,
     pub engine: String,
-    /// Whether `engine` was chosen by `auto`.
+    /// Whether `engine` was one of `auto`'s.
     #[serde(default)]
     pub auto: bool,
     #[serde(default)]
@@ -43,6 +49,11 @@ pub struct Record {
     pub threads: usize,
     #[serde(deserialize_with = "as_texts")]
     pub settings: BTreeMap<String, String>,
+    /// The settings, sorted as in [`Setup`](crate::setup::Setup).
+    #[serde(default)]
+    pub problem: Option<Texts>,
+    #[serde(default)]
+    pub variant: Option<Texts>,
     pub disabled: Vec<String>,
     pub limits: Limits,
     #[serde(with = "StatusName")]
@@ -54,8 +65,14 @@ pub struct Record {
     pub answer: Option<String>,
     pub nodes: u64,
     pub seconds: f64,
+    #[serde(default)]
+    pub cpu_seconds: Option<f64>,
+    #[serde(default)]
+    pub prepare_seconds: f64,
     pub peak_memory: u64,
     pub pruned: BTreeMap<String, u64>,
+    #[serde(default)]
+    pub moves_by: BTreeMap<String, u64>,
     pub improvements: Vec<Improvement>,
 }
 
@@ -93,22 +110,13 @@ fn as_texts<'de, D: Deserializer<'de>>(
 }
 
 /// What identifies an instance in records.
-pub struct Subject {
-    puzzle: &'static str,
-    path: String,
-    hash: String,
-    goal: Goal,
-}
-
-impl Subject {
-    pub fn new(puzzle: &'static str, path: &Path, instance: &dyn Instance) -> Self {
-        let hash = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(instance.text().as_bytes()));
-        Subject { puzzle, path: path.display().to_string(), hash, goal: instance.goal() }
-    }
+pub fn instance_hash(item: &Item) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(item.instance.text().as_bytes()))
 }
 
 impl Record {
-    pub fn new(subject: &Subject, job: &Job, Solution { outcome, answer }: &Solution) -> Self {
+    pub fn new(kind: &Kind, (item, hash): (&Item, &str), job: &Job, solution: &Solution) -> Self {
+        let (Solution { outcome, answer, origins }, setup) = (solution, &job.setup);
         let stats = &outcome.stats;
         let improvement = |found: &gridseek::Improvement| Improvement {
             seconds: found.elapsed.as_secs_f64(),
@@ -118,18 +126,22 @@ impl Record {
         Record {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
-            puzzle: subject.puzzle.into(),
-            instance: subject.path.clone(),
-            instance_hash: subject.hash.clone(),
-            engine: outcome.engine.to_string(),
-            auto: job.engine == Engine::Auto,
-            goal: goal_name(subject.goal),
+            puzzle: kind.name.into(),
+            instance: item.path.display().to_string(),
+            instance_hash: hash.into(),
+            index: Some(item.index),
+            title: item.title.clone(),
+            engine: outcome.engine_name.into(),
+            auto: setup.solver.engine == Engine::Auto,
+            goal: goal_name(item.instance.goal()),
             seed: job.seed,
             threads: job.threads,
-            settings: job.settings.iter().map(|(key, value)| (key.into(), value.into())).collect(),
+            settings: setup.given.clone(),
+            problem: Some(setup.problem.clone()),
+            variant: Some(setup.variant.clone()),
             disabled: job.disabled.clone(),
             limits: Limits {
-                seconds: job.limits.time.map(|time| time.as_secs_f64()),
+                seconds: job.limits.time.map(|time| time.as_nanos() as f64 / 1e9),
                 nodes: job.limits.nodes,
                 memory: job.limits.memory as u64,
             },
@@ -140,8 +152,11 @@ impl Record {
             answer: answer.clone(),
             nodes: stats.nodes,
             seconds: stats.elapsed.as_secs_f64(),
+            cpu_seconds: Some(stats.processor_time.as_secs_f64()),
+            prepare_seconds: stats.preparation.as_secs_f64(),
             peak_memory: stats.peak_memory as u64,
             pruned: stats.pruned.iter().map(|&(name, cuts)| (name.into(), cuts)).collect(),
+            moves_by: origins.iter().map(|(&name, &moves)| (name.into(), moves)).collect(),
             improvements: stats.improvements.iter().map(improvement).collect(),
         }
     }
@@ -167,7 +182,21 @@ impl Record {
 
     /// The score on a scale where higher is better.
     pub fn merit(&self) -> Option<i128> {
-        self.score.map(|score| i128::from(self.goal().merit(1)) * i128::from(score))
+        self.score.map(|score| self.merit_of(score))
+    }
+
+    pub fn merit_of(&self, score: Score) -> i128 {
+        i128::from(self.goal().merit(1)) * i128::from(score)
+    }
+
+    /// The time without preparation.
+    pub fn search_seconds(&self) -> f64 {
+        (self.seconds - self.prepare_seconds).max(0.0)
+    }
+
+    /// The status as people read it: where any answer will do, none is "optimal".
+    pub fn verdict(&self) -> String {
+        crate::summary::verdict(self.status, self.goal())
     }
 
     pub fn seconds_to_best(&self) -> Option<f64> {
@@ -175,87 +204,10 @@ impl Record {
     }
 
     pub fn nodes_a_second(&self) -> Option<f64> {
-        (self.seconds > 0.0).then(|| self.nodes as f64 / self.seconds)
+        (self.search_seconds() > 0.0).then(|| self.nodes as f64 / self.search_seconds())
     }
 }
 
 pub fn goal_name(goal: Goal) -> Option<String> {
     GOALS.iter().find(|&&(_, known)| known == goal).map(|&(name, _)| name.into())
-}
-
-/// Reads a file of records. A last line that was cut off, as by a kill, earns only a warning.
-pub fn read(path: &Path) -> Result<Vec<Record>> {
-    let fail = |line: usize, cause: &dyn std::fmt::Display| {
-        Failure::at(files::name(path), format_args!("line {line}: {cause}"))
-    };
-    let text = encoding_rs_io::DecodeReaderBytesBuilder::new()
-        .strip_bom(true)
-        .utf8_passthru(true)
-        .build(files::open(path)?);
-    let (mut text, mut records, mut cut_off) = (BufReader::new(text), Vec::new(), None);
-    for number in 1.. {
-        let opening = text
-            .fill_buf()
-            .map_err(|error| fail(number, &error))?
-            .trim_ascii_start()
-            .first()
-            .copied();
-        if opening.is_some_and(|byte| byte != b'{')
-            && text.buffer().first().is_some_and(|byte| !byte.is_ascii_whitespace())
-        {
-            return Err(fail(number, &"expected a record, which is a line of JSON from --json"));
-        }
-        let mut line = Vec::new();
-        if text
-            .by_ref()
-            .take(MAX_LINE)
-            .read_until(b'\n', &mut line)
-            .map_err(|error| fail(number, &error))?
-            == 0
-        {
-            break;
-        } else if line.len() as u64 == MAX_LINE {
-            return Err(fail(number, &"this line is too long to be a record"));
-        } else if line.trim_ascii().is_empty() {
-            continue;
-        } else if let Some(earlier) = cut_off {
-            return Err(fail(earlier, &"this record is cut off, and is not the last"));
-        }
-        #[derive(Deserialize)]
-        struct Header {
-            format: u32,
-        }
-        let line = line.trim_ascii();
-        match serde_json::from_slice(line) {
-            Ok(Header { format: FORMAT }) => {}
-            Ok(Header { format }) => {
-                return Err(fail(
-                    number,
-                    &format_args!(
-                        "this record has format {format}, and this version reads {FORMAT}"
-                    ),
-                ));
-            }
-            Err(error) if error.is_eof() => {
-                cut_off = Some(number);
-                continue;
-            }
-            Err(_) => {}
-        }
-        let record: Record = serde_json::from_slice(line).map_err(|error| {
-            let cause = error.to_string();
-            fail(
-                number,
-                &format_args!("not a record: {}", cause.replace(" at line 1 column", " at column")),
-            )
-        })?;
-        records.push(record.lightened());
-    }
-    if let Some(line) = cut_off {
-        say(format_args!(
-            "warning: {}: line {line}: the last record is cut off, and is skipped",
-            files::name(path)
-        ));
-    }
-    Ok(records)
 }

@@ -1,0 +1,63 @@
+//! Ctrl-C and SIGTERM: the first cancels the search, and a repeat ends the process a second later.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use gridseek::Cancel;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::low_level;
+
+use crate::exit::{Exit, Failure, Result};
+
+static RECEIVED: AtomicI32 = AtomicI32::new(0);
+
+/// From now on, the signals cancel searches and not the process. Call it once the input is read,
+/// so that they still end a wait for it.
+pub fn catch() -> Result<Cancel> {
+    static CAUGHT: OnceLock<Cancel> = OnceLock::new();
+    if let Some(cancel) = CAUGHT.get() {
+        return Ok(cancel.clone());
+    }
+    let flag = Arc::new(AtomicBool::new(false));
+    register(&flag).map_err(|error| Failure::at("signal handler", error))?;
+    Ok(CAUGHT.get_or_init(|| flag.into()).clone())
+}
+
+#[expect(unsafe_code, reason = "a thread that waits for signals would slow every short run")]
+fn register(flag: &Arc<AtomicBool>) -> io::Result<()> {
+    static IS_REPEATED: AtomicBool = AtomicBool::new(false);
+    // SAFETY: the handlers use only atomics, and calls that a signal handler may make.
+    unsafe {
+        for signal in [SIGINT, SIGTERM] {
+            let flag = flag.clone();
+            low_level::register(signal, move || {
+                flag.store(true, Relaxed);
+                // A terminal and a wrapper may both pass on one Ctrl-C, so there is a moment's grace.
+                if RECEIVED.swap(signal, Relaxed) != 0 && !IS_REPEATED.swap(true, Relaxed) {
+                    #[cfg(unix)]
+                    libc::alarm(1);
+                    #[cfg(not(unix))]
+                    give_up();
+                }
+            })?;
+        }
+        #[cfg(unix)]
+        low_level::register(libc::SIGALRM, give_up)?;
+    }
+    Ok(())
+}
+
+fn give_up() {
+    die_at_terminal();
+    low_level::exit(Exit::Interrupted as i32)
+}
+
+/// A shell leaves a loop only if its child dies of the Ctrl-C. Scripts elsewhere rely on status 130.
+pub fn die_at_terminal() {
+    let is_terminal =
+        || io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
+    if RECEIVED.load(Relaxed) == SIGINT && is_terminal() {
+        _ = low_level::emulate_default_handler(SIGINT);
+    }
+}

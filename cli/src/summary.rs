@@ -1,0 +1,43 @@
+//! What a search found and cost, in a line for people.
+
+use gridseek::{Goal, Outcome, Stats, Status, Stop};
+
+use crate::units;
+
+/// Where any answer will do, "optimal" would suggest a short one.
+pub fn verdict(status: Status, goal: Goal) -> String {
+    if (status, goal) == (Status::Optimal, Goal::Any) {
+        "solved".into()
+    } else {
+        status.to_string()
+    }
+}
+
+/// One line on what a search found and cost.
+pub fn summary(outcome: &Outcome<()>, goal: Goal) -> String {
+    let found = match (outcome.status, outcome.score) {
+        (_, Some(score)) => format!("score {score}"),
+        (Status::Infeasible, _) => outcome.refutation.clone().unwrap_or("no answer exists".into()),
+        _ => "no answer found".into(),
+    };
+    let bound = outcome
+        .bound
+        .filter(|_| !outcome.status.is_proved())
+        .map(|bound| format!(", bound {bound}"));
+    let cost = cost(&outcome.stats, outcome.stop);
+    let (verdict, engine) = (verdict(outcome.status, goal), outcome.engine_name);
+    format!("{verdict}: {found}{} ({engine}, {cost})", bound.unwrap_or_default())
+}
+
+pub fn cost(stats: &Stats, stop: Stop) -> String {
+    let ending = match stop {
+        Stop::Finished => String::new(),
+        Stop::Interrupt => ", interrupted".into(),
+        Stop::Nodes => ", stopped at the node limit".into(),
+        limit => format!(", stopped at the {limit} limit"),
+    };
+    let [time, preparation] = [stats.elapsed, stats.preparation].map(|it| it.as_secs_f64());
+    let tables =
+        (preparation > 0.001).then(|| format!(" with {} for tables", units::seconds(preparation)));
+    format!("{} nodes, {}{}{ending}", stats.nodes, units::seconds(time), tables.unwrap_or_default())
+}

@@ -1,0 +1,79 @@
+//! When a search moves on to larger tables. It counts nodes, so a cache cannot change it.
+
+use super::Tables;
+use crate::sync::lock;
+
+/// A set of tables that a puzzle can [prepare](crate::Puzzle::prepare).
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Stage {
+    nodes: u64,
+    name: Option<String>,
+}
+
+impl Stage {
+    /// Tables that take about as long to build as a search takes for `nodes` nodes. With 0 they are
+    /// built before any search.
+    pub fn costing(nodes: u64) -> Self {
+        Stage { nodes, name: None }
+    }
+
+    /// Says that instances with this `name` use the same tables, so that their searches add up.
+    pub fn shared_as(self, name: impl Into<String>) -> Self {
+        Stage { name: Some(name.into()), ..self }
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}
+
+pub(crate) struct Schedule<'t> {
+    tables: &'t Tables,
+    stages: Vec<Stage>,
+    /// The first stage that this search has not yet tried, and its own nodes.
+    next: usize,
+    own_nodes: u64,
+}
+
+impl<'t> Schedule<'t> {
+    pub fn new(tables: &'t Tables, stages: Vec<Stage>) -> Self {
+        Schedule { tables, stages, next: 0, own_nodes: 0 }
+    }
+
+    /// The largest stage that is due, if any.
+    pub fn take_due(&mut self) -> Option<usize> {
+        let due = (self.next..self.stages.len()).rfind(|&stage| self.nodes_until(stage) == 0)?;
+        self.next = due + 1;
+        Some(due)
+    }
+
+    pub fn nodes_until_due(&self) -> Option<u64> {
+        (self.next..self.stages.len()).map(|stage| self.nodes_until(stage)).min()
+    }
+
+    pub fn spend(&mut self, nodes: u64) {
+        self.own_nodes += nodes;
+        for name in (self.next..self.stages.len()).filter_map(|stage| self.shared_name(stage)) {
+            *lock(&self.tables.shared.spent).entry(name.clone()).or_default() += nodes;
+        }
+    }
+
+    /// Drops a stage that a limit has stopped. Later searches must earn it anew.
+    pub fn give_up(&mut self, stage: usize) {
+        if let Some(name) = self.shared_name(stage) {
+            lock(&self.tables.shared.spent).remove(name);
+        }
+        self.stages.truncate(stage);
+        self.next = stage.saturating_sub(1);
+    }
+
+    fn nodes_until(&self, stage: usize) -> u64 {
+        let of_all = |name| lock(&self.tables.shared.spent).get(name).copied();
+        let spent = self.shared_name(stage).and_then(of_all).unwrap_or(0).max(self.own_nodes);
+        self.stages[stage].nodes.saturating_sub(spent)
+    }
+
+    fn shared_name(&self, stage: usize) -> Option<&String> {
+        self.stages[stage].name.as_ref().filter(|_| !self.tables.is_impartial)
+    }
+}

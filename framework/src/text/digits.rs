@@ -1,0 +1,71 @@
+//! Reading boards of digits, with or without spaces.
+
+use super::Reader;
+use crate::error::Error;
+
+impl Reader<'_> {
+    /// The next `rows * columns` digits. They stand apart, or else all rows are without spaces.
+    /// They may wrap in any way but as `columns` lines of `rows`, which leaves the shape in doubt.
+    pub fn digits(&mut self, rows: usize, columns: usize) -> Result<Vec<u8>, Error> {
+        let (count, mut digits) = (rows.saturating_mul(columns), Vec::new());
+        let (mut packed, mut is_transposed) = (None, rows != columns && rows.min(columns) > 1);
+        while digits.len() < count {
+            let (row, column) = (digits.len() / columns + 1, digits.len() % columns + 1);
+            let what =
+                format_args!("the digit in row {row}, column {column} of {rows} x {columns}");
+            let line_before = self.last.line;
+            let length = self.word(what)?.text.len();
+            if is_transposed {
+                let place = digits.len() % rows;
+                is_transposed =
+                    (self.last.line != line_before) == (place == 0) && place + length <= rows;
+            }
+            let fits = length <= count - digits.len()
+                && self.last.text.bytes().all(|b| b.is_ascii_digit());
+            let is_row = length == columns && column == 1;
+            let alone = |this: &mut Self| {
+                Ok::<_, Error>(this.last.line != line_before && this.ends_line()?)
+            };
+            if fits
+                && if *packed.get_or_insert(length > 1) {
+                    is_row || alone(self)?
+                } else {
+                    length == 1
+                }
+            {
+                digits.extend(self.last.text.bytes().map(|byte| byte - b'0'));
+            } else {
+                self.last.number(what, 0..=9)?;
+                return Err(
+                    self.error(format_args!("expected {what}, found `{}`", self.last.excerpt()))
+                );
+            }
+        }
+        if is_transposed {
+            return Err(self.error(format_args!(
+                "expected {rows} rows of {columns} digits, found {columns} rows of {rows}"
+            )));
+        }
+        Ok(digits)
+    }
+
+    /// The digits on the next line, at most `most`: apart, or as one word without spaces.
+    pub fn digit_line(&mut self, most: usize) -> Result<Vec<u8>, Error> {
+        self.skip_headings()?;
+        let mut digits = Vec::new();
+        loop {
+            self.word("a row of digits")?;
+            let (ends, word) = (self.ends_line()?, &self.last);
+            if digits.is_empty() && ends && word.text.bytes().all(|byte| byte.is_ascii_digit()) {
+                digits.extend(word.text.bytes().map(|byte| byte - b'0'));
+            } else {
+                digits.push(word.number("a digit", 0..=9)?);
+            }
+            if digits.len() > most {
+                return Err(self.error(format_args!("a row may have at most {most} cells")));
+            } else if ends {
+                return Ok(digits);
+            }
+        }
+    }
+}

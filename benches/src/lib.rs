@@ -2,6 +2,7 @@
 
 pub mod hand_written;
 pub mod peer;
+pub mod rush_hour;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

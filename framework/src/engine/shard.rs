@@ -71,21 +71,28 @@ impl<K: Hash> Shard<K> {
     /// least work.
     #[cold]
     pub fn evict(&mut self, standing: &Standing, rehash: impl Fn(&(K, Visit)) -> u64) {
-        let mut kept = Vec::new();
-        if kept.try_reserve_exact(self.entries.len()).is_ok() {
-            kept.extend(self.entries.drain());
+        let rank = |visit: &Visit| {
+            u64::from(!standing.shares_pass(visit.stamp)) << 32 | u64::from(visit.depth)
+        };
+        let (half, mut kept) = (self.entries.len() / 2, Vec::new());
+        let (last, mut ties) = median(self.entries.iter().map(|(_, visit)| rank(visit)).collect());
+        let has_room = kept.try_reserve_exact(half).is_ok();
+        for entry in self.entries.drain().filter(|_| has_room) {
+            if rank(&entry.1) < last || rank(&entry.1) == last && ties > 0 {
+                ties -= usize::from(rank(&entry.1) == last);
+                kept.push(entry);
+            }
         }
-        self.entries.clear();
-        let half = kept.len() / 2;
-        if half > 0 {
-            kept.select_nth_unstable_by_key(half, |(_, visit)| {
-                (!standing.shares_pass(visit.stamp), visit.depth)
-            });
-        }
-        kept.truncate(half);
         self.key_bytes = kept.iter().map(|(key, _)| hash::heap_bytes(key)).sum();
         for entry in kept {
             self.entries.insert_unique(rehash(&entry), entry, &rehash);
         }
     }
+}
+
+/// The rank that parts the lower half of `ranks` from the rest, and how many of that half have it.
+fn median(mut ranks: Vec<u64>) -> (u64, usize) {
+    let Some(half) = Some(ranks.len() / 2).filter(|&half| half > 0) else { return (0, 0) };
+    let (lower, &mut median, _) = ranks.select_nth_unstable(half);
+    (median, lower.iter().filter(|&&rank| rank == median).count())
 }

@@ -154,26 +154,30 @@ impl<M: Model> Handle<'_, M> {
             return Seen::New;
         };
         let (hash, may_forget) = (hash_of(model, &key, visit), self.table().may_forget);
-        let (seen, size) = self.with_shard(hash, |shard| {
-            let is_twin = |entry: &_| matches(model, entry, &key, visit);
-            if let Some((_, known)) = shard.entries.find_mut(hash, is_twin) {
-                if dominates(model, &worker.role.standing, *known, visit) {
-                    return (Seen::Covered, 0);
-                } else if is_wanted(worker) {
-                    *known = visit;
+        let (seen, size) = self.with_shard(
+            hash,
+            #[inline(always)]
+            |shard| {
+                let is_twin = |entry: &_| matches(model, entry, &key, visit);
+                if let Some((_, known)) = shard.entries.find_mut(hash, is_twin) {
+                    if dominates(model, &worker.role.standing, *known, visit) {
+                        return (Seen::Covered, 0);
+                    } else if is_wanted(worker) {
+                        *known = visit;
+                    }
+                    return (Seen::Worse, 0);
                 }
-                return (Seen::Worse, 0);
-            }
-            let rehash = |(key, visit): &(_, _)| hash_of(model, key, *visit);
-            if is_wanted(worker) && !shard.insert(hash, (key, visit), rehash) {
-                if may_forget {
-                    shard.evict(&worker.role.standing, rehash)
-                } else {
-                    worker.stop(Stop::Memory)
+                let rehash = |(key, visit): &(_, _)| hash_of(model, key, *visit);
+                if is_wanted(worker) && !shard.insert(hash, (key, visit), rehash) {
+                    if may_forget {
+                        shard.evict(&worker.role.standing, rehash)
+                    } else {
+                        worker.stop(Stop::Memory)
+                    }
                 }
-            }
-            (Seen::New, shard.entries.len())
-        });
+                (Seen::New, shard.entries.len())
+            },
+        );
         if size == SMALL
             && let Access::Own(table) = &mut self.0
         {

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use super::depth_first::open_with_a_game;
 use super::graph::{Graph, Open, Queue, Rank};
 use crate::engine::{Line, Merit, Model, SearchEngine, Seen, Table, Team, Worker};
 use crate::error::Error;
@@ -61,16 +62,34 @@ struct Frontier<S> {
     /// reopening it at once would search the same region again and again.
     deferred: Vec<(Place, Open<S>)>,
     /// Under a weight, how many open states have each bound.
-    bounds: Option<BTreeMap<Merit, usize>>,
+    bounds: Option<Bounds>,
     /// Whether the system has found memory for every deferred state that was recalled.
     is_whole: bool,
+}
+
+#[derive(Default)]
+struct Bounds(BTreeMap<Merit, usize>);
+
+impl Bounds {
+    fn add(&mut self, bound: Merit) {
+        *self.0.entry(bound).or_default() += 1;
+    }
+
+    /// Returns the best one, this one included.
+    fn remove(&mut self, bound: Merit) -> Merit {
+        let best = self.0.last_key_value().map_or(bound, |(&best, _)| best);
+        if *self.0.entry(bound).and_modify(|count| *count -= 1).or_default() == 0 {
+            self.0.remove(&bound);
+        }
+        best
+    }
 }
 
 impl<S> Frontier<S> {
     #[inline]
     fn add(&mut self, open: Open<S>, seen: Seen, place: Place) -> bool {
         let Some(bounds) = &mut self.bounds else { return self.queue.push(place.0, place.1, open) };
-        *bounds.entry(open.bound).or_default() += 1;
+        bounds.add(open.bound);
         if seen == Seen::New {
             return self.queue.push(place.0, place.1, open);
         }
@@ -84,13 +103,7 @@ impl<S> Frontier<S> {
             self.recall_deferred();
             self.queue.pop()
         })?;
-        let mut best = open.bound;
-        if let Some(bounds) = &mut self.bounds {
-            best = bounds.last_key_value().map_or(best, |(&bound, _)| bound);
-            if *bounds.entry(open.bound).and_modify(|count| *count -= 1).or_default() == 0 {
-                bounds.remove(&open.bound);
-            }
-        }
+        let best = self.bounds.as_mut().map_or(open.bound, |bounds| bounds.remove(open.bound));
         Some((open, best))
     }
 
@@ -114,9 +127,10 @@ impl SearchEngine for Astar {
     }
 
     fn search<M: Model>(&self, team: &mut Team<M>) {
+        open_with_a_game(team.leader());
         let table = Table::new(team);
         let (mut graph, root) = Graph::new(team, table);
-        let bounds = self.is_weighted(team.model()).then(BTreeMap::new);
+        let bounds = self.is_weighted(team.model()).then(Bounds::default);
         let mut frontier =
             Frontier { queue: Queue::new(), deferred: Vec::new(), bounds, is_whole: true };
         frontier.add(root, Seen::New, Place::default());

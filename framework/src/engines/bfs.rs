@@ -1,3 +1,4 @@
+use super::depth_first::open_with_a_game;
 use super::graph::Graph;
 use crate::engine::{Line, Merit, Model, SearchEngine, Table, Team};
 use crate::error::Error;
@@ -24,6 +25,7 @@ impl SearchEngine for Bfs {
     }
 
     fn search<M: Model>(&self, team: &mut Team<M>) {
+        open_with_a_game(team.leader());
         let table = Table::lossless(team);
         let (mut graph, root) = Graph::new(team, table);
         let (mut layer, mut next) = (vec![root], Vec::new());

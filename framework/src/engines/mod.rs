@@ -10,6 +10,7 @@ mod dfs;
 mod graph;
 mod iddfs;
 mod nmcs;
+mod ranking;
 mod restart;
 mod tt;
 

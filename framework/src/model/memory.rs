@@ -85,9 +85,13 @@ static DISPOSALS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 /// Frees what a finished search held. Millions of small allocations take longer to free than a
 /// search may overrun its time, so a large structure is freed on a thread of its own.
 pub(crate) fn dispose(garbage: impl Send + 'static, bytes: usize) {
-    if bytes > 16 << 20
-        && let Ok(disposal) = thread::Builder::new().spawn(move || drop(garbage))
-    {
+    if bytes > 16 << 20 {
+        dispose_aside(Box::new(garbage));
+    }
+}
+
+fn dispose_aside(garbage: Box<dyn Send>) {
+    if let Ok(disposal) = thread::Builder::new().spawn(move || drop(garbage)) {
         let mut disposals = lock(&DISPOSALS);
         disposals.retain(|earlier| !earlier.is_finished());
         disposals.push(disposal);

@@ -4,10 +4,24 @@
 //! radix: each tile's digit is its cell, less the earlier tiles that lie in lower cells.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use gridseek::tables::Abstraction;
 
 use crate::MAX_CELLS;
+
+/// The most tiles in a pattern.
+const MAX_TILES: usize = 11;
+
+/// The numbers of the cells, five bits each.
+const ALL_CELLS: u128 = {
+    let (mut list, mut cell) = (0, 0);
+    while cell < MAX_CELLS {
+        list |= (cell as u128) << (5 * cell);
+        cell += 1;
+    }
+    list
+};
 
 /// A board's shape, and the blank's home.
 #[derive(Debug, Clone, Copy)]
@@ -43,16 +57,26 @@ pub(crate) struct Pattern {
     pub units: Vec<u32>,
     /// The cells that have a neighbour to their left, and to their right.
     inner: [u32; 2],
+    /// By two places in `tiles`, what is added to the number when the first tile passes the second
+    /// on its way to a higher cell. The last place stands for any other tile.
+    pub passing: [[i32; MAX_TILES + 1]; MAX_TILES],
+    lowest: OnceLock<Vec<[u8; 16]>>,
 }
 
 impl Pattern {
     pub fn new(frame: Frame, tiles: &[usize]) -> Self {
         let (cells, count) = (frame.cells(), tiles.len());
-        let units = (1..=count).map(|placed| placements(cells - placed, count - placed) as u32);
+        let units = Vec::from_iter(
+            (1..=count).map(|placed| placements(cells - placed, count - placed) as u32),
+        );
+        let unit = |place: usize| units.get(place).map_or(0, |&unit| unit as i32);
+        let passing = std::array::from_fn(|mover| {
+            std::array::from_fn(|other| if other < mover { -unit(mover) } else { unit(other) })
+        });
         let without =
             |column| (0..cells).filter(|at| at % frame.columns != column).map(|at| 1 << at).sum();
         let inner = [without(0), without(frame.columns - 1)];
-        Pattern { frame, tiles: tiles.into(), units: units.collect(), inner }
+        Pattern { frame, tiles: tiles.into(), units, inner, passing, lowest: OnceLock::new() }
     }
 
     /// The number of the placement in which each tile lies in the cell `cell_of` gives.
@@ -64,13 +88,6 @@ impl Pattern {
             (!taken & (bit - 1)).count_ones()
         });
         digits.zip(&self.units).map(|(digit, unit)| digit * unit).sum()
-    }
-
-    /// What is added to the number when the tile at the place `mover` in this pattern passes the
-    /// one at `other` on its way to a higher cell.
-    #[inline]
-    pub fn passing(&self, mover: usize, other: usize) -> i32 {
-        if other < mover { -(self.units[mover] as i32) } else { self.units[other] as i32 }
     }
 
     #[inline]
@@ -89,22 +106,29 @@ impl Pattern {
         }
     }
 
+    /// The rank among the `free` cells of the lowest that a blank at the bit `blank` can reach.
     #[inline]
-    fn state(&self, index: u32, blank: u32, free: u32) -> usize {
-        let below = (1 << self.region(blank, free).trailing_zeros()) - 1;
-        index as usize * self.states_an_entry() + (free & below).count_ones() as usize
+    fn lowest(&self, blank: u32, free: u32) -> u8 {
+        (free & ((1 << self.region(blank, free).trailing_zeros()) - 1)).count_ones() as u8
+    }
+
+    /// The same for each set of free cells and each blank, where there are few enough.
+    fn all_lowest(&self) -> Vec<[u8; 16]> {
+        let sets = if self.frame.cells() <= 16 { 1 << self.frame.cells() } else { 0 };
+        let mut table = vec![[0; 16]; sets];
+        for free in
+            (0..sets as u32).filter(|free| free.count_ones() as usize == self.states_an_entry())
+        {
+            bits(free).for_each(|at| {
+                table[free as usize][at.trailing_zeros() as usize] = self.lowest(at, free)
+            });
+        }
+        table
     }
 
     fn all_cells(&self) -> u32 {
         (1 << self.frame.cells()) - 1
     }
-}
-
-/// The bit of the cell that has `rank` lower ones in `cells`.
-#[inline]
-fn select(cells: u32, rank: u32) -> u32 {
-    let rest = (0..rank).fold(cells, |rest, _| rest & (rest - 1));
-    rest & rest.wrapping_neg()
 }
 
 impl Abstraction for Pattern {
@@ -123,31 +147,50 @@ impl Abstraction for Pattern {
 
     fn goals(&self) -> Vec<usize> {
         let free = self.tiles.iter().fold(self.all_cells(), |free, tile| free ^ 1 << tile);
-        vec![self.state(self.index(|tile| tile), 1 << self.frame.blank, free)]
+        let blank = self.lowest(1 << self.frame.blank, free);
+        vec![self.index(|tile| tile) as usize * self.states_an_entry() + usize::from(blank)]
     }
 
     /// The other tiles move for free, which is why the blank is a whole region.
     fn predecessors(&self, state: usize, mut visit: impl FnMut(usize, bool)) {
-        let free_cells = self.states_an_entry() as u32;
+        let (free_cells, lowest) =
+            (self.states_an_entry() as u32, self.lowest.get_or_init(|| self.all_lowest()));
         let (index, blank) = (state as u32 / free_cells, state as u32 % free_cells);
-        let (mut free, mut rest, mut places) = (self.all_cells(), index, [0_u8; MAX_CELLS + 7]);
-        for (place, unit) in (0..).zip(&self.units) {
-            let cell = select(free, rest / unit);
-            (free, rest) = (free ^ cell, rest % unit);
-            places[cell.trailing_zeros() as usize & 31] = place;
+        // The free cells, five bits each from the lowest, of which each digit takes one out.
+        let mut list = ALL_CELLS;
+        let mut take = |rank: u32| {
+            let (cell, below) = ((list >> (5 * rank)) as usize & 31, (1 << (5 * rank)) - 1);
+            list = list & below | list >> 5 & !below;
+            cell
+        };
+        let (mut taken, mut rest, mut places) = (0, index, [MAX_TILES; 32]);
+        for (place, unit) in self.units.iter().enumerate() {
+            let cell = take(rest / unit);
+            (taken, rest, places[cell]) = (taken | 1 << cell, rest % unit, place);
         }
-        let (region, taken) = (self.region(select(free, blank), free), self.all_cells() ^ free);
-        let place = |cell: u32| usize::from(places[cell.trailing_zeros() as usize & 31]);
-        for from in bits(self.around(region) & taken) {
-            for to in bits(self.around(from) & region) {
-                let between = (from.max(to) - from.min(to)) & taken & !from;
-                let passed: i32 =
-                    bits(between).map(|it| self.passing(place(from), place(it))).sum();
-                let distance = to.trailing_zeros() as i32 - from.trailing_zeros() as i32;
-                let change = distance * self.units[place(from)] as i32 + distance.signum() * passed;
-                visit(self.state(index.wrapping_add_signed(change), from, free ^ from ^ to), true);
-            }
-        }
+        let (free, columns) = (self.all_cells() ^ taken, self.frame.columns);
+        let region = self.region(1 << take(blank), free);
+        let mut slide = |from: usize, to: usize, passed: i32| {
+            let change = (to as i32 - from as i32) * self.units[places[from]] as i32 + passed;
+            let free = free ^ 1 << from ^ 1 << to;
+            let blank = lowest
+                .get(free as usize)
+                .map_or_else(|| self.lowest(1 << from, free), |it| it[from & 15]);
+            visit(
+                (index.wrapping_add_signed(change) * free_cells) as usize + usize::from(blank),
+                true,
+            );
+        };
+        let cells = |set: u32| bits(set & taken).map(|bit| bit.trailing_zeros() as usize);
+        let passed = |from: usize, low: usize| -> i32 {
+            let passing = &self.passing[places[from]];
+            places[low + 1..low + columns].iter().map(|&other| passing[other]).sum()
+        };
+        cells((region & self.inner[1]) << 1).for_each(|from| slide(from, from - 1, 0));
+        cells((region & self.inner[0]) >> 1).for_each(|from| slide(from, from + 1, 0));
+        cells(region << columns)
+            .for_each(|from| slide(from, from - columns, -passed(from, from - columns)));
+        cells(region >> columns).for_each(|from| slide(from, from + columns, passed(from, from)));
     }
 
     fn pays_for(&self) -> u128 {

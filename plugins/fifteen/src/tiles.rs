@@ -97,15 +97,18 @@ impl Tiles {
 
     // The look-ups stay out of line, so that they cost the loop nothing where there are no tables.
     #[inline(never)]
-    fn look_up_after(&self, lookups: &Lookups, to: usize) -> Score {
-        let changes = lookups.changes(&self.cells, to, self.blank.into());
-        lookups.heuristic.bound_after(&self.estimate, changes).into()
+    fn look_up_after(&self, lookups: &Lookups, step: Step) -> Score {
+        let (tile, way) = (self.cells[step.cell()], step.direction().opposite());
+        lookups
+            .bound_after(&self.estimate, lookups.changes(&self.cells, tile, way, self.blank))
+            .into()
     }
 
+    /// For the tile in the cell `from`, which goes this `way`.
     #[inline(never)]
-    fn update_estimate(&mut self, lookups: &Lookups, to: usize) -> Score {
-        let changes = lookups.changes(&self.cells, to, self.blank.into());
-        lookups.heuristic.update(&mut self.estimate, changes);
+    fn update_estimate(&mut self, lookups: &Lookups, from: usize, way: Direction) -> Score {
+        let changes = lookups.changes(&self.cells, self.cells[from & 31], way, self.blank);
+        lookups.update(&mut self.estimate, changes);
         self.estimate.bound().into()
     }
 }
@@ -140,16 +143,18 @@ impl State for Tiles {
         let before = (self.blank, self.distance as u16);
         self.distance = match &rules.lookups {
             None => self.manhattan_after(rules, step),
-            Some(lookups) => self.update_estimate(lookups, step.cell()),
+            Some(lookups) => {
+                self.update_estimate(lookups, step.cell(), step.direction().opposite())
+            }
         };
         self.move_blank(step.cell());
         before
     }
 
     #[inline(always)]
-    fn undo(&mut self, rules: &Rules, _: &Step, (blank, distance): (u8, u16)) {
+    fn undo(&mut self, rules: &Rules, step: &Step, (blank, distance): (u8, u16)) {
         if let Some(lookups) = &rules.lookups {
-            self.update_estimate(lookups, blank.into());
+            self.update_estimate(lookups, blank.into(), step.direction());
         }
         self.move_blank(blank.into());
         self.distance = distance.into();
@@ -190,7 +195,7 @@ impl Objective<Tiles> for Sorted {
     fn bound_after(&self, rules: &Rules, tiles: &Tiles, &step: &Step, moves: u32) -> Option<Score> {
         let distance = match &rules.lookups {
             None => tiles.manhattan_after(rules, step),
-            Some(lookups) => tiles.look_up_after(lookups, step.cell()),
+            Some(lookups) => tiles.look_up_after(lookups, step),
         };
         Some(Score::from(moves) + 1 + distance)
     }

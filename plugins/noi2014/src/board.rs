@@ -5,38 +5,19 @@
 
 use std::mem::take;
 
+use gridseek::Score;
 use gridseek::grid::Grid;
-use gridseek::{Context, Coverage, Move, Next, Repeats, Score, State};
 use smallvec::SmallVec;
 
-use crate::clearance::Tally;
-use crate::finders::{self, Haste};
-use crate::listing::Listing;
-use crate::plan::{Plan, can_end_prime};
+use crate::rules::can_end_prime;
 
 pub(crate) const BLANK: u8 = 15;
-/// A larger board has no key: copying it would cost more than merging saves.
-const MAX_KEY: usize = 4096;
-/// A wider board keeps no skyline: reading it for every candidate would cost more than it tells.
-const MAX_SKYLINE: usize = 256;
 
 /// A cell's index in the board's bytes.
 pub(crate) type Cell = u32;
 
-/// A move that scores. Moves worth 0 only waste a turn, so no list holds them.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Path {
-    pub(crate) cells: SmallVec<[Cell; 8]>,
-    pub(crate) points: Score,
-}
-
-impl Move for Path {
-    /// The cells, and as much again for the record that undoes them.
-    #[inline]
-    fn heap_bytes(&self) -> usize {
-        if self.cells.spilled() { 2 * (size_of::<Cell>() * self.cells.len() + 16) } else { 0 }
-    }
-}
+/// Removed cells in rising order, each shifted left to hold its digit in four bits.
+pub(crate) type Removed = SmallVec<[u32; 8]>;
 
 /// The digits, and the game so far.
 #[derive(Debug, PartialEq, Eq)]
@@ -44,9 +25,13 @@ pub struct Board {
     pub(crate) digits: Box<[u8]>,
     /// The distance from a cell to its right neighbour.
     pub(crate) stride: Cell,
-    /// The columns' heights; empty on a wide board.
+    /// The columns' heights, with a 0 at either end.
     pub(crate) skyline: Box<[u32]>,
-    /// One for each column of the skyline, if the guide reads them.
+    /// The cells' free sides. A compact board has few, and so has many paths.
+    pub(crate) outline: u32,
+    /// The runs of columns that are not empty. Columns never shift, so no path leaves one.
+    pub(crate) islands: u32,
+    /// One for each column, if they are kept.
     pub(crate) tallies: Box<[Tally]>,
     pub(crate) counts: [u32; 10],
     pub(crate) left: usize,
@@ -77,19 +62,6 @@ impl Clone for Board {
     }
 }
 
-/// Which cells a walk is standing on. Every user leaves it clear.
-#[derive(Default)]
-pub struct Footprints(Vec<bool>);
-
-impl Footprints {
-    pub(crate) fn of(&mut self, board: &Board) -> &mut [bool] {
-        if self.0.len() < board.digits.len() {
-            self.0 = vec![false; board.digits.len()];
-        }
-        &mut self.0
-    }
-}
-
 impl Board {
     pub(crate) fn new(grid: &Grid<u8>) -> Self {
         let (rows, columns) = (grid.rows(), grid.columns());
@@ -99,11 +71,13 @@ impl Board {
             digits[(pos.column + 1) * (rows + 1) + rows - 1 - pos.row] = grid[pos];
             counts[usize::from(grid[pos])] += 1;
         }
-        let skyline = vec![rows as u32; if columns <= MAX_SKYLINE { columns } else { 0 }].into();
+        let skyline = [&[0], &vec![rows as u32; columns][..], &[0]].concat().into();
         Board {
             digits,
             stride: rows as Cell + 1,
             skyline,
+            outline: 2 * (rows + columns) as u32,
+            islands: 1,
             tallies: Box::default(),
             counts,
             left: rows * columns,
@@ -114,12 +88,12 @@ impl Board {
 
     pub(crate) fn keep_tallies(&mut self) {
         let tally = |column: usize| {
-            let mut tally = Tally::default();
-            (0..self.height(column))
-                .for_each(|level| tally.add(self.digit(self.cell(column, level))));
-            tally
+            let digits = &self.digits[self.cell(column, 0) as usize..][..self.height(column)];
+            let count =
+                |is: fn(u8) -> bool| digits.iter().filter(|&&digit| is(digit)).count() as u32;
+            Tally { zeros: count(|digit| digit == 0), endings: count(can_end_prime) }
         };
-        self.tallies = (0..self.skyline.len()).map(tally).collect();
+        self.tallies = (0..self.columns()).map(tally).collect();
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -127,7 +101,7 @@ impl Board {
     }
 
     pub(crate) fn columns(&self) -> usize {
-        self.digits.len() / self.stride as usize - 2
+        self.skyline.len() - 2
     }
 
     /// The cell at `level` above the floor; both count from 0.
@@ -155,10 +129,7 @@ impl Board {
 
     #[inline]
     pub(crate) fn height(&self, column: usize) -> usize {
-        self.skyline.get(column).map(|&height| height as usize).unwrap_or_else(|| {
-            self.digits[self.cell(column, 0) as usize..][..self.rows()]
-                .partition_point(|&digit| digit != BLANK)
-        })
+        self.skyline[column + 1] as usize
     }
 
     /// The cells whose digit can end a prime.
@@ -176,6 +147,17 @@ impl Board {
         self.counts.iter().map(|&count| u64::from(count).pow(2)).sum()
     }
 
+    /// The cells on islands of fewer than `shortest`.
+    #[inline]
+    pub(crate) fn stranded(&self, shortest: usize) -> usize {
+        let too_small = |cells: usize| if cells < shortest { cells } else { 0 };
+        if self.islands <= 1 {
+            return too_small(self.left);
+        }
+        let sizes = self.skyline.split(|&height| height == 0).map(|run| run.iter().sum::<u32>());
+        sizes.map(|cells| too_small(cells as usize)).sum()
+    }
+
     /// The cells that hold a digit, column by column.
     pub(crate) fn filled(&self) -> impl Iterator<Item = Cell> + Clone {
         (0..self.columns())
@@ -183,99 +165,57 @@ impl Board {
     }
 }
 
-impl State for Board {
-    type Rules = Plan;
-    type Scratch = Footprints;
-    type Move = Path;
-    type Cursor = Option<Box<Listing>>;
-    /// The removed cells in rising order, each shifted left to hold its digit in four bits.
-    type Undo = SmallVec<[u32; 8]>;
-    type Key = Box<[u8]>;
-
-    const REPEATS: Repeats = Repeats::Never;
-
-    fn cursor(&self, _: &Plan) -> Self::Cursor {
-        None
-    }
-
-    fn next(
-        &self,
-        plan: &Plan,
-        cursor: &mut Self::Cursor,
-        context: &mut Context<Footprints>,
-    ) -> Next<Path> {
-        if cursor.is_none() {
-            *cursor = Listing::new(plan, self, context);
-        }
-        cursor
-            .as_mut()
-            .map_or(Next::Partial, |listing| listing.next(plan, self, &mut context.meter))
-    }
-
+/// Gravity.
+impl Board {
+    /// Takes `cells` off the board, and lets the digits above them fall.
     #[inline]
-    fn apply(&mut self, _: &Plan, path: &Path) -> Self::Undo {
-        let mut removed: Self::Undo = SmallVec::from_slice(&path.cells);
+    pub(crate) fn remove(&mut self, cells: &[Cell]) -> Removed {
+        let mut removed = Removed::from_slice(cells);
         removed.iter_mut().for_each(|cell| *cell = *cell << 4 | u32::from(self.digit(*cell)));
         removed.sort_unstable();
         for &entry in removed.iter().rev() {
             let (cell, column) = (entry as usize >> 4, self.place(entry >> 4).0);
             let top = self.cell(column, self.height(column)) as usize;
             self.digits.copy_within(cell + 1..=top, cell);
-            self.skyline.get_mut(column).into_iter().for_each(|height| *height -= 1);
-            if let Some(tally) = self.tallies.get_mut(column) {
-                tally.remove(entry as u8 & 15);
-            }
-            self.counts[entry as usize & 15] -= 1;
+            self.account(column, entry as u8 & 15, -1);
         }
-        self.left -= removed.len();
-        self.moves += 1;
-        self.points += path.points;
         removed
     }
 
     #[inline]
-    fn undo(&mut self, _: &Plan, path: &Path, removed: Self::Undo) {
-        for &entry in &removed {
+    pub(crate) fn restore(&mut self, removed: &Removed) {
+        for &entry in removed {
             let (cell, column) = (entry as usize >> 4, self.place(entry >> 4).0);
             let top = self.cell(column, self.height(column)) as usize;
             self.digits.copy_within(cell..top, cell + 1);
             self.digits[cell] = entry as u8 & 15;
-            self.skyline.get_mut(column).into_iter().for_each(|height| *height += 1);
-            if let Some(tally) = self.tallies.get_mut(column) {
-                tally.add(entry as u8 & 15);
-            }
-            self.counts[entry as usize & 15] += 1;
+            self.account(column, entry as u8 & 15, 1);
         }
-        self.left += removed.len();
-        self.moves -= 1;
-        self.points -= path.points;
     }
 
-    #[inline]
-    fn key(&self, _: &Plan) -> Option<Box<[u8]>> {
-        let inner = self.stride as usize..self.digits.len() - self.stride as usize;
-        (inner.len() <= MAX_KEY).then(|| self.digits[inner].into())
+    /// Brings the counts up to date when a column gains a digit (1) or loses one (-1).
+    #[inline(always)]
+    fn account(&mut self, column: usize, digit: u8, change: i32) {
+        let add = |count: &mut u32, by: i32| *count = count.wrapping_add_signed(by * change);
+        let [left, height, right] = &mut self.skyline[column..column + 3] else { return };
+        let level = (*height).min(height.wrapping_add_signed(change));
+        let (touching, is_floor) =
+            (i32::from(*left > level) + i32::from(*right > level), i32::from(level == 0));
+        add(height, 1);
+        add(&mut self.outline, 2 - 2 * touching + 2 * is_floor);
+        add(&mut self.islands, is_floor * (1 - touching));
+        add(&mut self.counts[usize::from(digit)], 1);
+        self.left = self.left.wrapping_add_signed(change as isize);
+        if let Some(tally) = self.tallies.get_mut(column) {
+            add(&mut tally.zeros, (digit == 0).into());
+            add(&mut tally.endings, can_end_prime(digit).into());
+        }
     }
+}
 
-    fn propose(
-        &self,
-        plan: &Plan,
-        context: &mut Context<Footprints>,
-        paths: &mut Vec<Path>,
-    ) -> Coverage {
-        finders::find(plan, self, context, Haste::Thorough, paths)
-    }
-
-    /// The best of a few moves from a small patch of the board.
-    fn sample(&self, plan: &Plan, context: &mut Context<Footprints>) -> Option<Path> {
-        let mut paths = Vec::new();
-        finders::find(plan, self, context, Haste::Quick, &mut paths);
-        context.rng.shuffle(&mut paths);
-        paths.into_iter().take(16).max_by_key(|path| plan.worth(path))
-    }
-
-    #[inline]
-    fn heap_bytes(&self, _: &Plan) -> usize {
-        self.digits.len() + size_of_val(&*self.skyline) + size_of_val(&*self.tallies) + 48
-    }
+/// The digits of one column that decide whether it can be cleared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub zeros: u32,
+    pub endings: u32,
 }

@@ -5,8 +5,7 @@ use std::fmt;
 use gridseek::Error;
 use gridseek::grid::{Grid, Reader};
 
-use crate::rules::Rules;
-use crate::{MAX_CELLS, Noi2014};
+use crate::rules::{MAX_CELLS, Rules};
 
 /// A cell as an answer names it: the row from the top and the column, both from 1.
 pub(crate) type Coordinates = [i32; 2];
@@ -63,20 +62,6 @@ fn is_test_number(reader: &mut Reader) -> Result<bool, Error> {
     let mut line = |ahead| Ok::<_, Error>(reader.peek(ahead)?.map(|word| word.line));
     let (first, eighth, ninth) = (line(0)?, line(7)?, line(8)?);
     Ok(reader.ends_line()? && first.is_some() && first == eighth && first != ninth)
-}
-
-impl fmt::Display for Noi2014 {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Rules { turns, shortest, longest, prime_exponent, palindrome_exponent, halving } =
-            self.rules;
-        let (rows, columns, halving) =
-            (self.digits.rows(), self.digits.columns(), u8::from(halving));
-        writeln!(
-            f,
-            "{rows} {columns} {turns} {shortest} {longest} {prime_exponent} {palindrome_exponent} {halving}"
-        )?;
-        self.digits.fmt(f)
-    }
 }
 
 pub(crate) fn read_answer(reader: &mut Reader) -> Result<Answer, Error> {

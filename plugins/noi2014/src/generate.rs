@@ -3,9 +3,8 @@
 use gridseek::grid::{Grid, Pos};
 use gridseek::{Error, Rng, Setting, Settings};
 
-use crate::MAX_CELLS;
 use crate::format::check_overflow;
-use crate::rules::Rules;
+use crate::rules::{MAX_CELLS, Rules};
 
 pub(crate) const SETTINGS: &[Setting] = &[
     Setting::new(

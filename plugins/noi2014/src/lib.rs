@@ -3,33 +3,32 @@
 
 mod board;
 mod bound;
-mod clearance;
 mod finders;
 mod format;
 mod generate;
-mod listing;
-mod objective;
+mod paths;
 mod plain;
-mod plan;
 mod prime;
 mod rules;
-mod shape;
+mod state;
+mod strategy;
 
+use std::fmt;
 use std::sync::Arc;
 
 use gridseek::grid::{Grid, Picture, Reader, Tile};
-use gridseek::{Engine, Error, Problem, Puzzle, Rng, Score, Setting, Settings, Tuning, Violation};
+use gridseek::{Engine, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score, Setting, Settings};
+use gridseek::{Tuning, Violation};
 
-use board::{Board, Path};
+use board::Board;
 use format::{Answer, Coordinates};
-use objective::Points;
+use paths::{Path, Scoring};
 use plain::{Game, Turn};
-use plan::Plan;
 use prime::KnownPrimes;
 pub use prime::is_prime;
 use rules::Rules;
-
-const MAX_CELLS: usize = 1 << 25;
+use state::{Backwards, PoorerPath};
+use strategy::{Finders, Points, Strategy};
 
 /// An instance: the first line and the digits.
 #[derive(Debug, Clone)]
@@ -37,11 +36,17 @@ pub struct Noi2014 {
     rules: Rules,
     digits: Grid<u8>,
     known_primes: Arc<KnownPrimes>,
+    finders: Finders,
 }
 
 impl Noi2014 {
-    fn new((rules, digits): (Rules, Grid<u8>)) -> Self {
-        Noi2014 { rules, digits, known_primes: Arc::default() }
+    fn new((rules, digits): (Rules, Grid<u8>), settings: &Settings) -> Result<Self, Error> {
+        let finders = Finders::without(settings.text("without"))?;
+        Ok(Noi2014 { rules, digits, known_primes: Arc::default(), finders })
+    }
+
+    fn game(&self) -> Game<'_> {
+        Game::new(self.rules, &self.digits, &self.known_primes)
     }
 
     fn coordinates(&self, path: &Path) -> Vec<Coordinates> {
@@ -57,27 +62,30 @@ impl Puzzle for Noi2014 {
     const NAME: &'static str = "noi2014";
     const ABOUT: &'static str =
         "NOI 2014: remove prime and palindrome paths of digits for the most points";
+    const SETTINGS: &'static [Setting] = &[Setting::new(
+        "without",
+        "finders to switch off, joined by +: every-path, row, peeling, pattern, grown, long-primes, short-palindromes, short-primes",
+    )
+    .by_default("none")
+    .of_method()];
     const GENERATOR_SETTINGS: &'static [Setting] = generate::SETTINGS;
 
     type State = Board;
     type Objective = Points;
-    type Pruners = ();
+    type Pruners = (Backwards, PoorerPath);
     type Answer = Answer;
 
-    fn parse(reader: &mut Reader, _: &Settings) -> Result<Self, Error> {
-        format::read_instance(reader).map(Noi2014::new)
+    fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {
+        Noi2014::new(format::read_instance(reader)?, settings)
     }
 
-    fn problem(&self) -> Problem<Board, Points> {
+    fn problem(&self) -> ProblemOf<Self> {
         let mut board = Board::new(&self.digits);
-        let plan = Plan::new(self.rules, &board, self.known_primes.clone());
-        if plan.caution > 0.0 {
-            board.keep_tallies();
-        }
-        let long_paths = plan.has_long_paths(&board);
+        let scoring = Scoring::new(self.rules, &board, self.known_primes.clone());
+        let strategy = Strategy::new(scoring, &mut board, self.finders);
         let engine = if board.left <= 16 {
             Engine::Tt
-        } else if board.left.saturating_mul(plan.expected_moves()) > 1 << 32 {
+        } else if board.left.saturating_mul(strategy.scoring.expected_moves()) > 1 << 32 {
             // A beam copies the board for each move, and would not reach the end of the game.
             Engine::Dfs
         } else {
@@ -85,7 +93,14 @@ impl Puzzle for Noi2014 {
         };
         // Here a wider beam gains more than a restart does.
         let tuning = Tuning::new().restarts(1);
-        Problem::new(plan, board, Points { long_paths }, ()).recommend(engine).tuned(tuning)
+        let points = Points::new(&strategy, &board);
+        Problem::new(strategy, board, points, (Backwards, PoorerPath))
+            .recommend(engine)
+            .tuned(tuning)
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::MostPoints
     }
 
     fn answer(&self, paths: &[Path]) -> Answer {
@@ -97,7 +112,7 @@ impl Puzzle for Noi2014 {
     }
 
     fn check(&self, Answer(paths): &Answer) -> Result<Score, Violation> {
-        let mut game = Game::new(self);
+        let mut game = self.game();
         for (index, path) in paths.iter().enumerate() {
             let turn = game.judge(path).map_err(|reason| Violation::at(index, reason))?;
             game.play(&turn);
@@ -106,34 +121,49 @@ impl Puzzle for Noi2014 {
     }
 
     fn draw(&self, answer: Option<&Answer>, show: &mut dyn FnMut(Picture)) {
-        let picture = |game: &Game| {
-            Picture::new(&game.board, |cell| cell.map(|digit| Tile::new(digit, digit)))
-        };
-        let mut game = Game::new(self);
-        show(picture(&game).caption("Start"));
+        // The picture's own cells fall along with the game's, so that each new picture is a mere copy.
+        let mut picture = Picture::new(&self.digits, |&digit| Some(Tile::new(digit, digit)));
+        let mut game = self.game();
+        show(picture.clone().caption("Start"));
         for (number, path) in (1..).zip(answer.map_or(&[][..], |answer| &answer.0)) {
             let Ok(turn) = game.judge(path) else { return };
             show(
-                picture(&game)
+                picture
+                    .clone()
                     .highlight(turn.cells.iter().copied())
                     .caption(format!("Move {number}: {}", describe(&turn))),
             );
             game.play(&turn);
+            picture.cells.remove(if turn.points > 0 { &turn.cells } else { &[] });
             let (points, left, score) = (game.points, game.cells_left, game.score());
-            show(picture(&game).caption(format!(
+            show(picture.clone().caption(format!(
                 "After move {number}: {points} points, {left} digits left, score {score}"
             )));
         }
     }
 
     fn generate(rng: &mut Rng, settings: &Settings) -> Result<Self, Error> {
-        generate::generate(rng, settings).map(Noi2014::new)
+        Noi2014::new(generate::generate(rng, settings)?, settings)
     }
 
     fn label(&self, path: &Path) -> String {
         let cells = self.coordinates(path);
         let ([x, y], [to_x, to_y]) = (cells[0], cells[cells.len() - 1]);
         format!("({x},{y})-({to_x},{to_y}) l={} +{}", cells.len(), path.points)
+    }
+}
+
+impl fmt::Display for Noi2014 {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Rules { turns, shortest, longest, prime_exponent, palindrome_exponent, halving } =
+            self.rules;
+        let (rows, columns, halving) =
+            (self.digits.rows(), self.digits.columns(), u8::from(halving));
+        writeln!(
+            f,
+            "{rows} {columns} {turns} {shortest} {longest} {prime_exponent} {palindrome_exponent} {halving}"
+        )?;
+        self.digits.fmt(f)
     }
 }
 

@@ -1,15 +1,21 @@
 //! The rules as the statement gives them, for checking and drawing.
 
-use gridseek::Score;
-use gridseek::grid::{Grid, Pos};
+use std::collections::{HashSet, VecDeque};
 
-use crate::Noi2014;
+use gridseek::grid::{Grid, Pos};
+use gridseek::{Score, hash};
+
 use crate::format::Coordinates;
+use crate::prime::KnownPrimes;
+use crate::rules::Rules;
 
 /// A game in progress.
 pub(crate) struct Game<'a> {
-    instance: &'a Noi2014,
-    pub board: Grid<Option<u8>>,
+    rules: Rules,
+    start: &'a Grid<u8>,
+    known_primes: &'a KnownPrimes,
+    /// Each column's digits, from the floor up.
+    columns: Vec<VecDeque<u8>>,
     pub points: Score,
     pub cells_left: usize,
     turns_used: u64,
@@ -25,14 +31,21 @@ pub(crate) struct Turn {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(instance: &'a Noi2014) -> Self {
-        let board = instance.digits.map(|&digit| Some(digit));
-        Game { instance, cells_left: board.cells().len(), board, points: 0, turns_used: 0 }
+    pub fn new(rules: Rules, start: &'a Grid<u8>, known_primes: &'a KnownPrimes) -> Self {
+        let column =
+            |column| (0..start.rows()).rev().map(|row| start[Pos::new(row, column)]).collect();
+        let (columns, cells_left) =
+            ((0..start.columns()).map(column).collect(), start.cells().len());
+        Game { rules, start, known_primes, columns, points: 0, cells_left, turns_used: 0 }
+    }
+
+    fn level(&self, pos: Pos) -> usize {
+        self.start.rows() - 1 - pos.row
     }
 
     /// Judges a path without playing it, or names the rule that it breaks.
-    pub fn judge(&mut self, path: &[Coordinates]) -> Result<Turn, String> {
-        let (rules, length) = (self.instance.rules, path.len());
+    pub fn judge(&self, path: &[Coordinates]) -> Result<Turn, String> {
+        let (rules, length) = (self.rules, path.len());
         if self.turns_used == rules.turns {
             return Err(format!("the instance allows only K = {} moves", rules.turns));
         } else if length as u64 > rules.longest {
@@ -43,20 +56,24 @@ impl<'a> Game<'a> {
         let (mut cells, mut digits) =
             (Vec::<Pos>::with_capacity(length), Vec::with_capacity(length));
         for &[x, y] in path {
-            let on_board = self.board.step(Pos::new(0, 0), x as isize - 1, y as isize - 1);
+            let on_board = self.start.step(Pos::new(0, 0), x as isize - 1, y as isize - 1);
             let pos = on_board.ok_or_else(|| format!("the cell ({x}, {y}) is off the board"))?;
-            digits.push(self.board[pos].ok_or_else(|| format!("the cell ({x}, {y}) is blank"))?);
+            digits.push(
+                *self.columns[pos.column]
+                    .get(self.level(pos))
+                    .ok_or_else(|| format!("the cell ({x}, {y}) is blank"))?,
+            );
             cells.push(pos);
         }
         let name = |pos: Pos| format!("({}, {})", pos.row + 1, pos.column + 1);
-        // Lifting the digits off the board, and putting them back, shows a cell that comes twice.
-        let repeated = cells.iter().find(|&&pos| self.board[pos].take().is_none());
-        cells.iter().zip(&digits).for_each(|(&pos, &digit)| self.board[pos] = Some(digit));
-        if let Some(&pos) = repeated {
+        let mut seen = HashSet::with_capacity_and_hasher(length, hash::Fast::default());
+        if let Some(&pos) =
+            cells.iter().find(|pos| !seen.insert(pos.row * self.start.columns() + pos.column))
+        {
             return Err(format!("the cell {} is repeated", name(pos)));
         }
         if let Some(pair) =
-            cells.windows(2).find(|pair| self.board.neighbours(pair[0]).all(|next| next != pair[1]))
+            cells.windows(2).find(|pair| self.start.neighbours(pair[0]).all(|next| next != pair[1]))
         {
             return Err(format!(
                 "the cells {} and {} are not neighbours",
@@ -67,7 +84,7 @@ impl<'a> Game<'a> {
         if digits[0] == 0 {
             return Err(format!("it starts on a 0, at {}", name(cells[0])));
         }
-        let prime = rules.prime_exponent > 0 && self.instance.known_primes.is_prime(&digits);
+        let prime = rules.prime_exponent > 0 && self.known_primes.is_prime(&digits);
         let palindrome = digits.iter().eq(digits.iter().rev());
         let points = rules
             .points(length, prime, palindrome)
@@ -80,11 +97,17 @@ impl<'a> Game<'a> {
         if turn.points > 0 {
             self.points += turn.points;
             self.cells_left -= turn.cells.len();
-            self.board.remove(&turn.cells);
+            // From the top down, so that no cell falls before it goes.
+            let mut cells = turn.cells.clone();
+            cells.sort_unstable_by_key(|pos| pos.row);
+            for pos in cells {
+                let level = self.level(pos);
+                self.columns[pos.column].remove(level);
+            }
         }
     }
 
     pub fn score(&self) -> Score {
-        self.instance.rules.score(self.points, self.cells_left)
+        self.rules.score(self.points, self.cells_left)
     }
 }

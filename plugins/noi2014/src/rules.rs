@@ -2,6 +2,8 @@
 
 use gridseek::Score;
 
+pub(crate) const MAX_CELLS: usize = 1 << 25;
+
 /// `K l_min l_max c1 c2 F`, as the instance gives them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Rules {
@@ -49,4 +51,10 @@ impl Rules {
             .ok()
             .filter(|&most| most < Score::MAX)
     }
+}
+
+/// The digits in which a prime of two digits or more can end.
+#[inline]
+pub(crate) fn can_end_prime(digit: u8) -> bool {
+    0b10_1000_1010 >> digit & 1 == 1
 }

@@ -190,7 +190,7 @@ impl<M: Model> Descent<'_, M> {
     /// Takes the candidates of the nearest layer from all threads, and keeps the best.
     fn choose(&mut self, worker: &mut Worker<M>) -> Option<Vec<Candidate<MoveOf<M>>>> {
         self.is_exact &= self.harvests.iter().all(|harvest| !harvest.has_dropped);
-        self.progress = *self.harvests.iter().filter_map(|it| it.queues.keys().next()).min()?;
+        self.progress = self.harvests.iter().filter_map(Harvest::nearest_layer).min()?;
         let queues = self.harvests.iter_mut().filter_map(|it| it.take_queue(self.progress));
         let mut queue = queues.reduce(|mut all, mut more| {
             all.candidates.append(&mut more.candidates);

@@ -1,7 +1,5 @@
 //! One thread's share of a layer: expanding its states, and gathering candidates from them.
 
-use std::collections::BTreeMap;
-
 use super::descent::Course;
 use super::queue::{Candidate, Place, Queue};
 use crate::engine::{Handle, Line, Model, MoveOf, Node, Seen, Worker};
@@ -17,7 +15,8 @@ pub(super) struct Member<S: State> {
 /// What one thread has gathered for the layers to come.
 #[repr(align(128))]
 pub(super) struct Harvest<Move> {
-    pub queues: BTreeMap<u32, Queue<Move>>,
+    /// Each with its layer's progress, the nearest last.
+    queues: Vec<(u32, Queue<Move>)>,
     moves: Vec<Move>,
     /// The furthest layer that the current one has reached, and the nodes that it took.
     pub reach: u32,
@@ -35,7 +34,7 @@ pub(super) struct Harvest<Move> {
 impl<Mv: Move> Harvest<Mv> {
     pub fn new(claim: Claim) -> Self {
         Harvest {
-            queues: BTreeMap::new(),
+            queues: Vec::new(),
             moves: Vec::new(),
             reach: 0,
             nodes: 0,
@@ -48,8 +47,12 @@ impl<Mv: Move> Harvest<Mv> {
         }
     }
 
+    pub fn nearest_layer(&self) -> Option<u32> {
+        self.queues.last().map(|&(progress, _)| progress)
+    }
+
     pub fn take_queue(&mut self, progress: u32) -> Option<Queue<Mv>> {
-        let queue = self.queues.remove(&progress)?;
+        let (_, queue) = self.queues.pop_if(|(nearest, _)| *nearest == progress)?;
         self.slots -= queue.candidates.capacity();
         Some(queue)
     }
@@ -114,10 +117,13 @@ impl<Mv: Move> Harvest<Mv> {
         let progress = objective.progress(rules, node.state(), node.depth());
         let progress = progress.max(parents_progress.saturating_add(1));
         let guide = worker.guide(node, &course.weights);
-        let queue = self.queues.entry(progress).or_insert_with(|| {
-            let width = objective.layer_width(rules, progress, course.width);
-            Queue::new(width.clamp(1, Tuning::MAX_WIDTH), course.kin)
-        });
+        let place = self.queues.partition_point(|&(other, _)| other > progress);
+        if self.queues.get(place).is_none_or(|&(other, _)| other != progress) {
+            let width =
+                objective.layer_width(rules, progress, course.width).clamp(1, Tuning::MAX_WIDTH);
+            self.queues.insert(place, (progress, Queue::new(width, course.kin)));
+        }
+        let queue = &mut self.queues[place].1;
         if queue.bar.is_some_and(|bar| guide <= bar) {
             return;
         }

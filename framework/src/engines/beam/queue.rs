@@ -1,8 +1,11 @@
 //! The candidates that wait for one layer of a beam.
 
+use std::cmp::Ordering;
+
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use crate::engines::ranking::cut_off;
 use crate::model::Meter;
 
 /// The size of a queue's first block.
@@ -61,10 +64,13 @@ impl<Move> Queue<Move> {
     pub fn trim(&mut self, meter: &mut Meter) {
         self.thin_out(meter);
         if self.candidates.len() >= self.width {
-            let by_guide = |a: &Candidate<Move>, b: &Candidate<Move>| b.guide.total_cmp(&a.guide);
-            self.bar =
-                Some(self.candidates.select_nth_unstable_by(self.width - 1, by_guide).1.guide);
-            self.candidates.truncate(self.width);
+            let (bar, mut ties) =
+                cut_off(self.candidates.iter().map(|it| it.guide).collect(), self.width);
+            self.candidates.retain(|candidate| match candidate.guide.total_cmp(&bar) {
+                Ordering::Equal => ties.checked_sub(1).map(|left| ties = left).is_some(),
+                order => order.is_gt(),
+            });
+            self.bar = Some(bar);
         }
     }
 

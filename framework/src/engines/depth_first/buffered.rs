@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::order::Order;
 use crate::engine::{Model, MoveOf, Node, Worker};
+use crate::engines::ranking::best_first;
 use crate::model::{Coverage, Move, State, Weights};
 
 /// The list is read, and shuffled, in batches: a lazy one may be endless.
@@ -29,7 +30,8 @@ pub(in crate::engines) struct Buffered<'a, Move> {
     is_counting: bool,
     /// The discrepancies that a line may have, and where to say that one needed more.
     credit: Option<(u32, &'a AtomicBool)>,
-    weighed: Vec<(f64, Move)>,
+    /// The proposed moves that were admitted, and their guides.
+    weighed: (Vec<Move>, Vec<f64>),
     spare: Vec<Vec<Move>>,
 }
 
@@ -48,7 +50,7 @@ pub(in crate::engines) struct Buffer<S: State> {
 impl<'a, Mv: Move> Buffered<'a, Mv> {
     /// A random order that is spent after `allowance` moves.
     pub fn shuffled(allowance: u64) -> Self {
-        let (picking, weighed, spare) = (Picking::Random, Vec::new(), Vec::new());
+        let (picking, weighed, spare) = (Picking::Random, Default::default(), Vec::new());
         Buffered { picking, allowance, is_counting: true, credit: None, weighed, spare }
     }
 
@@ -86,16 +88,19 @@ impl<'a, Mv: Move> Buffered<'a, Mv> {
                 let undo = worker.play(node, &mv);
                 let guide = worker.guide(node, &weights);
                 worker.undo(node, &mv, undo);
-                self.weighed.push((guide, mv));
+                self.weighed.0.push(mv);
+                self.weighed.1.push(guide);
             }
             if !worker.running() {
                 break;
             }
         }
-        self.weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (weighed, guides) = &mut self.weighed;
         let most = (16 * MOST_PICKS / (node.depth() as usize + 16)).max(FEWEST_PICKS);
-        let is_all = coverage == Coverage::Complete && self.weighed.len() <= most;
-        moves.extend(self.weighed.drain(..).take(most).map(|(_, mv)| mv));
+        let is_all = coverage == Coverage::Complete && weighed.len() <= most;
+        moves.extend(best_first(guides, most).iter().map(|&place| weighed[place as usize].clone()));
+        weighed.clear();
+        guides.clear();
         moves.shrink_to(2 * most);
         for index in 1..moves.len() {
             if noise > 0.0 && worker.rng().unit() < noise {

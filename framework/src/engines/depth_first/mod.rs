@@ -14,7 +14,8 @@ pub(super) use order::Listed;
 pub(super) use split::sweep;
 pub(super) use traversal::{Pause, Traversal};
 
-use crate::engine::{Model, MoveOf};
+use crate::engine::{Model, MoveOf, Worker};
+use crate::model::{Goal, Weights};
 
 /// Takes each answer of an enumeration; the argument builds its moves on demand.
 pub(crate) type Sink<'a, Move> = &'a (dyn Fn(&dyn Fn() -> Vec<Move>) -> ControlFlow<()> + Sync);
@@ -32,5 +33,17 @@ pub(super) struct Pass<'a, M: Model> {
 impl<M: Model> Pass<'_, M> {
     pub fn new(model: &M) -> Self {
         Pass { skips_repeats: model.can_cycle(), has_run_away: false.into(), sink: None }
+    }
+}
+
+/// For most points, plays one game in the guide's order. An engine that goes by bounds alone would
+/// seldom reach the end of one, and this also gives it an answer to cut by.
+pub(super) fn open_with_a_game<M: Model>(worker: &mut Worker<M>) {
+    if worker.model().goal() == Goal::MostPoints {
+        let (pass, order) =
+            (Pass::new(worker.model()), Buffered::varied(256, Weights::default(), 0.0, 1));
+        let mut traversal = Traversal::new(worker, &pass, order);
+        traversal.advance(worker, None, None);
+        traversal.dispose(worker);
     }
 }

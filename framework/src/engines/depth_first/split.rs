@@ -4,7 +4,6 @@
 //! the stack that comes first in order. That balances any tree, however lopsided, and keeps all
 //! threads near the place where a single one would be, so little work is wasted beyond an answer.
 
-use std::collections::BTreeMap;
 use std::iter;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -40,7 +39,8 @@ impl<Move: Clone, Cursor> Branch<Move, Cursor> {
 }
 
 struct Work<Move, Cursor> {
-    branches: BTreeMap<Vec<u32>, Branch<Move, Cursor>>,
+    /// The first in order comes last.
+    branches: Vec<Branch<Move, Cursor>>,
     /// The threads that hold a branch, and so may add more.
     busy: usize,
     /// The nodes until the threads must all return for a checkpoint.
@@ -49,7 +49,10 @@ struct Work<Move, Cursor> {
 
 impl<Move, Cursor> Work<Move, Cursor> {
     fn add(&mut self, branch: Option<Branch<Move, Cursor>>) {
-        self.branches.extend(branch.map(|branch| (branch.position.clone(), branch)));
+        if let Some(branch) = branch {
+            let later = self.branches.partition_point(|other| other.position > branch.position);
+            self.branches.insert(later, branch);
+        }
     }
 }
 
@@ -75,7 +78,7 @@ impl<M: Model, O: Order<M>> Pool<'_, M, O> {
         (work.busy, work.nodes_left) = (work.busy - 1, work.nodes_left.saturating_sub(nodes));
         loop {
             let goes_on = worker.look() && work.nodes_left > 0;
-            if goes_on && let Some((_, mut first)) = work.branches.pop_first() {
+            if goes_on && let Some(mut first) = work.branches.pop() {
                 work.add(first.split());
                 work.busy += 1;
                 self.changed.notify_one();
@@ -138,7 +141,7 @@ pub(in crate::engines) fn sweep<M: Model, O: Order<M>>(
         }
     }
 
-    let mut work = Work { branches: BTreeMap::new(), busy: 0, nodes_left: 0 };
+    let mut work = Work { branches: Vec::new(), busy: 0, nodes_left: 0 };
     work.add(Some(traversal.suspend()));
     let pool = Pool { pass, order, slice_nodes, work: Mutex::new(work), changed: Condvar::new() };
     while !lock(&pool.work).branches.is_empty() && team.checkpoint(Line::new) {

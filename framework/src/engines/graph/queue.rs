@@ -9,10 +9,42 @@ const NONE: u32 = u32::MAX;
 /// The greatest comes first, and of equals the newest.
 pub(in crate::engines) type Rank = (i64, i64, u32);
 
-/// Items in lanes, which are served in turn. Each rank of a lane is a list threaded through `slots`.
+/// Items in lanes, which are served in turn.
 pub(in crate::engines) struct Queue<T> {
-    /// Each holds an item or is free, and points to the next of its list.
-    slots: Vec<(Option<T>, u32)>,
+    items: Vec<Option<T>>,
+    order: Order,
+}
+
+impl<T> Queue<T> {
+    pub fn new() -> Self {
+        Queue { items: Vec::new(), order: Order::new() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.items[..]) + self.order.bytes()
+    }
+
+    /// Returns `false` if the system refuses the memory.
+    #[inline]
+    pub fn push(&mut self, lane: Option<u64>, rank: Rank, item: T) -> bool {
+        let slot = self.items.try_reserve(1).ok().and_then(|()| self.order.push(lane, rank));
+        match slot.map(|slot| self.items.get_mut(slot)) {
+            Some(Some(free)) => *free = Some(item),
+            Some(None) => self.items.push(Some(item)),
+            None => return false,
+        }
+        true
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        self.items[self.order.pop()?].take()
+    }
+}
+
+/// The order of the items' slots. Each rank of a lane is a list of them, and so are the free ones.
+struct Order {
+    next: Vec<u32>,
     free: u32,
     lanes: Vec<BTreeMap<Rank, u32>>,
     named_lanes: HashMap<u64, usize, hash::Fast>,
@@ -21,52 +53,40 @@ pub(in crate::engines) struct Queue<T> {
     ranks: usize,
 }
 
-impl<T> Queue<T> {
-    pub fn new() -> Self {
+impl Order {
+    fn new() -> Self {
         let (lanes, named_lanes) = (vec![BTreeMap::new()], HashMap::default());
-        Queue {
-            slots: Vec::new(),
-            free: NONE,
-            lanes,
-            named_lanes,
-            turns: VecDeque::new(),
-            ranks: 0,
-        }
+        Order { next: Vec::new(), free: NONE, lanes, named_lanes, turns: VecDeque::new(), ranks: 0 }
     }
 
-    pub fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         const LANE: usize = 400;
-        size_of_val(&self.slots[..]) + self.ranks * 2 * size_of::<Rank>() + self.lanes.len() * LANE
+        size_of_val(&self.next[..]) + self.ranks * 2 * size_of::<Rank>() + self.lanes.len() * LANE
     }
 
-    /// Returns `false` if the system refuses the memory.
-    #[inline]
-    pub fn push(&mut self, lane: Option<u64>, rank: Rank, item: T) -> bool {
+    /// Returns the slot for the item.
+    fn push(&mut self, lane: Option<u64>, rank: Rank) -> Option<usize> {
         if self.free == NONE {
-            if self.slots.try_reserve(1).is_err() {
-                return false;
-            }
-            self.free = self.slots.len() as u32;
-            self.slots.push((None, NONE));
+            self.next.try_reserve(1).ok()?;
+            self.free = self.next.len() as u32;
+            self.next.push(NONE);
         }
-        let lane = lane.map_or(0, |name| self.lane(name));
+        let (lane, slot) = (lane.map_or(0, |name| self.lane(name)), self.free as usize);
         if self.lanes[lane].is_empty() {
             self.turns.push_back(lane);
         }
         let next = self.lanes[lane].insert(rank, self.free);
         self.ranks += usize::from(next.is_none());
-        let slot = &mut self.slots[self.free as usize];
-        self.free = std::mem::replace(slot, (Some(item), next.unwrap_or(NONE))).1;
-        true
+        self.free = std::mem::replace(&mut self.next[slot], next.unwrap_or(NONE));
+        Some(slot)
     }
 
-    #[inline]
-    pub fn pop(&mut self) -> Option<T> {
+    fn pop(&mut self) -> Option<usize> {
         let lane = self.turns.pop_front()?;
         let mut best = self.lanes[lane].last_entry()?;
-        let index = *best.get();
-        let (item, next) = std::mem::replace(&mut self.slots[index as usize], (None, self.free));
-        self.free = index;
+        let slot = *best.get();
+        let next = std::mem::replace(&mut self.next[slot as usize], self.free);
+        self.free = slot;
         if next == NONE {
             best.remove();
             self.ranks -= 1;
@@ -76,7 +96,7 @@ impl<T> Queue<T> {
         if !self.lanes[lane].is_empty() {
             self.turns.push_back(lane);
         }
-        item
+        Some(slot as usize)
     }
 
     fn lane(&mut self, name: u64) -> usize {

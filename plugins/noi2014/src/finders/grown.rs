@@ -8,7 +8,7 @@
 use gridseek::{Context, Engine, Goal, Next, Objective, Problem, Repeats, Score, Search};
 use gridseek::{State, Tuning, Weights};
 
-use super::Hunt;
+use super::{Finder, Hunt};
 use crate::board::{BLANK, Cell};
 
 /// The most cells that a search sees. Each of its states holds a bit for every one.
@@ -19,8 +19,11 @@ const MAX_COVERED: usize = 1 << 19;
 const VARIED: u64 = 8;
 const BY_CHANCE: usize = 64;
 
-pub(super) fn find(hunt: &mut Hunt) {
-    let (board, reach) = (hunt.board, hunt.plan.longest.min(hunt.board.left));
+pub(crate) const FINDER: Finder =
+    Finder { name: "grown", applies: |hunt| hunt.scoring.palindromes, find };
+
+fn find(hunt: &mut Hunt) {
+    let (board, reach) = (hunt.board, hunt.scoring.longest.min(hunt.board.left));
     let can_cover = 3 * reach >= board.left && board.digits.len() <= MAX_COVERED;
     let is_varied = VARIED * board.alike_pairs() <= (board.left as u64).pow(2);
     for covering in [true, false] {
@@ -34,11 +37,11 @@ pub(super) fn find(hunt: &mut Hunt) {
 
 /// Searches a window, and for a time, that suit a palindrome of `length` cells.
 fn grow(hunt: &mut Hunt, length: usize, covering: bool) {
-    let (plan, board) = (hunt.plan, hunt.board);
+    let (scoring, board) = (hunt.scoring, hunt.board);
     let area = if covering { usize::MAX } else { (24 * length).min(MAX_AREA) };
     let rows = board.rows().min(area.isqrt().max(area / board.columns()));
     let columns = board.columns().min(area / rows);
-    let (column, level) = board.place(hunt.patch(1)[0]);
+    let (column, level) = board.place(hunt.patch_of(1)[0]);
     let column = column.saturating_sub(columns / 2).min(board.columns() - columns);
     let level = (level + 1).saturating_sub(rows);
 
@@ -49,8 +52,9 @@ fn grow(hunt: &mut Hunt, length: usize, covering: bool) {
     }
     let steps = hunt
         .budget()
-        .max(24 * length.min(rows * columns).min(20_000) as u64 * hunt.effort().isqrt() as u64);
-    let window = Window::new(digits, rows as Cell + 1, plan.longest, covering, steps as usize / 64);
+        .max(24 * length.min(rows * columns).min(20_000) as u64 * hunt.effort.isqrt() as u64);
+    let window =
+        Window::new(digits, rows as Cell + 1, scoring.longest, covering, steps as usize / 64);
     hunt.context.meter.scanned(16 * window.digits.len());
 
     let root = Arms { used: vec![0; window.digits.len().div_ceil(64)].into(), ..Arms::default() };

@@ -6,30 +6,45 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use super::snake::Snake;
-use super::{Hunt, peeling};
-use crate::board::{BLANK, Cell, Path};
-use crate::plan::{SHORT, can_end_prime};
+use super::snake::{Remoteness, Snake};
+use super::{Finder, Hunt};
+use crate::board::{BLANK, Board, Cell};
+use crate::paths::Path;
+use crate::paths::SHORT;
 use crate::prime::WORD_DIGITS;
+use crate::rules::can_end_prime;
 
-pub(super) fn find(hunt: &mut Hunt, wanted_length: usize) {
-    let plan = hunt.plan;
-    let length = affordable(hunt, wanted_length).max(plan.shortest);
-    // A prime need not be tried where a palindrome in hand beats any, unless it may serve to use
-    // the cells well or to clear them.
-    let margin = if plan.prefers_primes || plan.rules.halving { 4 } else { 1 };
-    if hunt.found.iter().any(|path| path.points > margin * plan.points(length, true, false)) {
-        return;
-    }
+pub(crate) const FINDER: Finder =
+    Finder { name: "long-primes", applies: |hunt| hunt.scoring.primes, find };
+
+fn find(hunt: &mut Hunt) {
+    search(hunt, hunt.scoring.prime_length(hunt.board), None);
+}
+
+/// The length up to `wanted` that this hunt would look for.
+pub(crate) fn length_for(hunt: &Hunt, wanted: usize) -> usize {
+    affordable(hunt, wanted).max(hunt.scoring.shortest)
+}
+
+/// How a snake keeps to the rim of the board.
+pub(super) struct Rim {
+    pub starts: Vec<Cell>,
+    pub remoteness: Remoteness,
+    /// Whether a path may be played, given its footprints too.
+    pub allows: fn(&Board, &[Cell], &[bool]) -> bool,
+}
+
+pub(super) fn search(hunt: &mut Hunt, wanted_length: usize, rim: Option<&Rim>) {
+    let (scoring, length) = (hunt.scoring, length_for(hunt, wanted_length));
     // Toward the end, which cells a move leaves matters as much as its points.
     let is_endgame = hunt.board.left <= 4 * length
-        && (length <= 2 * WORD_DIGITS || plan.rules.halving && hunt.board.left <= length + 32)
-        && plan.turns > hunt.board.moves + 1;
-    let extra = if length <= WORD_DIGITS { hunt.effort().ilog2() as usize } else { 0 };
-    let usual = if peeling::suits(hunt) { 4 } else { 1 };
+        && (length <= 2 * WORD_DIGITS || scoring.rules.halving && hunt.board.left <= length + 32)
+        && scoring.turns > hunt.board.moves + 1;
+    let extra = if length <= WORD_DIGITS { hunt.effort.ilog2() as usize } else { 0 };
+    let usual = if rim.is_some() { 4 } else { 1 };
     for attempt in 0..if is_endgame { 8 + 4 * extra } else { usual + extra } {
         let shorter = if is_endgame && attempt % 2 == 1 {
-            hunt.context.rng.below(length - plan.shortest + 1)
+            hunt.context.rng.below(length - scoring.shortest + 1)
         } else {
             0
         };
@@ -38,6 +53,7 @@ pub(super) fn find(hunt: &mut Hunt, wanted_length: usize) {
         for _ in 0..4 {
             let found = wriggle(
                 hunt,
+                rim,
                 length - shorter,
                 best.as_ref().map_or(0, |path| path.cells.len() + 1),
             );
@@ -53,27 +69,28 @@ pub(super) fn find(hunt: &mut Hunt, wanted_length: usize) {
 /// The longest primes, up to `wanted`, of which a whole game's worth fits the effort. A prime's cost
 /// grows with about the cube of its length.
 fn affordable(hunt: &Hunt, wanted: usize) -> usize {
-    let turns = hunt.plan.turns;
+    let turns = hunt.scoring.turns;
     let cost = |length: usize| {
-        turns.min(hunt.plan.cells / length) as f64 * (0.1 + (length as f64 / 100.0).powi(3))
+        turns.min(hunt.scoring.cells / length) as f64 * (0.1 + (length as f64 / 100.0).powi(3))
     };
     let mut length = wanted.min(WORD_DIGITS);
-    while length < wanted && cost(length + 1) <= 32.0 * hunt.effort() as f64 {
+    while length < wanted && cost(length + 1) <= 32.0 * hunt.effort as f64 {
         length += 1;
     }
     length
 }
 
 /// A prime of `length` digits, or failing that of fewer, but of at least `fewest`.
-fn wriggle(hunt: &mut Hunt, mut length: usize, fewest: usize) -> Option<Path> {
-    let (plan, board) = (hunt.plan, hunt.board);
-    let fewest = fewest.max(plan.shortest).max(SHORT / 2);
-    let peels = peeling::suits(hunt);
-    let starts = if peels { peeling::rim(hunt) } else { hunt.patch(4) };
+fn wriggle(hunt: &mut Hunt, rim: Option<&Rim>, mut length: usize, fewest: usize) -> Option<Path> {
+    let (scoring, board) = (hunt.scoring, hunt.board);
+    let fewest = fewest.max(scoring.shortest).max(SHORT / 2);
+    let (peels, starts) =
+        (rim.is_some(), rim.map_or_else(|| hunt.patch_of(4), |rim| rim.starts.clone()));
     let gridseek::Context { scratch, rng, meter, .. } = &mut *hunt.context;
     let start = vec![starts[rng.below(starts.len())]];
-    let mut snake = Snake::new(board, |cell| board.digit(cell) != BLANK, scratch.of(board), start);
-    snake.peels = peels;
+    let mut snake =
+        Snake::new(board, |cell| board.digit(cell) != BLANK, scratch.footprints(board), start);
+    snake.remoteness = rim.map(|rim| rim.remoteness);
     let (hasher, mut tested) = (RandomState::new(), HashSet::new());
     let (mut misses, mut drops) = (0, 0);
     let is_line = board.rows().min(board.columns()) == 1;
@@ -83,8 +100,8 @@ fn wriggle(hunt: &mut Hunt, mut length: usize, fewest: usize) -> Option<Path> {
         }
         snake.grow(length, 32, rng, meter);
         if snake.cells().len() == length {
-            let is_safe = !peels
-                || peeling::leaves_it_sound(board, snake.cells(), |cell| snake.lies_on(cell));
+            let is_safe =
+                rim.is_none_or(|rim| (rim.allows)(board, snake.cells(), snake.footprints()));
             for _ in 0..2 {
                 let cells = snake.cells();
                 let digits =
@@ -92,7 +109,7 @@ fn wriggle(hunt: &mut Hunt, mut length: usize, fewest: usize) -> Option<Path> {
                 if is_safe
                     && can_end_prime(board.digit(cells[length - 1]))
                     && (length <= WORD_DIGITS || tested.insert(hasher.hash_one(digits())))
-                    && let Some(path) = plan.path(board, cells, meter)
+                    && let Some(path) = scoring.path(board, cells, meter)
                 {
                     return Some(path);
                 }

@@ -3,14 +3,38 @@
 use super::Hunt;
 use crate::board::Cell;
 
-pub(super) const MAX_SIZE: usize = 1 << 20;
+pub(crate) const MAX_PATCH: usize = 1 << 20;
 
 impl Hunt<'_> {
+    /// The cells at which to look for short paths.
+    pub(super) fn patch(&mut self) -> Vec<Cell> {
+        let sweeps =
+            self.is_quick && !self.scoring.rules.halving && self.patch_size < self.board.left;
+        if sweeps { self.sweep() } else { self.patch_of(self.patch_size) }
+    }
+
+    /// The next cells of a sweep, row by row from the top and then round again. A playout thus
+    /// passes over every cell, and seldom over one that it has just tried.
+    fn sweep(&mut self) -> Vec<Cell> {
+        let (board, (column, level)) = (self.board, &mut self.context.scratch.sweep);
+        let (mut cells, mut passed) = (Vec::with_capacity(self.patch_size), 0);
+        while cells.len() < self.patch_size {
+            if *column >= board.columns() {
+                let top = || board.skyline.iter().max().map_or(0, |&height| height as usize - 1);
+                (*column, *level) = (0, level.checked_sub(1).unwrap_or_else(top));
+            }
+            cells.extend((*level < board.height(*column)).then(|| board.cell(*column, *level)));
+            (*column, passed) = (*column + 1, passed + 1);
+        }
+        self.context.meter.scanned(4 * passed);
+        cells
+    }
+
     /// About `size` cells that lie together, or all of them if that is no more.
     ///
     /// A patch lies near the top of a tall column: little has to fall, and the board stays level.
-    pub(super) fn patch(&mut self, size: usize) -> Vec<Cell> {
-        let (board, size) = (self.board, size.min(MAX_SIZE));
+    pub(super) fn patch_of(&mut self, size: usize) -> Vec<Cell> {
+        let (board, size) = (self.board, size.min(MAX_PATCH));
         let (rng, columns) = (&mut self.context.rng, board.columns());
         if board.left <= size {
             self.context.meter.scanned(8 * (board.left + columns));
@@ -20,7 +44,7 @@ impl Hunt<'_> {
         let middle = candidates.into_iter().max_by_key(|&column| board.height(column)).unwrap_or(0);
         let depth = size.isqrt().max(size.div_ceil(columns));
         // What no move could use gathers on top, unless the rules demand that it be cleared.
-        let crust = if self.plan.rules.halving && size < 1024 {
+        let crust = if self.scoring.rules.halving && size < 1024 {
             0
         } else {
             rng.below(board.height(middle).min(8 * size) + 1)

@@ -1,9 +1,9 @@
 //! Boards with a pattern, bar a few flaws. Any path through the sound cells then gives a palindrome,
 //! so the task is a long path: cover the cells with one cycle, cut it open and let its ends grow.
 
-use super::Hunt;
 use super::cycle_cover::longest_cycle;
 use super::snake::Snake;
+use super::{Finder, Hunt};
 use crate::board::{BLANK, Board, Cell};
 
 /// The cells that are looked at to detect a pattern, and the share of them that must fit it.
@@ -53,7 +53,10 @@ impl Pattern {
     }
 }
 
-pub(super) fn find(hunt: &mut Hunt) {
+pub(crate) const FINDER: Finder =
+    Finder { name: "pattern", applies: |hunt| hunt.scoring.palindromes, find };
+
+fn find(hunt: &mut Hunt) {
     let board = hunt.board;
     let mut random_cell = || {
         board.cell(hunt.context.rng.below(board.columns()), hunt.context.rng.below(board.rows()))
@@ -73,7 +76,7 @@ pub(super) fn find(hunt: &mut Hunt) {
     for pattern in [chequered, Pattern::Mirrored(Axis::Upright), Pattern::Mirrored(Axis::Level)] {
         let sound = sample.iter().filter(|&&cell| pattern.fits(board, cell)).count();
         if sound as f64 > SOUND_SHARE * sample.len() as f64
-            && hunt.longest_found() < hunt.plan.longest.min(board.left - board.left / 64)
+            && hunt.longest_found() < hunt.scoring.longest.min(board.left - board.left / 64)
             && let Some(_claim) = hunt.context.meter.claim(24 * board.digits.len())
             && let Some(cells) = palindrome(hunt, pattern)
         {
@@ -83,7 +86,7 @@ pub(super) fn find(hunt: &mut Hunt) {
 }
 
 fn palindrome(hunt: &mut Hunt, pattern: Pattern) -> Option<Vec<Cell>> {
-    let (board, patience) = (hunt.board, 200 * hunt.effort().isqrt());
+    let (board, patience) = (hunt.board, 200 * hunt.effort.isqrt());
     let gridseek::Context { scratch, rng, meter, .. } = &mut *hunt.context;
     let mut sound = vec![false; board.digits.len()];
     let mut starts = Vec::new();
@@ -124,14 +127,15 @@ fn palindrome(hunt: &mut Hunt, pattern: Pattern) -> Option<Vec<Cell>> {
         None => cells = vec![*starts.get(rng.below(starts.len().max(1)))?],
     }
 
-    let mut snake = Snake::new(board, |cell| sound[cell as usize], scratch.of(board), cells);
+    let mut snake =
+        Snake::new(board, |cell| sound[cell as usize], scratch.footprints(board), cells);
     snake.grow(usize::MAX, patience, rng, meter);
     match pattern {
         Pattern::Chequered([even, odd]) => {
             snake.turn_round();
             snake.grow(usize::MAX, patience, rng, meter);
             let mut cells = snake.cells();
-            let excess = cells.len().saturating_sub(hunt.plan.longest);
+            let excess = cells.len().saturating_sub(hunt.scoring.longest);
             cells = &cells[excess + usize::from(board.digit(cells[excess]) == 0)..];
             Some(
                 cells[..cells.len()

@@ -3,9 +3,9 @@
 
 use gridseek::Score;
 
-use super::{Haste, Hunt};
-use crate::board::{BLANK, Cell, Path};
-use crate::plan::{Plan, SHORT};
+use super::{Finder, Hunt};
+use crate::board::{Board, Cell};
+use crate::paths::{Path, SHORT, Scoring};
 
 /// The window's size, in longest paths.
 const WINDOW: usize = 8;
@@ -13,67 +13,82 @@ const WINDOW: usize = 8;
 const MAX_LENGTH: usize = 32;
 const MAX_COLUMNS: usize = 1 << 18;
 
-/// The best play on the end of a window.
-#[derive(Clone, Default)]
-struct Play {
-    /// The cells that it removes if those left halve the score, and its points.
-    value: (usize, Score),
-    first: Option<Path>,
+pub(crate) const FINDER: Finder = Finder { name: "row", applies, find };
+
+/// With few turns, the best stretches are further apart than a window.
+fn applies(&Hunt { scoring, board, .. }: &Hunt) -> bool {
+    board.rows() == 1
+        && board.columns() <= MAX_COLUMNS
+        && longest(scoring) <= MAX_LENGTH
+        && scoring.turns * longest(scoring) * 3 >= scoring.cells * 2
 }
 
 /// The longest stretch that is worth a look.
-fn longest(plan: &Plan) -> usize {
-    let length_pays = plan.favours_long_primes() || plan.favours_long_palindromes();
-    if length_pays { plan.longest } else { plan.longest.min(plan.shortest + SHORT) }
+fn longest(scoring: &Scoring) -> usize {
+    let length_pays = scoring.favours_long_primes() || scoring.favours_long_palindromes();
+    let enough = scoring.shortest.max(2 * scoring.cells / scoring.turns) + SHORT;
+    if length_pays { scoring.longest } else { scoring.longest.min(enough) }
 }
 
-/// A sweep takes no heed of the turns. It has only the first round, so that the other finders can beat it.
-pub(super) fn suits(hunt: &Hunt) -> bool {
-    let (plan, board) = (hunt.plan, hunt.board);
-    board.rows() == 1
-        && board.columns() <= MAX_COLUMNS
-        && longest(plan) <= MAX_LENGTH
-        && plan.turns * longest(plan) * 3 >= plan.cells * 2
-        && hunt.haste == Haste::Thorough
-        && hunt.effort() == 1
-}
-
-pub(super) fn find(hunt: &mut Hunt) {
-    let (plan, board) = (hunt.plan, hunt.board);
-    let cell = |column| board.cell(column, 0);
-    let last_gap = (0..board.columns()).rfind(|&column| board.digit(cell(column)) == BLANK);
-    hunt.context.meter.scanned(board.columns());
-    let starts = last_gap.map_or(0, |gap| gap + 1)..board.columns();
-    for start in starts.step_by((WINDOW - 1) * longest(plan)) {
-        let window = (start..board.columns()).take(WINDOW * longest(plan)).map(cell);
-        if let Some(path) = best_play(hunt, &Vec::from_iter(window)).first {
-            return hunt.keep(path);
+fn find(hunt: &mut Hunt) {
+    let (scoring, board) = (hunt.scoring, hunt.board);
+    let untouched = board.skyline.iter().rev().skip(1).take_while(|&&height| height > 0).count();
+    hunt.context.meter.scanned(untouched);
+    for start in
+        (board.columns() - untouched..board.columns()).step_by((WINDOW - 1) * longest(scoring))
+    {
+        let columns = (start..board.columns()).take(WINDOW * longest(scoring));
+        let window = Vec::from_iter(columns.map(|column| board.cell(column, 0)));
+        let stretches = stretches(hunt, board, &window);
+        // A turn gets the least price at which the window takes no more than its share of them.
+        let share = (scoring.turns - board.moves) * window.len() / (board.columns() - start);
+        let play = |price| best_play(&stretches, price, scoring.rules.halving);
+        let (mut low, mut high) =
+            (-1, stretches.iter().flatten().map(|it| it.points).max().unwrap_or(0));
+        while low + 1 < high {
+            let price = if low < 0 { 0 } else { Score::midpoint(low, high) };
+            *(if play(price).moves <= share.max(1) { &mut high } else { &mut low }) = price;
+        }
+        if let Some(path) = play(high).first.or(play(low.max(0)).first) {
+            return hunt.keep(path.clone());
         }
     }
 }
 
-fn best_play(hunt: &mut Hunt, window: &[Cell]) -> Play {
-    let (plan, board, meter) = (hunt.plan, hunt.board, &mut hunt.context.meter);
+/// For each cell of the window, the paths over the stretches that start there.
+fn stretches(hunt: &mut Hunt, board: &Board, window: &[Cell]) -> Vec<Vec<Path>> {
+    let (scoring, meter) = (hunt.scoring, &mut hunt.context.meter);
     let backwards = Vec::from_iter(window.iter().rev().copied());
-    // Indexed by how many cells of the window's end are in play.
-    let mut plays = vec![Play::default()];
-    for size in 1..=window.len() {
-        let mut best = plays[size - 1].clone();
-        for length in plan.shortest..=longest(plan).min(size) {
-            if !meter.work(2) {
-                return Play::default();
-            }
-            let (removed, points) = plays[size - length].value;
-            let ways = [&window[window.len() - size..][..length], &backwards[size - length..size]];
-            for path in ways.into_iter().filter_map(|cells| plan.path(board, cells, meter)) {
-                let value =
-                    (if plan.rules.halving { removed + length } else { 0 }, points + path.points);
-                if value > best.value {
-                    best = Play { value, first: Some(path) };
-                }
+    let from = |start: usize| {
+        let lengths = scoring.shortest..=longest(scoring).min(window.len() - start);
+        let ways = lengths
+            .flat_map(|it| [&window[start..][..it], &backwards[window.len() - start - it..][..it]]);
+        ways.filter_map(|cells| meter.work(1).then(|| scoring.path(board, cells, meter))?).collect()
+    };
+    (0..window.len()).map(from).collect()
+}
+
+/// The best play on the end of a window.
+#[derive(Clone, Copy, Default)]
+struct Play<'a> {
+    /// The cells that it removes if those left halve the score, and its points less their price.
+    value: (usize, Score),
+    moves: usize,
+    first: Option<&'a Path>,
+}
+
+fn best_play(stretches: &[Vec<Path>], price: Score, halving: bool) -> Play<'_> {
+    let mut plays = vec![Play::default(); stretches.len() + 1];
+    for (start, paths) in stretches.iter().enumerate().rev() {
+        plays[start] = plays[start + 1];
+        for path in paths {
+            let Play { value: (removed, points), moves, .. } = plays[start + path.cells.len()];
+            let removed = if halving { removed + path.cells.len() } else { 0 };
+            let value = (removed, points + path.points - price);
+            if value > plays[start].value {
+                plays[start] = Play { value, moves: moves + 1, first: Some(path) };
             }
         }
-        plays.push(best);
     }
-    plays.pop().unwrap_or_default()
+    plays[0]
 }

@@ -1,9 +1,11 @@
 //! Every palindrome around a centre, both ends outward. On random digits they are few and short.
 
-use super::Hunt;
-use crate::board::{BLANK, Board, Cell, Path};
-use crate::plan::{Plan, SHORT, can_end_prime};
+use super::{Finder, Hunt};
+use crate::board::{BLANK, Board, Cell};
+use crate::paths::Path;
+use crate::paths::{SHORT, Scoring};
 use crate::prime::{WORD_DIGITS, is_prime_word};
+use crate::rules::can_end_prime;
 
 /// The most cells on either side of the centre.
 const REACH: usize = 31;
@@ -16,19 +18,23 @@ const MAX_SURVEYED: usize = 1 << 14;
 /// What any longer palindrome is worth, in cells: a fall may turn it into a prime one.
 const NEAR_MISS: f64 = 0.04;
 
-pub(super) fn find(hunt: &mut Hunt, centres: &[Cell]) {
-    let (plan, board) = (hunt.plan, hunt.board);
-    let mut arms = Arms::new(board, plan.longest);
-    let steps = if plan.lists_long_palindromes { STEPS_A_RICH_CENTRE } else { STEPS_A_CENTRE };
-    for &centre in centres {
+pub(crate) const FINDER: Finder =
+    Finder { name: "short-palindromes", applies: |hunt| hunt.scoring.palindromes, find };
+
+fn find(hunt: &mut Hunt) {
+    let centres = hunt.patch();
+    let (scoring, board) = (hunt.scoring, hunt.board);
+    let mut arms = Arms::new(board, scoring.palindrome_length(board));
+    let steps = if hunt.has_few_palindromes { STEPS_A_RICH_CENTRE } else { STEPS_A_CENTRE };
+    for centre in centres {
         arms.steps_left = steps;
         let mut keep = |cells: &[Cell]| {
             if cells.len() > WORD_DIGITS {
                 hunt.keep_palindrome(cells);
-            } else if cells.len() >= plan.shortest && board.digit(cells[0]) != 0 {
+            } else if cells.len() >= scoring.shortest && board.digit(cells[0]) != 0 {
                 let points =
-                    plan.points(cells.len(), plan.primes && spells_prime(board, cells), true);
-                hunt.keep(Path { cells: cells.into(), points });
+                    scoring.points(cells.len(), scoring.primes && spells_prime(board, cells), true);
+                hunt.keep(Path::new(cells.into(), points));
             }
         };
         arms.around_and_beside(centre, &mut keep);
@@ -53,8 +59,8 @@ pub(crate) fn longest_listed_palindrome(board: &Board) -> Option<usize> {
 }
 
 /// What the best palindromic primes on the board earn above ordinary moves on as many cells.
-pub(crate) fn palindromic_prime_bonus(plan: &Plan, board: &Board) -> f64 {
-    let mut arms = Arms::new(board, plan.longest);
+pub(crate) fn palindromic_prime_bonus(scoring: &Scoring, board: &Board, ordinary_rate: f64) -> f64 {
+    let mut arms = Arms::new(board, scoring.longest);
     let mut bonus = 0.0;
     // Neighbouring centres mostly share their cells, so only the best of each stretch counts.
     let (mut stretch_end, mut best) = (0, 0.0);
@@ -64,15 +70,15 @@ pub(crate) fn palindromic_prime_bonus(plan: &Plan, board: &Board) -> f64 {
             if cells.len() <= SHORT / 2 {
                 return;
             }
-            bonus += NEAR_MISS * plan.ordinary_rate;
-            if cells.len() >= plan.shortest && spells_prime(board, cells) {
+            bonus += NEAR_MISS * ordinary_rate;
+            if cells.len() >= scoring.shortest && spells_prime(board, cells) {
                 if centre >= stretch_end {
                     (bonus, best, stretch_end) = (bonus + best, 0.0, centre + 2 * board.stride);
                 }
                 best = f64::max(
                     best,
-                    plan.points(cells.len(), true, true) as f64
-                        - plan.ordinary_rate * cells.len() as f64
+                    scoring.points(cells.len(), true, true) as f64
+                        - ordinary_rate * cells.len() as f64
                         - 1.0,
                 );
             }

@@ -5,36 +5,42 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Haste, Hunt};
-use crate::board::{BLANK, Cell, Path};
-use crate::plan::{SHORT, can_end_prime};
+use super::{Finder, Hunt};
+use crate::board::{BLANK, Cell};
+use crate::paths::Path;
+use crate::paths::SHORT;
 use crate::prime::is_prime_word;
+use crate::rules::can_end_prime;
 
-pub(super) fn find(hunt: &mut Hunt, cells: &[Cell]) {
-    let (plan, board) = (hunt.plan, hunt.board);
+pub(crate) const FINDER: Finder = Finder {
+    name: "short-primes",
+    applies: |hunt| hunt.scoring.primes && hunt.scoring.shortest <= SHORT,
+    find,
+};
+
+fn find(hunt: &mut Hunt) {
+    let cells = hunt.patch();
+    let (scoring, board) = (hunt.scoring, hunt.board);
     let mut ends: Vec<Cell> =
         cells.iter().copied().filter(|&cell| can_end_prime(board.digit(cell))).collect();
     hunt.context.rng.shuffle(&mut ends);
-    let (best, longest) = (plan.prime_length(board).min(SHORT), plan.longest.min(SHORT));
-    let enough = if hunt.haste == Haste::Quick {
-        4
-    } else {
-        (24 * hunt.effort().isqrt()).min(8 * cells.len())
-    };
+    let (best, longest) = (scoring.prime_length(board).min(SHORT), scoring.longest.min(SHORT));
+    let enough = if hunt.is_quick { 4 } else { (24 * hunt.effort.isqrt()).min(8 * cells.len()) };
     let mut walk = Walk { hunt, cells: [0; SHORT], lengths: 0..=0, primes: 0, steps_left: 0 };
 
     if best <= 3 {
         // The shortest are few, and each earns its spare 1 on the fewest cells: take them all.
-        walk.lengths = plan.shortest..=longest.min(3);
+        walk.lengths = scoring.shortest..=longest.min(3);
         walk.visit(&ends, None, usize::MAX);
     } else {
         walk.cheapest_first(&ends, best..=best, enough);
     }
     // Other lengths help to clear a board, and stand in where the best is scarce, as on a thin one.
     let are_scarce = walk.primes == 0 || best > 3 && board.rows().min(board.columns()) <= 2;
-    let is_shallow = plan.caution > 0.0 && board.left <= 3 * board.columns();
-    if are_scarce || is_shallow || board.left <= 4 * best {
-        let shortest = if best <= 3 { plan.shortest.max(4) } else { plan.shortest };
+    let is_shallow =
+        scoring.rules.halving && board.columns() > 11 && board.left <= 3 * board.columns();
+    if are_scarce && walk.hunt.tries_all_lengths() || is_shallow || board.left <= 4 * best {
+        let shortest = if best <= 3 { scoring.shortest.max(4) } else { scoring.shortest };
         walk.cheapest_first(&ends, shortest..=longest, enough);
     }
 }
@@ -106,14 +112,14 @@ impl Walk<'_, '_> {
     }
 
     fn keep(&mut self, length: usize) {
-        let (plan, board, cells) = (self.hunt.plan, self.hunt.board, &self.cells[..length]);
+        let (scoring, board, cells) = (self.hunt.scoring, self.hunt.board, &self.cells[..length]);
         let digits = cells.iter().map(|&cell| board.digit(cell));
         // The palindromes' finder has these.
-        if !(plan.palindromes && digits.clone().eq(digits.rev())) {
-            let path = Path {
-                cells: cells.iter().rev().copied().collect(),
-                points: plan.points(length, true, false),
-            };
+        if !(scoring.palindromes && digits.clone().eq(digits.rev())) {
+            let path = Path::new(
+                cells.iter().rev().copied().collect(),
+                scoring.points(length, true, false),
+            );
             self.hunt.keep(path);
             self.primes += 1;
         }

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use gridseek::{Meter, Rng};
 
-use super::peeling;
 use crate::board::{Board, Cell};
+
+pub(super) type Remoteness = fn(&Board, Cell) -> usize;
 
 /// The path, on those cells of a board that `is_open` admits.
 pub(super) struct Snake<'a, Open> {
@@ -14,14 +15,14 @@ pub(super) struct Snake<'a, Open> {
     /// Which cells it lies on. It clears them when it is dropped.
     taken: &'a mut [bool],
     cells: Vec<Cell>,
-    /// Whether it keeps to the rim.
-    pub peels: bool,
+    /// If it is to keep to the remotest cells.
+    pub remoteness: Option<Remoteness>,
 }
 
 impl<'a, Open: Fn(Cell) -> bool> Snake<'a, Open> {
     pub fn new(board: &'a Board, is_open: Open, taken: &'a mut [bool], cells: Vec<Cell>) -> Self {
         cells.iter().for_each(|&cell| taken[cell as usize] = true);
-        Snake { board, is_open, taken, cells, peels: false }
+        Snake { board, is_open, taken, cells, remoteness: None }
     }
 
     /// From the tail to the head.
@@ -29,8 +30,8 @@ impl<'a, Open: Fn(Cell) -> bool> Snake<'a, Open> {
         &self.cells
     }
 
-    pub fn lies_on(&self, cell: Cell) -> bool {
-        self.taken[cell as usize]
+    pub fn footprints(&self) -> &[bool] {
+        self.taken
     }
 
     /// Starts again, with `cell` somewhere along a body of about `length`.
@@ -63,8 +64,8 @@ impl<'a, Open: Fn(Cell) -> bool> Snake<'a, Open> {
             let next = self.free_neighbours(head).min_by_key(|&cell| {
                 noise = noise.rotate_right(8);
                 let ways_on = if is_near_the_end { 1 } else { self.free_neighbours(cell).count() };
-                let is_peeling = self.peels && length - self.cells.len() > 5;
-                let remoteness = if is_peeling { peeling::remoteness(self.board, cell) } else { 0 };
+                let measure = self.remoteness.filter(|_| length - self.cells.len() > 5);
+                let remoteness = measure.map_or(0, |measure| measure(self.board, cell));
                 (ways_on == 0, Reverse(remoteness), ways_on, noise as u8)
             });
             if let Some(next) = next {

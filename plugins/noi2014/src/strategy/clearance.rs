@@ -6,10 +6,11 @@ use std::array;
 use gridseek::Weights;
 
 use crate::board::Board;
-use crate::plan::{Plan, can_end_prime};
+use crate::paths::Scoring;
 use crate::rules::Rules;
-use crate::shape::Shape;
 
+/// Above this many cells, the end of the game is too far off to plan for.
+pub(super) const MANY_CELLS: usize = 400;
 /// No promise makes up for a cell that is sure to stay.
 const LOST_CELL: f64 = 1000.0;
 
@@ -21,26 +22,26 @@ pub(crate) fn caution(rules: Rules, board: &Board) -> f64 {
 }
 
 #[inline]
-pub(crate) fn risk(plan: &Plan, board: &Board, shape: Shape, weights: &Weights) -> f64 {
+pub(crate) fn risk(scoring: &Scoring, caution: f64, board: &Board, weights: &Weights) -> f64 {
     let (left, outline, islands) =
-        (board.left as f64, f64::from(shape.outline), f64::from(shape.islands));
-    let beyond_reach = board.left.saturating_sub((plan.turns - board.moves) * plan.longest);
-    let mut risk = LOST_CELL * (shape.stranded + beyond_reach) as f64;
-    if plan.caution > 0.0 {
-        let local = column_risk(plan, board) + 0.25 * outline + 3.0 * islands;
-        risk += plan.caution * weights.get(6, 0.2..1.8) * local;
+        (board.left as f64, f64::from(board.outline), f64::from(board.islands));
+    let beyond_reach = board.left.saturating_sub((scoring.turns - board.moves) * scoring.longest);
+    let mut risk = LOST_CELL * (board.stranded(scoring.shortest) + beyond_reach) as f64;
+    if caution > 0.0 {
+        let local = column_risk(scoring, board) + 0.25 * outline + 3.0 * islands;
+        risk += caution * weights.get(6, 0.2..1.8) * local;
     } else {
         risk += LOST_CELL * dead_zeros(board) as f64;
     }
-    if plan.is_long_clearance() {
+    if scoring.cells > MANY_CELLS {
         // Greed would leave a heap of zeros, too few digits to end a prime, and lone towers.
         let zeros = f64::from(board.counts[0]);
         risk += 14.0 * zeros * zeros / (left + 8.0) + 0.7 * outline + 3.0 * islands;
-        if plan.primes {
+        if scoring.primes {
             risk += 0.08 * left * left / f64::from(board.endings() + 4);
         }
     }
-    if !plan.primes {
+    if !scoring.primes {
         // A palindrome takes its digits in pairs, bar the one at its centre.
         let kinds =
             |test: fn(u32) -> bool| board.counts.into_iter().filter(|&n| test(n)).count() as f64;
@@ -53,23 +54,18 @@ pub(crate) fn risk(plan: &Plan, board: &Board, shape: Shape, weights: &Weights) 
 /// The zeros that lie alone at the end of an island. A zero can neither start nor end a path.
 #[inline]
 fn dead_zeros(board: &Board) -> usize {
-    let height = |column: usize| board.skyline.get(column).copied().unwrap_or(0);
-    let is_dead = |&column: &usize| {
-        height(column) == 1
-            && board.digit(board.cell(column, 0)) == 0
-            && (height(column.wrapping_sub(1)) == 0 || height(column + 1) == 0)
+    let is_dead = |(column, heights): &(usize, &[u32])| {
+        matches!(heights, [0, 1, _] | [_, 1, 0]) && board.digit(board.cell(*column, 0)) == 0
     };
-    (0..board.skyline.len()).filter(is_dead).count()
+    board.skyline.windows(3).enumerate().filter(is_dead).count()
 }
 
 /// What each column risks among its two neighbours: a zero needs cells on both sides, and other
 /// digits need one nearby that can end a prime.
 #[inline]
-fn column_risk(plan: &Plan, board: &Board) -> f64 {
-    let mut columns = board.skyline.iter().zip(&board.tallies).map(|(&height, tally)| Column {
-        height: height as f32,
-        zeros: tally.zeros as f32,
-        endings: tally.endings as f32,
+fn column_risk(scoring: &Scoring, board: &Board) -> f64 {
+    let mut columns = board.skyline[1..].iter().zip(&board.tallies).map(|(&height, tally)| {
+        Column { height: height as f32, zeros: tally.zeros as f32, endings: tally.endings as f32 }
     });
     let (mut left, mut here) = (Column::default(), columns.next().unwrap_or_default());
     let mut sums = [0.0; 3];
@@ -83,7 +79,7 @@ fn column_risk(plan: &Plan, board: &Board) -> f64 {
         (left, here) = (here, right);
     }
     let [exposed_zeros, dense_zeros, unended] = sums.map(f64::from);
-    3.0 * exposed_zeros + 10.0 * dense_zeros + if plan.primes { 0.5 * unended } else { 0.0 }
+    3.0 * exposed_zeros + 10.0 * dense_zeros + if scoring.primes { 0.5 * unended } else { 0.0 }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -91,25 +87,4 @@ struct Column {
     height: f32,
     zeros: f32,
     endings: f32,
-}
-
-/// The digits of one column that decide whether it can be cleared.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Tally {
-    zeros: u32,
-    endings: u32,
-}
-
-impl Tally {
-    #[inline]
-    pub(crate) fn add(&mut self, digit: u8) {
-        self.zeros += u32::from(digit == 0);
-        self.endings += u32::from(can_end_prime(digit));
-    }
-
-    #[inline]
-    pub(crate) fn remove(&mut self, digit: u8) {
-        self.zeros -= u32::from(digit == 0);
-        self.endings -= u32::from(can_end_prime(digit));
-    }
 }

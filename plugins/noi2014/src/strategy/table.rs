@@ -1,0 +1,234 @@
+//! Which finders run when.
+
+use gridseek::{Error, Score};
+
+use super::style::{Layers, Style, is_long_clearance};
+use crate::finders::every_path::{self, FEW_CELLS};
+use crate::finders::{Finder, Hunt, MAX_PATCH, grown, long_primes, patterned, peeling, row};
+use crate::finders::{short_palindromes, short_primes};
+use crate::paths::SHORT;
+use crate::prime::WORD_DIGITS;
+
+/// Each finder's number is its place here.
+pub(crate) const FINDERS: [Finder; 8] = [
+    every_path::FINDER,
+    row::FINDER,
+    peeling::FINDER,
+    patterned::FINDER,
+    grown::FINDER,
+    long_primes::FINDER,
+    short_palindromes::FINDER,
+    short_primes::FINDER,
+];
+const EVERY_PATH: u8 = 0;
+const ROW: u8 = 1;
+const PEELING: u8 = 2;
+const PATTERN: u8 = 3;
+const GROWN: u8 = 4;
+const LONG_PRIMES: u8 = 5;
+const SHORT_PALINDROMES: u8 = 6;
+const SHORT_PRIMES: u8 = 7;
+
+/// The cells that a beam of effort 1 can clear with no help from peeling.
+const CORE: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    /// If it finds anything, no other finder runs.
+    Alone,
+    /// It looks at the whole board, or chooses its own part.
+    Board,
+    /// It looks at a patch. While nothing at all is found, it runs again on larger ones.
+    Patch,
+}
+
+/// A finder, how it runs, and when it is worth its time.
+type Row = (u8, Scope, fn(&Case) -> bool);
+
+/// From the top, each finder runs if it applies and its condition holds.
+#[rustfmt::skip]
+const TABLE: [Row; 10] = [
+    (EVERY_PATH,        Scope::Alone, |case| case.left() <= FEW_CELLS),
+    (ROW,               Scope::Alone, |_| true),
+    (PEELING,           Scope::Alone, |case| case.is_beyond_the_core()),
+    // The best palindromes may show that no long prime is worth the search.
+    (SHORT_PALINDROMES, Scope::Patch, |case| case.lists_first()),
+    // A pattern yields a path through the whole board, which is wasted where most is cut off.
+    (PATTERN,           Scope::Board, |case| case.grows() && case.left() <= 16 * case.reach()),
+    (GROWN,             Scope::Board, |case| case.grows() && case.falls_short()),
+    (PATTERN,           Scope::Board, |case| case.grows() && case.left() > 16 * case.reach() && case.has_failed()),
+    (LONG_PRIMES,       Scope::Board, |case| case.wants_long_primes()),
+    (SHORT_PALINDROMES, Scope::Patch, |case| !case.lists_first() && case.wants_short_paths()),
+    (SHORT_PRIMES,      Scope::Patch, |case| case.wants_short_paths() && !case.has_long_primes()),
+];
+
+/// The finders that are switched on, a bit each.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Finders(u8);
+
+impl Finders {
+    /// All but those that `names` lists, with `+` between them.
+    pub fn without(names: Option<&str>) -> Result<Self, Error> {
+        let mut names =
+            names.into_iter().flat_map(|names| names.split('+')).filter(|&name| name != "none");
+        names.try_fold(Finders(u8::MAX), |Finders(on), name| {
+            let number = FINDERS.iter().position(|finder| finder.name == name);
+            let unknown = || Error::unknown("finder", name, FINDERS.map(|finder| finder.name));
+            Ok(Finders(on & !(1 << number.ok_or_else(unknown)?)))
+        })
+    }
+
+    pub(super) fn run(self, style: &Style, hunt: &mut Hunt) {
+        let (mut long_points, mut widening, mut is_first_pass) = (0, 1, true);
+        while hunt.found.is_empty() {
+            for (number, scope, when) in
+                TABLE.into_iter().filter(|row| is_first_pass || row.1 == Scope::Patch)
+            {
+                let case = Case { style, hunt, long_points };
+                if !when(&case) {
+                    continue;
+                }
+                hunt.patch_size = case.patch_size(number).saturating_mul(widening).min(MAX_PATCH);
+                let before = hunt.found.len();
+                self.call(number, hunt);
+                if scope == Scope::Alone && (hunt.is_complete || !hunt.found.is_empty()) {
+                    return;
+                } else if scope == Scope::Board {
+                    let new = hunt.found.iter().skip(before).map(|path| path.points);
+                    long_points = new.fold(long_points, Score::max);
+                }
+            }
+            let has_seen_all =
+                Case { style, hunt, long_points }.patch_size(SHORT_PRIMES).saturating_mul(widening)
+                    >= hunt.board.left.min(MAX_PATCH);
+            if hunt.found.is_empty() && (has_seen_all || !hunt.context.meter.work(1)) {
+                return self.call(EVERY_PATH, hunt);
+            }
+            (widening, is_first_pass) = (8 * widening, false);
+        }
+        if !(Case { style, hunt, long_points }).is_endgame() {
+            drop_outclassed(style, hunt);
+        }
+    }
+
+    fn call(self, number: u8, hunt: &mut Hunt) {
+        let finder = &FINDERS[usize::from(number)];
+        if self.0 >> number & 1 == 1 && (finder.applies)(hunt) {
+            hunt.finder = Some(number);
+            (finder.find)(hunt);
+        }
+    }
+}
+
+/// What the table's conditions look at.
+struct Case<'a, 'h> {
+    style: &'a Style,
+    hunt: &'a Hunt<'h>,
+    /// The most points of a path that the finders of long ones have found so far.
+    long_points: Score,
+}
+
+impl Case<'_, '_> {
+    fn left(&self) -> usize {
+        self.hunt.board.left
+    }
+
+    /// The longest path that there can be.
+    fn reach(&self) -> usize {
+        self.hunt.scoring.longest.min(self.left())
+    }
+
+    /// Whether the board must be cleared, and is larger than this effort can plan for.
+    fn is_beyond_the_core(&self) -> bool {
+        let (scoring, core) = (self.hunt.scoring, CORE.saturating_mul(self.hunt.effort));
+        scoring.rules.halving && scoring.cells > core.saturating_mul(2) && self.left() > core
+    }
+
+    fn is_endgame(&self) -> bool {
+        let Hunt { scoring, board, .. } = self.hunt;
+        board.left <= 3 * scoring.longest.min(32) && scoring.turns > board.moves + 1
+    }
+
+    fn lists_first(&self) -> bool {
+        self.style.lists_palindromes && !self.style.ordinary.is_prime
+    }
+
+    fn grows(&self) -> bool {
+        self.style.grows_palindromes(self.hunt.scoring, self.hunt.board)
+    }
+
+    /// Whether a longer palindrome than any found is worth a search.
+    fn falls_short(&self) -> bool {
+        let (found, reach) = (self.hunt.longest_found(), self.reach());
+        found < reach - reach / 8 || found < reach && self.hunt.effort > 2 && reach < 5000
+    }
+
+    fn has_failed(&self) -> bool {
+        self.hunt.longest_found() < self.reach() / 2 && self.hunt.scoring.turns < 64
+    }
+
+    /// A prime need not be tried where a palindrome in hand beats any, unless it may serve to use the
+    /// cells well or to clear them.
+    fn wants_long_primes(&self) -> bool {
+        let (hunt, wanted) = (self.hunt, self.hunt.scoring.prime_length(self.hunt.board));
+        let margin = if self.style.ordinary.is_prime || hunt.scoring.rules.halving { 4 } else { 1 };
+        let points = || {
+            hunt.scoring
+                .points(long_primes::length_for(hunt, wanted), true, false)
+                .saturating_mul(margin)
+        };
+        wanted > SHORT && {
+            let points = points();
+            hunt.found.iter().all(|path| path.points <= points)
+        }
+    }
+
+    /// Long paths make short ones pointless, bar the last moves and the double bonus.
+    fn wants_short_paths(&self) -> bool {
+        let (scoring, long) = (self.hunt.scoring, self.long_points);
+        let may_be_beaten =
+            || long + long / 8 < scoring.points(scoring.longest.min(64), true, true);
+        long == 0 || self.is_endgame() || scoring.palindromes && may_be_beaten()
+    }
+
+    fn has_long_primes(&self) -> bool {
+        self.long_points > 0
+            && self.hunt.scoring.prime_length(self.hunt.board) > SHORT
+            && self.left() > 100
+    }
+
+    fn patch_size(&self, finder: u8) -> usize {
+        let Hunt { scoring, board, is_quick, .. } = *self.hunt;
+        // A game of very many moves has only a moment for each.
+        let for_a_game = if is_quick { 1 << 14 } else { 1 << 20 };
+        let size =
+            (for_a_game / scoring.expected_moves()).clamp(4, if is_quick { 16 } else { 512 });
+        let are_turns_scarce = scoring.even_share(board) > 2 * scoring.longest.min(16);
+        match () {
+            // To clear a large board, the guide must see the poor moves too, so the patch is small.
+            _ if !is_quick && is_long_clearance(scoring) && board.left > 200 => 48,
+            // The best palindrome anywhere is then worth a wide look.
+            _ if finder == SHORT_PALINDROMES && are_turns_scarce => {
+                size.max(self.hunt.budget() as usize / 16)
+            }
+            _ => size,
+        }
+    }
+}
+
+/// Beside a long path, drops those that earn less for their turn and, where the cells can run out,
+/// less for their cells too. Each would give a beam one more layer to search, or crowd better ones
+/// out of a thick layer.
+fn drop_outclassed(style: &Style, hunt: &mut Hunt) {
+    let best = hunt.found.iter().max_by_key(|path| path.points);
+    let Some((points, length)) = best.map(|path| (path.points, path.cells.len())) else { return };
+    let has_thick_layers = matches!(style.layers, Layers::Cells(2..));
+    if (length > WORD_DIGITS || has_thick_layers) && !hunt.scoring.rules.halving {
+        let cells_abound = hunt.scoring.even_share(hunt.board) >= 2 * length;
+        let rate = |points: Score, length: usize| points as f64 / length as f64;
+        hunt.found.retain(|path| {
+            path.points >= points - points / 8
+                || !cells_abound && rate(path.points, path.cells.len()) > rate(points, length)
+        });
+    }
+}

@@ -9,6 +9,8 @@ use crate::instance::{Instance, erase};
 use crate::solver::Solver;
 use crate::source::{Item, Items};
 
+type Generated = std::result::Result<Box<dyn Instance>, Error>;
+
 /// The puzzles and engines that a command line knows. Their types end here.
 #[derive(Default)]
 pub struct Registry {
@@ -26,7 +28,7 @@ pub(crate) struct Kind {
     /// Its engines, `auto` first.
     pub solvers: Vec<Solver>,
     pub read: for<'a> fn(Box<dyn Read + 'a>, &Settings) -> Items<'a>,
-    pub generate: fn(&mut Rng, &Settings) -> std::result::Result<Box<dyn Instance>, Error>,
+    pub generate: fn(&mut Rng, &Settings) -> Generated,
 }
 
 impl Registry {

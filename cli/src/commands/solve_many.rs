@@ -57,7 +57,8 @@ pub fn run(
         let (mut out, mut err) = (String::new(), String::new());
         let taken = reports.into_iter().try_for_each(|report: Result<Report>| {
             let report = report?;
-            (out.push_str(&report.out), err.push_str(&report.err));
+            out.push_str(&report.out);
+            err.push_str(&report.err);
             counts[usize::from(!report.status.is_proved())
                 + usize::from(report.status == Status::Unknown)] += 1;
             kept.extend(report.kept.map(|kept| *kept));

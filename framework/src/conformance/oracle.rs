@@ -209,7 +209,8 @@ mod tests {
         fn search<M: Model>(&self, team: &mut Team<M>) {
             let worker = team.leader();
             let (mut node, mut line) = (worker.root(), Line::new());
-            while let Some(mv) = worker.next(&node, &mut worker.cursor(&node))
+            while let mut cursor = worker.cursor(&node)
+                && let Some(mv) = worker.next(&node, &mut cursor)
                 && worker.running()
                 && worker.admits(&node, line.last(), &mv)
             {

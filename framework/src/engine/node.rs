@@ -1,7 +1,7 @@
 //! Nodes, and how a worker lists and plays their moves.
 
 use super::{Line, Worker};
-use crate::model::{Coverage, Model, Move, MoveOf, Next, Objective, Score, State, Weights};
+use crate::model::{Chain, Coverage, Model, Move, MoveOf, Next, Objective, Score, State, Weights};
 
 /// A state in a search, which knows how many moves led to it. A [`Worker`] makes and changes it.
 pub struct Node<S> {
@@ -92,8 +92,19 @@ impl<M: Model> Worker<'_, M> {
 
     /// The start of the move list of `node`.
     #[inline(always)]
-    pub fn cursor(&self, node: &Node<M::State>) -> CursorOf<M> {
-        node.state.cursor(self.model.rules())
+    pub fn cursor(&mut self, node: &Node<M::State>) -> CursorOf<M> {
+        let (model, rules) = (self.model, self.model.rules());
+        let mut cursor = node.state.cursor(rules);
+        if self.is_usual() {
+            let moves_left = (self.window.horizon - node.depth).saturating_sub(1);
+            model.problem().pruners.narrow(
+                (rules, &node.state),
+                &mut cursor,
+                moves_left,
+                &mut self.cuts,
+            );
+        }
+        cursor
     }
 
     /// The next move of that list. If the list ends early, no exhaustion proves anything.

@@ -44,6 +44,8 @@ pub struct Team<'a, M: Model> {
     seed: u64,
     /// With the node count at which it is due.
     interlude: Option<(u64, Interlude<'a, M>)>,
+    /// During an interlude, the budget that its turns draw on: they are no part of the turn that waits.
+    host: Option<Arc<Budget>>,
 }
 
 impl<'a, M: Model> Team<'a, M> {
@@ -58,7 +60,15 @@ impl<'a, M: Model> Team<'a, M> {
     ) -> Self {
         let mut leader = Worker::new(run, Meter::new(run.account.budget.clone()), seed);
         leader.role.engine = engine;
-        Team { run, workers: vec![leader], helpers: None, threads, seed, interlude: None }
+        Team {
+            run,
+            workers: vec![leader],
+            helpers: None,
+            threads,
+            seed,
+            interlude: None,
+            host: None,
+        }
     }
 
     /// The problem.
@@ -176,7 +186,8 @@ impl<'a, M: Model> Team<'a, M> {
     ) -> (Stop, u64) {
         let outer = self.budget().clone();
         let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-        let budget = self.run.account.budget.within(limits, Cancel::new());
+        let host = self.host.take();
+        let budget = host.as_ref().unwrap_or(&outer).within(limits, Cancel::new());
         let roles: Vec<_> = self.workers.iter().map(|at| (at.window, at.role.clone())).collect();
         for worker in &mut self.workers {
             worker.context.meter.switch_to(&budget);
@@ -185,6 +196,7 @@ impl<'a, M: Model> Team<'a, M> {
         self.begin_pass(None);
         search(self);
 
+        self.host = host;
         for (index, worker) in self.workers.iter_mut().enumerate() {
             worker.context.meter.switch_to(&outer);
             (worker.window, worker.role) = roles.get(index).unwrap_or(&roles[0]).clone();
@@ -223,7 +235,10 @@ impl<'a, M: Model> Team<'a, M> {
             && let Some((_, mut interlude)) = self.interlude.take()
         {
             let nodes = self.budget().nodes();
+            let is_in_turn = !Arc::ptr_eq(self.budget(), &self.run.account.budget);
+            self.host = self.budget().outer().filter(|_| is_in_turn).cloned();
             self.interlude = Some((interlude(self, nodes, &line()).max(nodes + 1), interlude));
+            self.host = None;
         }
         self.leader().running()
     }

@@ -4,7 +4,7 @@ use super::depth_first::{Buffered, Listed, Pass, sweep};
 use super::dfs;
 use crate::engine::{Model, SearchEngine, Table, Team, Threshold};
 use crate::error::Error;
-use crate::model::{Goal, Length, Repeats, State};
+use crate::model::{Goal, Length, Repeats, State, Weights};
 use crate::settings::Settings;
 
 /// Where play repeats rarely, only so many passes suggest that it goes in circles with no answer.
@@ -63,16 +63,23 @@ pub(super) fn search<M: Model>(team: &mut Team<M>, mut table: Option<&mut Table<
 }
 
 /// Limited discrepancy search (Harvey and Ginsberg, 1995), where the guide's `n`-th choice
-/// counts as `n - 1` discrepancies.
+/// counts as `n - 1` discrepancies. A discrepancy often just plays the same moves in another order,
+/// so the cheap first passes are repeated with the guide's weights drawn anew.
 fn deepen_on_discrepancies<M: Model>(team: &mut Team<M>) {
-    let (pass, mut credit) = (Pass::new(team.model()), 0_u32);
-    while team.leader().begin_attempt() {
+    let (pass, mut weights) = (Pass::new(team.model()), Weights::default());
+    let credits =
+        std::iter::successors(Some(0_u32), |&credit| Some(credit.saturating_add(1 + credit / 2)));
+    let repeats = |credit: u32| 256_usize.unbounded_shr(credit.saturating_mul(5)).max(1);
+    for credit in credits.flat_map(|credit| std::iter::repeat_n(credit, repeats(credit))) {
+        if !team.leader().begin_attempt() {
+            return;
+        }
         let is_short = AtomicBool::new(false);
-        sweep(team, &pass, None, &|| Buffered::limited(credit, &is_short));
+        sweep(team, &pass, None, &|| Buffered::limited(weights, credit, &is_short));
         if !is_short.load(Relaxed) {
             team.exhausted();
             return;
         }
-        credit = credit.saturating_add(1 + credit / 2);
+        weights = Weights::default().redrawn(team.leader().rng(), 0.5);
     }
 }

@@ -13,6 +13,7 @@ mod nmcs;
 mod ranking;
 mod restart;
 mod tt;
+mod variation;
 
 pub use astar::Astar;
 pub use beam::Beam;

@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::beam::Variation;
 use super::depth_first::{Buffered, Pass, Pause, Traversal};
+use super::variation::Variation;
 use crate::engine::{Model, SearchEngine, Team};
 use crate::error::Error;
 use crate::model::Goal;

@@ -59,8 +59,8 @@ impl Budget {
         std::iter::successors(Some(self), |budget| budget.outer.as_deref())
     }
 
-    pub fn is_inner(&self) -> bool {
-        self.outer.is_some()
+    pub fn outer(&self) -> Option<&Arc<Budget>> {
+        self.outer.as_ref()
     }
 
     pub fn nodes_left(&self) -> u64 {

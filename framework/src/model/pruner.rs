@@ -78,6 +78,21 @@ pub trait Pruner<S: State>: Sync {
         Verdict::Keep
     }
 
+    /// Takes moves that [`before`](Pruner::before) would skip off a new `cursor` all at once, where
+    /// that is quicker, and returns how many. The objective allows `moves_left` moves after them.
+    ///
+    /// Engines may pass this over, and still ask `before` of the moves that are left.
+    #[inline(always)]
+    fn narrow(
+        &self,
+        _rules: &S::Rules,
+        _state: &S,
+        _cursor: &mut S::Cursor,
+        _moves_left: u32,
+    ) -> u32 {
+        0
+    }
+
     /// Judges a state, from which the objective's length allows `moves_left` more moves.
     fn after(&self, _rules: &S::Rules, _state: &S, _moves_left: u32) -> Verdict {
         Verdict::Keep
@@ -113,7 +128,7 @@ pub trait Pruners<S: State>: sealed::Chain<S> {
 mod sealed {
     use super::{Arrival, State, Step, Verdict};
 
-    /// Both methods return the index of the first pruner that is `enabled` (a bit each) and whose
+    /// `before` and `after` return the index of the first pruner that is `enabled` (a bit each) and whose
     /// verdict `cuts`.
     #[diagnostic::on_unimplemented(
         message = "`{Self}` is not a tuple of pruners for `{S}`",
@@ -130,6 +145,15 @@ mod sealed {
             last: Option<&S::Move>,
             cuts: impl FnMut(Verdict) -> bool,
         ) -> Option<usize>;
+
+        /// Adds each pruner's cuts to its place in `cuts`.
+        fn narrow(
+            &self,
+            at: (&S::Rules, &S),
+            cursor: &mut S::Cursor,
+            moves_left: u32,
+            cuts: &mut [u64],
+        );
 
         fn after(
             &self,
@@ -168,6 +192,17 @@ macro_rules! chain {
                     return Some($index);
                 })*
                 None
+            }
+
+            #[inline(always)]
+            fn narrow(
+                &self,
+                (rules, state): (&S::Rules, &S),
+                cursor: &mut S::Cursor,
+                moves_left: u32,
+                cuts: &mut [u64],
+            ) {
+                $(cuts[$index] += u64::from(self.$index.narrow(rules, state, cursor, moves_left));)*
             }
 
             #[inline(always)]

@@ -68,7 +68,7 @@ impl<E: Method> Search<E> {
         (run.recorder, run.is_eager) = (recorder, self.is_eager);
         account.forget_place();
         let threads =
-            if recorder.is_some() || account.budget.is_inner() { 1 } else { self.threads };
+            if recorder.is_some() || account.budget.outer().is_some() { 1 } else { self.threads };
         let mut team = Team::new(&run, lead, threads, self.seed);
         let on_answer = |score| account.offer(score, Line::new(), lead, Some(&Vec::new()));
         let is_open = open_root(&mut team, account, on_answer);

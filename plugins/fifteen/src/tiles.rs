@@ -95,8 +95,7 @@ impl Tiles {
         self.blank = to as u8;
     }
 
-    // The look-ups stay out of line, so that they cost the loop nothing where there are no tables.
-    #[inline(never)]
+    #[inline(always)]
     fn look_up_after(&self, lookups: &Lookups, step: Step) -> Score {
         let (tile, way) = (self.cells[step.cell()], step.direction().opposite());
         lookups
@@ -105,7 +104,7 @@ impl Tiles {
     }
 
     /// For the tile in the cell `from`, which goes this `way`.
-    #[inline(never)]
+    #[inline(always)]
     fn update_estimate(&mut self, lookups: &Lookups, from: usize, way: Direction) -> Score {
         let changes = lookups.changes(&self.cells, self.cells[from & 31], way, self.blank);
         lookups.update(&mut self.estimate, changes);

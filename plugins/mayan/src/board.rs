@@ -69,6 +69,26 @@ impl Board {
         [both & 15, both >> 8]
     }
 
+    /// The colour of every cell, by its bit number.
+    #[inline]
+    pub(crate) fn all_colours(&self) -> [u8; 64] {
+        /// For each byte, a word with its bits a byte apart.
+        static SPREAD: [u64; 256] = {
+            let (mut table, mut byte) = ([0; 256], 1);
+            while byte < 256 {
+                table[byte] = table[byte >> 1] << 8 | byte as u64 & 1;
+                byte += 1;
+            }
+            table
+        };
+        let mut colours = [0; 64];
+        for (x, column) in colours.as_chunks_mut().0.iter_mut().take(COLUMNS).enumerate() {
+            let [a, b, c, d] = self.planes.map(|plane| SPREAD[(plane >> (8 * x)) as usize & 255]);
+            *column = (a + 2 * b + 4 * c + 8 * d).to_le_bytes();
+        }
+        colours
+    }
+
     #[inline]
     pub(crate) fn holds(&self, cell: u32) -> bool {
         self.occupied >> cell & 1 == 1
@@ -115,6 +135,29 @@ impl Board {
 pub struct Untried {
     right: u64,
     left: u64,
+}
+
+impl Untried {
+    /// Drops the left moves onto a block, and returns how many there were.
+    #[inline]
+    pub(crate) fn drop_left_swaps(&mut self, board: &Board) -> u32 {
+        let swaps = self.left & board.occupied << 8;
+        self.left ^= swaps;
+        swaps.count_ones()
+    }
+
+    /// Drops the moves whose left cell `fails`, and returns how many. It has no branch on the result.
+    #[inline(always)]
+    pub(crate) fn drop_if(&mut self, fails: impl Fn(u32) -> bool) -> u32 {
+        let (mut cells, mut failed) = (self.right | self.left >> 8, 0);
+        while cells != 0 {
+            failed |= u64::from(fails(cells.trailing_zeros())) << cells.trailing_zeros();
+            cells &= cells - 1;
+        }
+        let (right, left) = (self.right & failed, self.left & failed << 8);
+        (self.right, self.left) = (self.right ^ right, self.left ^ left);
+        right.count_ones() + left.count_ones()
+    }
 }
 
 impl State for Board {

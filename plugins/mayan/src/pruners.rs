@@ -2,7 +2,7 @@
 
 use gridseek::{Pruner, Step, Verdict};
 
-use crate::board::{Board, Slide};
+use crate::board::{Board, Slide, Untried};
 
 /// Skips a left move onto a block: that block's right move does the same, and comes earlier.
 pub struct LeftSwap;
@@ -14,6 +14,11 @@ impl Pruner<Board> for LeftSwap {
     #[inline]
     fn before(&self, _: &(), board: &Board, step: &Step<Slide>) -> Verdict {
         Verdict::cut_if(step.mv.is_left() & board.holds(step.mv.left_cell()))
+    }
+
+    #[inline]
+    fn narrow(&self, _: &(), board: &Board, untried: &mut Untried, _: u32) -> u32 {
+        untried.drop_left_swaps(board)
     }
 }
 
@@ -43,6 +48,15 @@ impl Pruner<Board> for Transport {
             cell / 8,
             step.moves_left,
         ))
+    }
+
+    #[inline]
+    fn narrow(&self, _: &(), board: &Board, untried: &mut Untried, moves_left: u32) -> u32 {
+        let (colours, allowance) = (board.all_colours(), board.spreads.allowance(moves_left));
+        untried.drop_if(|cell| {
+            let pair = [cell, cell + 8].map(|cell| colours[cell as usize & 63].into());
+            board.spreads.exceeds(allowance, pair, cell / 8)
+        })
     }
 
     #[inline]

@@ -133,6 +133,23 @@ impl Spreads {
         if beyond == [0; 16] { moves_to_pay(total) } else { enough.min(127) + 1 }
     }
 
+    /// By how much each sum of tolls may rise, plus 128, if so many `moves` are to pay it.
+    #[inline]
+    pub fn allowance(&self, moves: u32) -> Tolls {
+        self.total.map(|total| (128 + 2 * moves.min(60) as u8).saturating_sub(total.min(120)))
+    }
+
+    /// Whether an exchange raises some sum by more than its `allowance`. A step changes a toll by 2 at
+    /// most, so the differences do not wrap. Two blocks of one colour change nothing.
+    #[inline(always)]
+    pub fn exceeds(&self, allowance: Tolls, colours: [usize; 2], column: u32) -> bool {
+        let step = if colours[0] == colours[1] { 0 } else { 7 * unit(column) };
+        let [right, left] = colours.map(|colour| self.spreads[colour & 15]);
+        let both = |a, b| combine(tolls(a), tolls(b), u8::wrapping_add);
+        let rise = combine(both(right + step, left - step), both(right, left), u8::wrapping_sub);
+        combine(rise.map(|rise| rise ^ 128), allowance, u8::saturating_sub) != [0; 16]
+    }
+
     pub fn total_steps(&self) -> u8 {
         self.total[STEPS]
     }

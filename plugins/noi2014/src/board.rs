@@ -158,6 +158,15 @@ impl Board {
         sizes.map(|cells| too_small(cells as usize)).sum()
     }
 
+    /// The zeros that lie alone at the end of an island. A zero can neither start nor end a path.
+    #[inline]
+    pub(crate) fn dead_zeros(&self) -> usize {
+        let is_dead = |(column, heights): &(usize, &[u32])| {
+            matches!(heights, [0, 1, _] | [_, 1, 0]) && self.digit(self.cell(*column, 0)) == 0
+        };
+        self.skyline.windows(3).enumerate().filter(is_dead).count()
+    }
+
     /// The cells that hold a digit, column by column.
     pub(crate) fn filled(&self) -> impl Iterator<Item = Cell> + Clone {
         (0..self.columns())

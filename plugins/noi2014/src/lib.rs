@@ -27,7 +27,7 @@ use plain::{Game, Turn};
 use prime::KnownPrimes;
 pub use prime::is_prime;
 use rules::Rules;
-use state::{Backwards, PoorerPath};
+use state::{Backwards, LeftFirst, PoorerPath};
 use strategy::{Finders, Points, Strategy};
 
 /// An instance: the first line and the digits.
@@ -72,7 +72,7 @@ impl Puzzle for Noi2014 {
 
     type State = Board;
     type Objective = Points;
-    type Pruners = (Backwards, PoorerPath);
+    type Pruners = (Backwards, PoorerPath, LeftFirst);
     type Answer = Answer;
 
     fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {
@@ -94,7 +94,7 @@ impl Puzzle for Noi2014 {
         // Here a wider beam gains more than a restart does.
         let tuning = Tuning::new().restarts(1);
         let points = Points::new(&strategy, &board);
-        Problem::new(strategy, board, points, (Backwards, PoorerPath))
+        Problem::new(strategy, board, points, (Backwards, PoorerPath, LeftFirst))
             .recommend(engine)
             .tuned(tuning)
     }

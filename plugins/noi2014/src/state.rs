@@ -88,19 +88,11 @@ impl State for Board {
         context: &mut Context<Scratch>,
         paths: &mut Vec<Path>,
     ) -> Coverage {
-        strategy.find(self, context, false, paths)
+        strategy.propose(self, context, paths)
     }
 
-    /// The worthiest move in a small patch of the board.
     fn sample(&self, strategy: &Strategy, context: &mut Context<Scratch>) -> Option<Path> {
-        let (mut paths, share) = (Vec::new(), strategy.scoring.even_share(self));
-        strategy.find(self, context, true, &mut paths);
-        context.rng.shuffle(&mut paths);
-        let worth = |path: &Path| strategy.scoring.worth(path, share);
-        paths
-            .into_iter()
-            .filter(|path| path.flaw.is_none())
-            .max_by(|a, b| worth(a).total_cmp(&worth(b)))
+        strategy.sample(self, context)
     }
 
     #[inline]
@@ -182,5 +174,27 @@ impl Pruner<Board> for PoorerPath {
     #[inline]
     fn before(&self, _: &Strategy, _: &Board, step: &Step<Path>) -> Verdict {
         Verdict::cut_if(step.mv.flaw == Some(Flaw::Poorer))
+    }
+}
+
+/// Where the last cells must be cleared, skips a move that lies wholly left of the one before. Digits
+/// fall only in their own column, so the two can be played the other way round, and sorting a game's
+/// ending so changes no score. Earlier on, the guide's order is worth more than this saves.
+pub struct LeftFirst;
+
+impl Pruner<Board> for LeftFirst {
+    const NAME: &'static str = "left-first";
+    const DROPS_ANSWERS: bool = true;
+
+    #[inline]
+    fn before(&self, strategy: &Strategy, board: &Board, step: &Step<Path>) -> Verdict {
+        const ENDING: usize = 32;
+        let Some(previous) = step.previous.filter(|it| board.left + it.cells.len() <= ENDING)
+        else {
+            return Verdict::Keep;
+        };
+        let column = |cell: Option<&Cell>| cell.map(|&cell| board.place(cell).0);
+        let is_left = column(step.mv.cells.iter().max()) < column(previous.cells.iter().min());
+        Verdict::cut_if(strategy.scoring.rules.halving && is_left)
     }
 }

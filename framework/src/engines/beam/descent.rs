@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::iter;
 use std::sync::Mutex;
 
-use super::harvest::{Harvest, Member};
+use super::expander::{Expander, Member};
 use super::queue::{Candidate, Place};
 use crate::engine::{Handle, Line, Model, MoveOf, Table, Team, Worker};
 use crate::model::{Claim, Move, Objective, State, Weights};
@@ -17,7 +17,7 @@ const PATIENCE: usize = 256;
 const MAX_SPARE: usize = 8;
 
 /// What one beam is asked to do.
-pub(super) struct Course<Move> {
+pub(super) struct Parameters<Move> {
     pub width: usize,
     pub effort: usize,
     pub kin: u32,
@@ -29,16 +29,16 @@ pub(super) struct Course<Move> {
 }
 
 /// Who expands the layers.
-pub(super) enum Hands<'h, 'a, M: Model> {
+pub(super) enum Threads<'h, 'a, M: Model> {
     Team(&'h mut Team<'a, M>),
     Alone(&'h mut Worker<'a, M>),
 }
 
-impl<'a, M: Model> Hands<'_, 'a, M> {
+impl<'a, M: Model> Threads<'_, 'a, M> {
     fn leader(&mut self) -> &mut Worker<'a, M> {
         match self {
-            Hands::Team(team) => team.leader(),
-            Hands::Alone(worker) => worker,
+            Threads::Team(team) => team.leader(),
+            Threads::Alone(worker) => worker,
         }
     }
 }
@@ -62,7 +62,7 @@ impl<S: State> Default for Layer<S> {
 }
 
 struct Descent<'c, M: Model> {
-    course: &'c Course<MoveOf<M>>,
+    parameters: &'c Parameters<MoveOf<M>>,
     /// A layer is emptied once no candidate needs a parent in it.
     layers: Vec<Layer<M::State>>,
     /// Those that are not yet, by the last progress at which they can hold a parent.
@@ -74,29 +74,29 @@ struct Descent<'c, M: Model> {
     /// Whether nothing is dropped so far. Until something is, only full keys may merge states.
     is_exact: bool,
     seen: Option<Table<M>>,
-    harvests: Vec<Harvest<MoveOf<M>>>,
+    expanders: Vec<Expander<MoveOf<M>>>,
     lines_claim: Claim,
 }
 
-impl<Mv: Move> Course<Mv> {
-    pub fn descend<M: Model<State: State<Move = Mv>>>(&self, mut hands: Hands<M>) -> End {
-        let leader = hands.leader();
+impl<Mv: Move> Parameters<Mv> {
+    pub fn descend<M: Model<State: State<Move = Mv>>>(&self, mut threads: Threads<M>) -> End {
+        let leader = threads.leader();
         let needs_table = self.may_prove || leader.model().can_cycle();
         let mut descent = Descent {
-            course: self,
+            parameters: self,
             layers: Vec::new(),
             parents: BinaryHeap::new(),
             spare: Vec::new(),
             progress: 0,
             is_exact: self.may_prove,
             seen: needs_table.then(|| Table::for_worker(leader)),
-            harvests: vec![Harvest::new(leader.claim())],
+            expanders: vec![Expander::new(leader.claim())],
             lines_claim: leader.claim(),
         };
-        let end = descent.run(&mut hands);
+        let end = descent.run(&mut threads);
 
-        let Descent { mut layers, spare, harvests, lines_claim, .. } = descent;
-        let leader = hands.leader();
+        let Descent { mut layers, spare, expanders, lines_claim, .. } = descent;
+        let leader = threads.leader();
         layers.extend(spare);
         // The next beam needs this memory, so it is freed here for as long as the search goes on.
         while let Some(layer) = layers.last_mut().filter(|_| leader.meter().scanned(1 << 10)) {
@@ -105,30 +105,31 @@ impl<Mv: Move> Course<Mv> {
         }
         if !leader.look() {
             let claims = layers.iter().flat_map(|layer| &layer.claim).chain([&lines_claim]);
-            let bytes = claims.chain(harvests.iter().map(|it| &it.claim)).map(Claim::bytes).sum();
-            leader.dispose((layers, harvests), bytes);
+            let bytes = claims.chain(expanders.iter().map(|it| &it.claim)).map(Claim::bytes).sum();
+            leader.dispose((layers, expanders), bytes);
         }
         end
     }
 }
 
 impl<M: Model> Descent<'_, M> {
-    fn run(&mut self, hands: &mut Hands<M>) -> End {
-        let model = hands.leader().model();
-        if self.start(hands.leader()).is_none() {
+    fn run(&mut self, threads: &mut Threads<M>) -> End {
+        let model = threads.leader().model();
+        if self.start(threads.leader()).is_none() {
             return End::Done;
         }
         let mut expanded = 1;
         loop {
             self.retire_layers();
-            let line_bytes: isize = self.harvests.iter().map(|harvest| harvest.line_bytes).sum();
+            let line_bytes: isize = self.expanders.iter().map(|expander| expander.line_bytes).sum();
             let bytes = line_bytes.max(0) as usize + size_of_val(&self.layers[..]);
-            if self.harvests.iter().any(|it| it.is_out_of_memory) || !self.lines_claim.cover(bytes)
+            if self.expanders.iter().any(|it| it.is_out_of_memory) || !self.lines_claim.cover(bytes)
             {
                 return End::OutOfMemory;
             }
-            let leader = hands.leader();
-            let is_lost = model.can_cycle() && self.layers.len() / PATIENCE > self.course.effort;
+            let leader = threads.leader();
+            let is_lost =
+                model.can_cycle() && self.layers.len() / PATIENCE > self.parameters.effort;
             if is_lost || !leader.running() {
                 return End::Done;
             }
@@ -138,15 +139,16 @@ impl<M: Model> Descent<'_, M> {
                 }
                 return End::Done;
             };
-            if chosen.is_empty() || !self.checkpoint(hands, &chosen) {
+            if chosen.is_empty() || !self.checkpoint(threads, &chosen) {
                 return End::Done;
             }
-            let Some(mut layer) = self.make_room(hands.leader(), &chosen) else {
+            let Some(mut layer) = self.make_room(threads.leader(), &chosen) else {
                 return End::OutOfMemory;
             };
-            let nodes: u64 = self.harvests.iter_mut().map(|it| std::mem::take(&mut it.nodes)).sum();
+            let nodes: u64 =
+                self.expanders.iter_mut().map(|it| std::mem::take(&mut it.nodes)).sum();
             let work = nodes * chosen.len() as u64 / expanded;
-            self.expand(hands, &chosen, &mut layer.members, work);
+            self.expand(threads, &chosen, &mut layer.members, work);
             self.layers.push(layer);
             expanded = chosen.len() as u64;
         }
@@ -154,13 +156,13 @@ impl<M: Model> Descent<'_, M> {
 
     /// Expands the state at the start as the first layer.
     fn start(&mut self, worker: &mut Worker<M>) -> Option<()> {
-        let (model, line) = (worker.model(), self.course.start.clone());
+        let (model, line) = (worker.model(), self.parameters.start.clone());
         let node = worker.replay(&line)?;
         self.progress = model.objective().progress(model.rules(), node.state(), node.depth());
         let (mut member, place) = (Member { node, line }, Place { layer: 0, index: 0 });
         let mut seen = self.seen.as_mut().map(Table::handle);
-        let tools = (self.course, seen.as_mut());
-        self.harvests[0].expand(worker, tools, &mut member, (place, self.progress));
+        let tools = (self.parameters, seen.as_mut());
+        self.expanders[0].expand(worker, tools, &mut member, (place, self.progress));
         self.layers.push(Layer { members: vec![Some(member)], claim: None });
         Some(())
     }
@@ -168,7 +170,7 @@ impl<M: Model> Descent<'_, M> {
     /// Notes how far the newest layer has reached, and empties those that are no longer needed.
     fn retire_layers(&mut self) {
         let reach =
-            self.harvests.iter_mut().map(|harvest| std::mem::take(&mut harvest.reach)).max();
+            self.expanders.iter_mut().map(|expander| std::mem::take(&mut expander.reach)).max();
         self.parents.push(Reverse((reach.unwrap_or(0), self.layers.len() - 1)));
         while let Some(&Reverse((reach, spent))) = self.parents.peek()
             && reach <= self.progress
@@ -182,16 +184,16 @@ impl<M: Model> Descent<'_, M> {
                     .members
                     .into_iter()
                     .flatten()
-                    .for_each(|old| _ = self.harvests[0].retire(old));
+                    .for_each(|old| _ = self.expanders[0].retire(old));
             }
         }
     }
 
     /// Takes the candidates of the nearest layer from all threads, and keeps the best.
     fn choose(&mut self, worker: &mut Worker<M>) -> Option<Vec<Candidate<MoveOf<M>>>> {
-        self.is_exact &= self.harvests.iter().all(|harvest| !harvest.has_dropped);
-        self.progress = self.harvests.iter().filter_map(Harvest::nearest_layer).min()?;
-        let queues = self.harvests.iter_mut().filter_map(|it| it.take_queue(self.progress));
+        self.is_exact &= self.expanders.iter().all(|expander| !expander.has_dropped);
+        self.progress = self.expanders.iter().filter_map(Expander::nearest_layer).min()?;
+        let queues = self.expanders.iter_mut().filter_map(|it| it.take_queue(self.progress));
         let mut queue = queues.reduce(|mut all, mut more| {
             all.candidates.append(&mut more.candidates);
             all
@@ -203,8 +205,8 @@ impl<M: Model> Descent<'_, M> {
         Some(queue.candidates)
     }
 
-    fn checkpoint(&self, hands: &mut Hands<M>, chosen: &[Candidate<MoveOf<M>>]) -> bool {
-        let Hands::Team(team) = hands else { return true };
+    fn checkpoint(&self, threads: &mut Threads<M>, chosen: &[Candidate<MoveOf<M>>]) -> bool {
+        let Threads::Team(team) = threads else { return true };
         team.checkpoint(|| {
             let best = chosen.iter().max_by(|a, b| a.guide.total_cmp(&b.guide));
             best.map(|best| member(&self.layers, best.parent).line.clone()).unwrap_or_default()
@@ -223,7 +225,7 @@ impl<M: Model> Descent<'_, M> {
         let claim = worker.meter().claim(bytes)?;
         members.try_reserve_exact(chosen.len().saturating_sub(members.len())).ok()?;
         let surplus = members.drain(chosen.len().min(members.len())..);
-        surplus.flatten().for_each(|old| _ = self.harvests[0].retire(old));
+        surplus.flatten().for_each(|old| _ = self.expanders[0].retire(old));
         members.resize_with(chosen.len(), || None);
         worker.meter().scanned(64 * chosen.len());
         Some(Layer { members, claim: Some(claim) })
@@ -232,47 +234,47 @@ impl<M: Model> Descent<'_, M> {
     /// Builds the `chosen` states in `slots`, and expands them. That is about `work` nodes.
     fn expand(
         &mut self,
-        hands: &mut Hands<M>,
+        threads: &mut Threads<M>,
         chosen: &[Candidate<MoveOf<M>>],
         slots: &mut [Option<Member<M::State>>],
         work: u64,
     ) {
-        let threads = match hands {
-            Hands::Team(team) if chosen.len() > 1 && work >= team.grain() => team.muster(),
+        let count = match threads {
+            Threads::Team(team) if chosen.len() > 1 && work >= team.grain() => team.muster(),
             _ => 1,
         };
-        let (layers, course, progress) = (&self.layers, self.course, self.progress);
-        let batch = (chosen.len() / (16 * threads)).clamp(1, 64);
+        let (layers, parameters, progress) = (&self.layers, self.parameters, self.progress);
+        let batch = (chosen.len() / (16 * count)).clamp(1, 64);
         let batches = Mutex::new(slots.chunks_mut(batch).enumerate());
-        let job = |worker: &mut Worker<M>, tools: (&mut Harvest<_>, Option<Handle<M>>)| {
-            let (harvest, mut seen) = tools;
+        let job = |worker: &mut Worker<M>, tools: (&mut Expander<_>, Option<Handle<M>>)| {
+            let (expander, mut seen) = tools;
             while let Some((number, slots)) = { lock(&batches).next() } {
                 for (index, slot) in (number * batch..).zip(slots) {
-                    if harvest.is_out_of_memory || !worker.running() {
+                    if expander.is_out_of_memory || !worker.running() {
                         return;
                     }
                     let Candidate { parent, mv, .. } = &chosen[index];
                     let parent = member(layers, *parent);
-                    let spare = slot.take().map(|old| harvest.retire(old));
+                    let spare = slot.take().map(|old| expander.retire(old));
                     let mut node = worker.copy_over(spare, &parent.node);
                     worker.play(&mut node, mv);
-                    harvest.line_bytes += Line::bytes_for(mv) as isize;
+                    expander.line_bytes += Line::bytes_for(mv) as isize;
                     let member = slot.insert(Member { node, line: parent.line.then(mv.clone()) });
                     let place = Place { layer: layers.len() as u32, index: index as u32 };
-                    harvest.expand(worker, (course, seen.as_mut()), member, (place, progress));
+                    expander.expand(worker, (parameters, seen.as_mut()), member, (place, progress));
                 }
             }
         };
-        let can_cycle = hands.leader().model().can_cycle();
+        let can_cycle = threads.leader().model().can_cycle();
         let seen = self.seen.as_mut().filter(|_| self.is_exact || can_cycle);
-        match hands {
-            Hands::Team(team) if threads > 1 => {
-                self.harvests.resize_with(threads, || Harvest::new(team.leader().claim()));
+        match threads {
+            Threads::Team(team) if count > 1 => {
+                self.expanders.resize_with(count, || Expander::new(team.leader().claim()));
                 let handles = seen.map(|seen| seen.handles(team)).unwrap_or_default();
                 let handles = handles.into_iter().map(Some).chain(iter::repeat_with(|| None));
-                team.share(self.harvests.iter_mut().zip(handles), job);
+                team.share(self.expanders.iter_mut().zip(handles), job);
             }
-            _ => job(hands.leader(), (&mut self.harvests[0], seen.map(Table::handle))),
+            _ => job(threads.leader(), (&mut self.expanders[0], seen.map(Table::handle))),
         }
     }
 }

@@ -1,18 +1,17 @@
 //! Beam search, in its parts: one beam (`descent`), the widening rounds (here), searching again
-//! from a prefix (`prefix`), and varying the guide (`variation`).
+//! from a prefix (`prefix`), and varying the guide (`variation`, beside this module).
 
 mod descent;
-mod harvest;
+mod expander;
 mod prefix;
 mod queue;
-mod variation;
 
 use std::iter;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use descent::{Course, End, Hands};
-pub(super) use variation::Variation;
+use descent::{End, Parameters, Threads};
 
+use super::variation::Variation;
 use crate::engine::{Line, Model, MoveOf, SearchEngine, Team};
 use crate::error::Error;
 use crate::model::{Stop, Tuning};
@@ -56,7 +55,7 @@ impl SearchEngine for Beam {
         let (mut effort, mut last_width) = (self.width.unwrap_or(1).min(MAX_EFFORT), 0);
         while team.leader().begin_attempt() && team.checkpoint(Line::new) {
             let (width, weights) = (self.width.unwrap_or(effort).min(widest), variation.champion());
-            let mut course = Course {
+            let mut parameters = Parameters {
                 width,
                 effort,
                 kin: self.kin,
@@ -69,19 +68,19 @@ impl SearchEngine for Beam {
             let is_one_of_many = last_width > 0 && (2..=restarts / MANY).contains(&team.muster());
             if is_due && !is_one_of_many {
                 is_due = false;
-                match course.descend(Hands::Team(team)) {
+                match parameters.descend(Threads::Team(team)) {
                     End::OutOfMemory if width == 1 || restarts == 0 => {
                         return team.leader().stop(Stop::Memory);
                     }
-                    End::OutOfMemory => (widest, course.width) = (width / 2, width / 2),
+                    End::OutOfMemory => (widest, parameters.width) = (width / 2, width / 2),
                     End::Done if width == widest && restarts == 0 => return,
                     End::Done => {}
                 }
             }
-            if !self.restart(team, &course, is_due, &variation) {
-                widest = course.width.div_ceil(2);
+            if !self.restart(team, &parameters, is_due, &variation) {
+                widest = parameters.width.div_ceil(2);
             }
-            (effort, last_width) = ((2 * effort).min(MAX_EFFORT), course.width);
+            (effort, last_width) = ((2 * effort).min(MAX_EFFORT), parameters.width);
         }
     }
 }
@@ -92,7 +91,7 @@ impl Beam {
     fn restart<M: Model>(
         &self,
         team: &mut Team<M>,
-        from_root: &Course<MoveOf<M>>,
+        from_root: &Parameters<MoveOf<M>>,
         is_due: bool,
         variation: &Variation,
     ) -> bool {
@@ -101,15 +100,15 @@ impl Beam {
         let note = |end| _ = has_overflowed.fetch_or(end == End::OutOfMemory, Relaxed);
         team.share(iter::once(is_due).chain(iter::repeat(false)), |worker, is_due| {
             if is_due {
-                note(from_root.descend(Hands::Alone(worker)));
+                note(from_root.descend(Threads::Alone(worker)));
             }
             while left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
                 && worker.begin_attempt()
             {
                 variation.attempt(worker, true, |worker, weights| {
                     let start = prefix::draw(worker);
-                    let course = Course { weights, start, may_prove: false, ..*from_root };
-                    note(course.descend(Hands::Alone(worker)));
+                    let parameters = Parameters { weights, start, may_prove: false, ..*from_root };
+                    note(parameters.descend(Threads::Alone(worker)));
                 });
             }
         });

@@ -12,8 +12,12 @@ const BATCH: usize = 64;
 /// Near the root a state keeps this many of the guide's picks, and deeper down ever fewer.
 const MOST_PICKS: usize = 256;
 const FEWEST_PICKS: usize = 4;
-/// How hard a state looks for moves, where the search gets only one try.
-const EFFORT: usize = 16;
+/// How hard the root looks for moves. It halves with each move, since the search comes back to the
+/// early choices the least.
+const ROOT_EFFORT: usize = 16;
+/// Within so many nodes of reaching a state, and as many for each unit of credit, discrepancies there are free.
+/// That settles the end of a game, where the guide is least to be trusted (Harvey's bounded backtracking).
+const FREE_NODES: u64 = 1 << 14;
 
 #[derive(Clone, Copy)]
 enum Picking {
@@ -42,6 +46,8 @@ pub(in crate::engines) struct Buffer<S: State> {
     picks: Option<usize>,
     handed_out: u32,
     credit: u32,
+    /// The thread's nodes when the picks were made.
+    start: u64,
     /// `None` once there is no more to read.
     list: Option<S::Cursor>,
     bytes: usize,
@@ -62,12 +68,12 @@ impl<'a, Mv: Move> Buffered<'a, Mv> {
 
     /// The guide's order.
     pub fn guided() -> Self {
-        Self::varied(u64::MAX, Weights::default(), 0.0, EFFORT)
+        Self::varied(u64::MAX, Weights::default(), 0.0, 1)
     }
 
     /// The guide's order, for lines with at most `credit` discrepancies.
-    pub fn limited(credit: u32, is_short: &'a AtomicBool) -> Self {
-        Buffered { credit: Some((credit, is_short)), ..Self::guided() }
+    pub fn limited(weights: Weights, credit: u32, is_short: &'a AtomicBool) -> Self {
+        Buffered { credit: Some((credit, is_short)), ..Self::varied(u64::MAX, weights, 0.0, 1) }
     }
 
     /// Fills the buffer with the picks. Returns whether they are all the moves that matter.
@@ -82,6 +88,7 @@ impl<'a, Mv: Move> Buffered<'a, Mv> {
             moves.extend(worker.sample(node));
             return false;
         };
+        let effort = effort.max(ROOT_EFFORT.unbounded_shr(node.depth()));
         let coverage = worker.propose(node, effort, moves);
         for mv in moves.drain(..) {
             if worker.admits(node, last, &mv) {
@@ -136,7 +143,7 @@ impl<M: Model> Order<M> for Buffered<'_, MoveOf<M>> {
 
     fn cursor(
         &mut self,
-        _: &Worker<M>,
+        _: &mut Worker<M>,
         _: &Node<M::State>,
         parent: Option<&Self::Cursor>,
     ) -> Self::Cursor {
@@ -145,7 +152,7 @@ impl<M: Model> Order<M> for Buffered<'_, MoveOf<M>> {
         };
         let credit = parent.map_or(self.credit.map_or(0, |(credit, _)| credit), left);
         let moves = self.spare.pop().unwrap_or_default();
-        Buffer { moves, picks: None, handed_out: 0, credit, list: None, bytes: 0 }
+        Buffer { moves, picks: None, handed_out: 0, credit, start: 0, list: None, bytes: 0 }
     }
 
     fn next(
@@ -159,10 +166,15 @@ impl<M: Model> Order<M> for Buffered<'_, MoveOf<M>> {
         let (mut has_changed, turn) = (buffer.picks.is_none(), buffer.handed_out as usize);
         let picks = *buffer.picks.get_or_insert_with(|| {
             let is_all = self.pick(worker, node, last, &mut buffer.moves);
+            buffer.start = worker.meter().nodes();
             buffer.list = (!is_all).then(|| worker.cursor(node));
             buffer.moves.len()
         });
-        if let Some((_, is_short)) = self.credit.filter(|_| buffer.handed_out > buffer.credit) {
+        let spent = worker.meter().nodes().abs_diff(buffer.start);
+        if let Some((credit, is_short)) = self.credit
+            && buffer.handed_out > buffer.credit
+            && spent > FREE_NODES * (1 + u64::from(credit))
+        {
             if turn < picks || buffer.list.is_some() {
                 is_short.store(true, Relaxed);
             }

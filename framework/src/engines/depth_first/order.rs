@@ -10,7 +10,7 @@ pub(in crate::engines) trait Order<M: Model> {
     /// The start of the moves of `node`, which the last move from `parent` has led to.
     fn cursor(
         &mut self,
-        worker: &Worker<M>,
+        worker: &mut Worker<M>,
         node: &Node<M::State>,
         parent: Option<&Self::Cursor>,
     ) -> Self::Cursor;
@@ -49,7 +49,7 @@ impl<M: Model> Order<M> for Listed {
     #[inline(always)]
     fn cursor(
         &mut self,
-        worker: &Worker<M>,
+        worker: &mut Worker<M>,
         node: &Node<M::State>,
         _: Option<&Self::Cursor>,
     ) -> Self::Cursor {

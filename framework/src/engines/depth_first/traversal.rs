@@ -163,7 +163,7 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
                 }
             };
             let Some(mv) = chosen else {
-                if self.node.depth() <= self.inherited {
+                if self.frames.len() as u32 <= self.inherited {
                     return Event::Inherited;
                 } else if KEYS && let Some(table) = &mut table {
                     record(table, worker, &self.node);

@@ -31,7 +31,7 @@ struct Child<S: State, Note> {
 
 /// Aligned so that no two threads' lists share a cache line.
 #[repr(align(128))]
-struct Brood<S: State, Note>(Vec<Child<S, Note>>);
+struct Children<S: State, Note>(Vec<Child<S, Note>>);
 
 /// The states met so far. `Note` is what the engine wants to know of each new one.
 pub(super) struct Graph<M: Model, Note> {
@@ -40,7 +40,7 @@ pub(super) struct Graph<M: Model, Note> {
     links: Vec<(u32, MoveOf<M>)>,
     /// Whether some position was opened twice, so that an open state may be out of date.
     has_reopened: bool,
-    broods: Vec<Brood<M::State, Note>>,
+    outputs: Vec<Children<M::State, Note>>,
     /// What the links, and the open states, own on the heap.
     heap_bytes: usize,
     claim: Claim,
@@ -52,9 +52,9 @@ impl<M: Model, Note: Send> Graph<M, Note> {
         let worker = team.leader();
         let root = Open { node: worker.root(), bound: worker.ceiling(), link: ROOT };
         table.handle().record(worker, &root.node);
-        let (links, broods, claim) = (Vec::new(), vec![Brood(Vec::new())], worker.claim());
+        let (links, outputs, claim) = (Vec::new(), vec![Children(Vec::new())], worker.claim());
         let heap_bytes = worker.heap_bytes(&root.node);
-        (Graph { table, links, has_reopened: false, broods, heap_bytes, claim }, root)
+        (Graph { table, links, has_reopened: false, outputs, heap_bytes, claim }, root)
     }
 
     /// Expands a batch, on all threads if it is large, and hands `add` each state that is worth
@@ -70,21 +70,21 @@ impl<M: Model, Note: Send> Graph<M, Note> {
         let expansion = Expansion { links: &self.links, has_reopened: self.has_reopened, note };
         let released: usize = batch.iter().map(|open| team.leader().heap_bytes(&open.node)).sum();
         if batch.len() > 1 && batch.len() as u64 >= team.grain() / 8 && team.muster() > 1 {
-            self.broods.resize_with(team.muster(), || Brood(Vec::new()));
+            self.outputs.resize_with(team.muster(), || Children(Vec::new()));
             let shares = Mutex::new(batch.chunks_mut(batch.len().div_ceil(32 * team.muster())));
-            let tools = self.table.handles(team).into_iter().zip(&mut self.broods);
-            team.share(tools, |worker, (mut table, brood)| {
+            let tools = self.table.handles(team).into_iter().zip(&mut self.outputs);
+            team.share(tools, |worker, (mut table, output)| {
                 while let Some(share) = { lock(&shares).next() } {
-                    expansion.run(worker, &mut table, share, brood);
+                    expansion.run(worker, &mut table, share, output);
                 }
             });
         } else {
-            expansion.run(team.leader(), &mut self.table.handle(), batch, &mut self.broods[0]);
+            expansion.run(team.leader(), &mut self.table.handle(), batch, &mut self.outputs[0]);
         }
 
         let worker = team.leader();
         self.heap_bytes = self.heap_bytes.saturating_sub(released);
-        for Brood(children) in &mut self.broods {
+        for Children(children) in &mut self.outputs {
             let mut fits = self.links.try_reserve(children.len()).is_ok()
                 && self.links.len() + children.len() < ROOT as usize;
             if !fits {
@@ -131,7 +131,7 @@ impl<Mv: Move, F> Expansion<'_, Mv, F> {
         worker: &mut Worker<M>,
         table: &mut Handle<M>,
         batch: &mut [Open<M::State>],
-        brood: &mut Brood<M::State, Note>,
+        output: &mut Children<M::State, Note>,
     ) where
         F: Fn(&Worker<M>, &Open<M::State>) -> Note,
     {
@@ -159,7 +159,7 @@ impl<Mv: Move, F> Expansion<'_, Mv, F> {
                     let bound = finding.bound.min(*bound);
                     let open = Open { node: worker.copy(node), bound, link: *link };
                     let note = (self.note)(worker, &open);
-                    brood.0.push(Child { open, mv: mv.clone(), seen, note });
+                    output.0.push(Child { open, mv: mv.clone(), seen, note });
                 }
                 worker.undo(node, &mv, undo);
                 if !worker.wants(*bound) {

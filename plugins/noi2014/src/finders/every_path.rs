@@ -3,7 +3,7 @@
 
 use gridseek::Next;
 
-use super::{Finder, Hunt, MOST};
+use super::{Finder, MOST, Request};
 use crate::paths::{AllPaths, Path};
 
 /// With this few cells there is no budget.
@@ -11,16 +11,17 @@ pub(crate) const FEW_CELLS: usize = 9;
 
 pub(crate) const FINDER: Finder = Finder { name: "every-path", applies: |_| true, find };
 
-fn find(hunt: &mut Hunt) {
-    let steps = if hunt.board.left <= FEW_CELLS { u64::MAX } else { hunt.budget() };
-    let (mut walk, until) = (AllPaths::default(), hunt.context.meter.nodes().saturating_add(steps));
-    hunt.is_complete = loop {
-        match walk.next(hunt.scoring, hunt.board, &mut hunt.context.meter, until) {
-            Next::Move(path) if hunt.found.len() < 4 * MOST => {
-                hunt.found.push(Path { finder: hunt.finder, ..path });
+fn find(request: &mut Request) {
+    let steps = if request.board.left <= FEW_CELLS { u64::MAX } else { request.budget() };
+    let (mut walk, until) =
+        (AllPaths::default(), request.context.meter.nodes().saturating_add(steps));
+    request.is_complete = loop {
+        match walk.next(request.scoring, request.board, &mut request.context.meter, until) {
+            Next::Move(path) if request.found.len() < 4 * MOST => {
+                request.found.push(Path { finder: request.finder, ..path });
             }
             end => break end == Next::Done,
         }
     };
-    Path::compare(hunt.found, hunt.board);
+    Path::compare(request.found, request.board);
 }

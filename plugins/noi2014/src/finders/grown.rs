@@ -8,7 +8,7 @@
 use gridseek::{Context, Engine, Goal, Next, Objective, Problem, Repeats, Score, Search};
 use gridseek::{State, Tuning, Weights};
 
-use super::{Finder, Hunt};
+use super::{Finder, Request};
 use crate::board::{BLANK, Cell};
 
 /// The most cells that a search sees. Each of its states holds a bit for every one.
@@ -20,28 +20,28 @@ const VARIED: u64 = 8;
 const BY_CHANCE: usize = 64;
 
 pub(crate) const FINDER: Finder =
-    Finder { name: "grown", applies: |hunt| hunt.scoring.palindromes, find };
+    Finder { name: "grown", applies: |request| request.scoring.palindromes, find };
 
-fn find(hunt: &mut Hunt) {
-    let (board, reach) = (hunt.board, hunt.scoring.longest.min(hunt.board.left));
+fn find(request: &mut Request) {
+    let (board, reach) = (request.board, request.scoring.longest.min(request.board.left));
     let can_cover = 3 * reach >= board.left && board.digits.len() <= MAX_COVERED;
     let is_varied = VARIED * board.alike_pairs() <= (board.left as u64).pow(2);
     for covering in [true, false] {
-        if (can_cover || !covering) && hunt.longest_found() < reach {
+        if (can_cover || !covering) && request.longest_found() < reach {
             // The first move has had its chance at any that is there by design.
             let is_left_to_chance = !covering && board.moves > 0 && is_varied;
-            grow(hunt, if is_left_to_chance { reach.min(BY_CHANCE) } else { reach }, covering);
+            grow(request, if is_left_to_chance { reach.min(BY_CHANCE) } else { reach }, covering);
         }
     }
 }
 
 /// Searches a window, and for a time, that suit a palindrome of `length` cells.
-fn grow(hunt: &mut Hunt, length: usize, covering: bool) {
-    let (scoring, board) = (hunt.scoring, hunt.board);
+fn grow(request: &mut Request, length: usize, covering: bool) {
+    let (scoring, board) = (request.scoring, request.board);
     let area = if covering { usize::MAX } else { (24 * length).min(MAX_AREA) };
     let rows = board.rows().min(area.isqrt().max(area / board.columns()));
     let columns = board.columns().min(area / rows);
-    let (column, level) = board.place(hunt.patch_of(1)[0]);
+    let (column, level) = board.place(request.patch_of(1)[0]);
     let column = column.saturating_sub(columns / 2).min(board.columns() - columns);
     let level = (level + 1).saturating_sub(rows);
 
@@ -50,21 +50,21 @@ fn grow(hunt: &mut Hunt, length: usize, covering: bool) {
         copy[..rows]
             .copy_from_slice(&board.digits[board.cell(column + inside, level) as usize..][..rows]);
     }
-    let steps = hunt
+    let steps = request
         .budget()
-        .max(24 * length.min(rows * columns).min(20_000) as u64 * hunt.effort.isqrt() as u64);
+        .max(24 * length.min(rows * columns).min(20_000) as u64 * request.effort.isqrt() as u64);
     let window =
         Window::new(digits, rows as Cell + 1, scoring.longest, covering, steps as usize / 64);
-    hunt.context.meter.scanned(16 * window.digits.len());
+    request.context.meter.scanned(16 * window.digits.len());
 
     let root = Arms { used: vec![0; window.digits.len().div_ceil(64)].into(), ..Arms::default() };
     let search = Search::new(Engine::Beam)
         .tuning(Tuning::new().restarts(0))
         .nodes(steps)
-        .seed(hunt.context.rng.bits());
-    let salt = hunt.context.rng.bits();
+        .seed(request.context.rng.bits());
+    let salt = request.context.rng.bits();
     let outcome =
-        hunt.context.meter.search(&search, &Problem::new(window, root, Longest { salt }, ()));
+        request.context.meter.search(&search, &Problem::new(window, root, Longest { salt }, ()));
     let pairs = outcome.ok().and_then(|outcome| outcome.moves).unwrap_or_default();
 
     let mut cells: Vec<Cell> =
@@ -75,7 +75,7 @@ fn grow(hunt: &mut Hunt, length: usize, covering: bool) {
         *cell = board
             .cell(column + *cell as usize / (rows + 1) - 1, level + *cell as usize % (rows + 1));
     }
-    hunt.keep_palindrome(&cells);
+    request.keep_palindrome(&cells);
 }
 
 /// A copy of part of the board, laid out like it.

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
 use super::snake::{Remoteness, Snake};
-use super::{Finder, Hunt};
+use super::{Finder, Request};
 use crate::board::{BLANK, Board, Cell};
 use crate::paths::Path;
 use crate::paths::SHORT;
@@ -15,15 +15,15 @@ use crate::prime::WORD_DIGITS;
 use crate::rules::can_end_prime;
 
 pub(crate) const FINDER: Finder =
-    Finder { name: "long-primes", applies: |hunt| hunt.scoring.primes, find };
+    Finder { name: "long-primes", applies: |request| request.scoring.primes, find };
 
-fn find(hunt: &mut Hunt) {
-    search(hunt, hunt.scoring.prime_length(hunt.board), None);
+fn find(request: &mut Request) {
+    search(request, request.scoring.prime_length(request.board), None);
 }
 
-/// The length up to `wanted` that this hunt would look for.
-pub(crate) fn length_for(hunt: &Hunt, wanted: usize) -> usize {
-    affordable(hunt, wanted).max(hunt.scoring.shortest)
+/// The length up to `wanted` that this request would look for.
+pub(crate) fn length_for(request: &Request, wanted: usize) -> usize {
+    affordable(request, wanted).max(request.scoring.shortest)
 }
 
 /// How a snake keeps to the rim of the board.
@@ -34,17 +34,18 @@ pub(super) struct Rim {
     pub allows: fn(&Board, &[Cell], &[bool]) -> bool,
 }
 
-pub(super) fn search(hunt: &mut Hunt, wanted_length: usize, rim: Option<&Rim>) {
-    let (scoring, length) = (hunt.scoring, length_for(hunt, wanted_length));
+pub(super) fn search(request: &mut Request, wanted_length: usize, rim: Option<&Rim>) {
+    let (scoring, length) = (request.scoring, length_for(request, wanted_length));
     // Toward the end, which cells a move leaves matters as much as its points.
-    let is_endgame = hunt.board.left <= 4 * length
-        && (length <= 2 * WORD_DIGITS || scoring.rules.halving && hunt.board.left <= length + 32)
-        && scoring.turns > hunt.board.moves + 1;
-    let extra = if length <= WORD_DIGITS { hunt.effort.ilog2() as usize } else { 0 };
+    let is_endgame = request.board.left <= 4 * length
+        && (length <= 2 * WORD_DIGITS
+            || scoring.rules.halving && request.board.left <= length + 32)
+        && scoring.turns > request.board.moves + 1;
+    let extra = if length <= WORD_DIGITS { request.effort.ilog2() as usize } else { 0 };
     let usual = if rim.is_some() { 4 } else { 1 };
     for attempt in 0..if is_endgame { 8 + 4 * extra } else { usual + extra } {
         let shorter = if is_endgame && attempt % 2 == 1 {
-            hunt.context.rng.below(length - scoring.shortest + 1)
+            request.context.rng.below(length - scoring.shortest + 1)
         } else {
             0
         };
@@ -52,7 +53,7 @@ pub(super) fn search(hunt: &mut Hunt, wanted_length: usize, rim: Option<&Rim>) {
         let mut best: Option<Path> = None;
         for _ in 0..4 {
             let found = wriggle(
-                hunt,
+                request,
                 rim,
                 length - shorter,
                 best.as_ref().map_or(0, |path| path.cells.len() + 1),
@@ -62,31 +63,36 @@ pub(super) fn search(hunt: &mut Hunt, wanted_length: usize, rim: Option<&Rim>) {
                 break;
             }
         }
-        best.into_iter().for_each(|path| hunt.keep(path));
+        best.into_iter().for_each(|path| request.keep(path));
     }
 }
 
 /// The longest primes, up to `wanted`, of which a whole game's worth fits the effort. A prime's cost
 /// grows with about the cube of its length.
-fn affordable(hunt: &Hunt, wanted: usize) -> usize {
-    let turns = hunt.scoring.turns;
+fn affordable(request: &Request, wanted: usize) -> usize {
+    let turns = request.scoring.turns;
     let cost = |length: usize| {
-        turns.min(hunt.scoring.cells / length) as f64 * (0.1 + (length as f64 / 100.0).powi(3))
+        turns.min(request.scoring.cells / length) as f64 * (0.1 + (length as f64 / 100.0).powi(3))
     };
     let mut length = wanted.min(WORD_DIGITS);
-    while length < wanted && cost(length + 1) <= 32.0 * hunt.effort as f64 {
+    while length < wanted && cost(length + 1) <= 32.0 * request.effort as f64 {
         length += 1;
     }
     length
 }
 
 /// A prime of `length` digits, or failing that of fewer, but of at least `fewest`.
-fn wriggle(hunt: &mut Hunt, rim: Option<&Rim>, mut length: usize, fewest: usize) -> Option<Path> {
-    let (scoring, board) = (hunt.scoring, hunt.board);
+fn wriggle(
+    request: &mut Request,
+    rim: Option<&Rim>,
+    mut length: usize,
+    fewest: usize,
+) -> Option<Path> {
+    let (scoring, board) = (request.scoring, request.board);
     let fewest = fewest.max(scoring.shortest).max(SHORT / 2);
     let (peels, starts) =
-        (rim.is_some(), rim.map_or_else(|| hunt.patch_of(4), |rim| rim.starts.clone()));
-    let gridseek::Context { scratch, rng, meter, .. } = &mut *hunt.context;
+        (rim.is_some(), rim.map_or_else(|| request.patch_of(4), |rim| rim.starts.clone()));
+    let gridseek::Context { scratch, rng, meter, .. } = &mut *request.context;
     let start = vec![starts[rng.below(starts.len())]];
     let mut snake =
         Snake::new(board, |cell| board.digit(cell) != BLANK, scratch.footprints(board), start);

@@ -27,8 +27,8 @@ const MOST: usize = 1024;
 pub(crate) struct Finder {
     pub name: &'static str,
     /// Whether it can find anything.
-    pub applies: fn(&Hunt) -> bool,
-    pub find: fn(&mut Hunt),
+    pub applies: fn(&Request) -> bool,
+    pub find: fn(&mut Request),
 }
 
 /// One thread's working space.
@@ -38,9 +38,20 @@ pub struct Scratch {
     footprints: Vec<bool>,
     /// The column and the level that a playout's sweep has come to.
     sweep: (usize, usize),
+    /// The playouts so far, and the moves on the board that the last one has come to.
+    playouts: usize,
+    moves: usize,
 }
 
 impl Scratch {
+    /// Whether the playout that has come to `board` goes for long paths. Short ones earn more for
+    /// their cells, but may leave many that no path fits, so playouts take turns.
+    pub(crate) fn goes_long(&mut self, board: &Board) -> bool {
+        self.playouts +=
+            usize::from(std::mem::replace(&mut self.moves, board.moves + 1) != board.moves);
+        self.playouts % 2 == 1
+    }
+
     fn footprints(&mut self, board: &Board) -> &mut [bool] {
         self.footprints.resize(board.digits.len(), false);
         &mut self.footprints
@@ -48,13 +59,15 @@ impl Scratch {
 }
 
 /// One call for moves: what every finder reads, and where it leaves what it finds.
-pub(crate) struct Hunt<'a> {
+pub(crate) struct Request<'a> {
     pub scoring: &'a Scoring,
     pub board: &'a Board,
     pub context: &'a mut Context<Scratch>,
     /// Whether it is for a playout, where a few moves will do.
     pub is_quick: bool,
     pub effort: usize,
+    /// The cells that a turn is worth.
+    pub share: usize,
     /// The cells that a finder of short paths should look at.
     pub patch_size: usize,
     /// Whether the board has so few palindromes that all can be listed.
@@ -68,7 +81,7 @@ pub(crate) struct Hunt<'a> {
     pub bar: Option<f64>,
 }
 
-impl Hunt<'_> {
+impl Request<'_> {
     /// The search steps that one finder may take for one move.
     pub fn budget(&self) -> u64 {
         let for_a_game = if self.is_quick { 100_000 } else { 600_000 * self.effort as u64 };
@@ -86,7 +99,7 @@ impl Hunt<'_> {
 
     #[inline]
     fn keep(&mut self, path: Path) {
-        let worth = |path: &Path| self.scoring.worth(path, self.scoring.even_share(self.board));
+        let worth = |path: &Path| self.scoring.worth(path, self.share);
         if self.bar.is_some_and(|bar| worth(&path) <= bar) {
             return;
         }

@@ -1,15 +1,14 @@
 //! Where to look, on a board too large to search whole for every move.
 
-use super::Hunt;
+use super::Request;
 use crate::board::Cell;
 
 pub(crate) const MAX_PATCH: usize = 1 << 20;
 
-impl Hunt<'_> {
+impl Request<'_> {
     /// The cells at which to look for short paths.
     pub(super) fn patch(&mut self) -> Vec<Cell> {
-        let sweeps =
-            self.is_quick && !self.scoring.rules.halving && self.patch_size < self.board.left;
+        let sweeps = self.is_quick && self.patch_size < self.board.left;
         if sweeps { self.sweep() } else { self.patch_of(self.patch_size) }
     }
 

@@ -3,7 +3,7 @@
 
 use super::cycle_cover::longest_cycle;
 use super::snake::Snake;
-use super::{Finder, Hunt};
+use super::{Finder, Request};
 use crate::board::{BLANK, Board, Cell};
 
 /// The cells that are looked at to detect a pattern, and the share of them that must fit it.
@@ -54,12 +54,15 @@ impl Pattern {
 }
 
 pub(crate) const FINDER: Finder =
-    Finder { name: "pattern", applies: |hunt| hunt.scoring.palindromes, find };
+    Finder { name: "pattern", applies: |request| request.scoring.palindromes, find };
 
-fn find(hunt: &mut Hunt) {
-    let board = hunt.board;
+fn find(request: &mut Request) {
+    let board = request.board;
     let mut random_cell = || {
-        board.cell(hunt.context.rng.below(board.columns()), hunt.context.rng.below(board.rows()))
+        board.cell(
+            request.context.rng.below(board.columns()),
+            request.context.rng.below(board.rows()),
+        )
     };
     let sample: Vec<Cell> =
         (0..SAMPLES).map(|_| random_cell()).filter(|&cell| board.digit(cell) != BLANK).collect();
@@ -76,18 +79,18 @@ fn find(hunt: &mut Hunt) {
     for pattern in [chequered, Pattern::Mirrored(Axis::Upright), Pattern::Mirrored(Axis::Level)] {
         let sound = sample.iter().filter(|&&cell| pattern.fits(board, cell)).count();
         if sound as f64 > SOUND_SHARE * sample.len() as f64
-            && hunt.longest_found() < hunt.scoring.longest.min(board.left - board.left / 64)
-            && let Some(_claim) = hunt.context.meter.claim(24 * board.digits.len())
-            && let Some(cells) = palindrome(hunt, pattern)
+            && request.longest_found() < request.scoring.longest.min(board.left - board.left / 64)
+            && let Some(_claim) = request.context.meter.claim(24 * board.digits.len())
+            && let Some(cells) = palindrome(request, pattern)
         {
-            hunt.keep_palindrome(&cells);
+            request.keep_palindrome(&cells);
         }
     }
 }
 
-fn palindrome(hunt: &mut Hunt, pattern: Pattern) -> Option<Vec<Cell>> {
-    let (board, patience) = (hunt.board, 200 * hunt.effort.isqrt());
-    let gridseek::Context { scratch, rng, meter, .. } = &mut *hunt.context;
+fn palindrome(request: &mut Request, pattern: Pattern) -> Option<Vec<Cell>> {
+    let (board, patience) = (request.board, 200 * request.effort.isqrt());
+    let gridseek::Context { scratch, rng, meter, .. } = &mut *request.context;
     let mut sound = vec![false; board.digits.len()];
     let mut starts = Vec::new();
     for cell in
@@ -135,7 +138,7 @@ fn palindrome(hunt: &mut Hunt, pattern: Pattern) -> Option<Vec<Cell>> {
             snake.turn_round();
             snake.grow(usize::MAX, patience, rng, meter);
             let mut cells = snake.cells();
-            let excess = cells.len().saturating_sub(hunt.scoring.longest);
+            let excess = cells.len().saturating_sub(request.scoring.longest);
             cells = &cells[excess + usize::from(board.digit(cells[excess]) == 0)..];
             Some(
                 cells[..cells.len()

@@ -2,27 +2,28 @@
 //! path fits. These keep to the rim, and shrink it toward a square at the bottom left.
 
 use super::long_primes::{self, Rim};
-use super::{Finder, Hunt};
+use super::{Finder, Request};
 use crate::board::{Board, Cell};
 use crate::paths::SHORT;
 
-/// A column keeps at least this many digits, unless the next one to the right has fewer.
+/// A column keeps at least this many digits, unless it is one of the last three.
 const NECK: usize = 3;
 
 pub(crate) const FINDER: Finder = Finder { name: "peeling", applies, find };
 
-fn applies(&Hunt { scoring, board, .. }: &Hunt) -> bool {
+fn applies(&Request { scoring, board, .. }: &Request) -> bool {
     scoring.primes && scoring.longest > NECK + 1 && board.rows().min(board.columns()) > NECK
 }
 
-fn find(hunt: &mut Hunt) {
-    let length = hunt.scoring.prime_length(hunt.board).max(hunt.scoring.longest.min(SHORT));
-    let rim = Rim { starts: rim(hunt), remoteness, allows: leaves_it_sound };
-    long_primes::search(hunt, length, Some(&rim));
+fn find(request: &mut Request) {
+    let length =
+        request.scoring.prime_length(request.board).max(request.scoring.longest.min(SHORT));
+    let rim = Rim { starts: rim(request), remoteness, allows: leaves_it_sound };
+    long_primes::search(request, length, Some(&rim));
     // Each further length would give the beam one more layer to search.
-    let longest = hunt.longest_found();
-    if hunt.board.left > longest + SHORT * SHORT {
-        hunt.found.retain(|path| path.cells.len() == longest);
+    let longest = request.longest_found();
+    if request.board.left > longest + SHORT * SHORT {
+        request.found.retain(|path| path.cells.len() == longest);
     }
 }
 
@@ -34,9 +35,9 @@ fn remoteness(board: &Board, cell: Cell) -> usize {
 }
 
 /// The remotest tops of columns.
-fn rim(hunt: &mut Hunt) -> Vec<Cell> {
-    let board = hunt.board;
-    hunt.context.meter.scanned(16 * board.columns());
+fn rim(request: &mut Request) -> Vec<Cell> {
+    let board = request.board;
+    request.context.meter.scanned(16 * board.columns());
     let top = |column| Some(board.cell(column, board.height(column).checked_sub(1)?));
     let mut tops = Vec::from_iter((0..board.columns()).filter_map(top));
     let furthest = tops.iter().map(|&cell| remoteness(board, cell)).max();
@@ -47,12 +48,15 @@ fn rim(hunt: &mut Hunt) -> Vec<Cell> {
 /// Whether a move would leave neither a neck nor a column of one digit.
 fn leaves_it_sound(board: &Board, path: &[Cell], is_taken: &[bool]) -> bool {
     let height = |column| {
+        let Some(column) = Some(column).filter(|&column| column < board.columns()) else {
+            return 0;
+        };
         let cells = board.cell(column, 0)..board.cell(column, board.height(column));
         cells.filter(|&cell| !is_taken[cell as usize]).take(NECK).count()
     };
-    let is_sound = |column| {
-        height(column) != 1
-            && (column + 1 == board.columns() || height(column) >= height(column + 1))
+    let is_sound = |column| match height(column) {
+        NECK => true,
+        low => low != 1 && low >= height(column + 1) && height(column + 3) == 0,
     };
     path.iter()
         .map(|&cell| board.place(cell))

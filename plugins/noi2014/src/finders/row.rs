@@ -3,7 +3,7 @@
 
 use gridseek::Score;
 
-use super::{Finder, Hunt};
+use super::{Finder, Request};
 use crate::board::{Board, Cell};
 use crate::paths::{Path, SHORT, Scoring};
 
@@ -16,7 +16,7 @@ const MAX_COLUMNS: usize = 1 << 18;
 pub(crate) const FINDER: Finder = Finder { name: "row", applies, find };
 
 /// With few turns, the best stretches are further apart than a window.
-fn applies(&Hunt { scoring, board, .. }: &Hunt) -> bool {
+fn applies(&Request { scoring, board, .. }: &Request) -> bool {
     board.rows() == 1
         && board.columns() <= MAX_COLUMNS
         && longest(scoring) <= MAX_LENGTH
@@ -30,16 +30,16 @@ fn longest(scoring: &Scoring) -> usize {
     if length_pays { scoring.longest } else { scoring.longest.min(enough) }
 }
 
-fn find(hunt: &mut Hunt) {
-    let (scoring, board) = (hunt.scoring, hunt.board);
+fn find(request: &mut Request) {
+    let (scoring, board) = (request.scoring, request.board);
     let untouched = board.skyline.iter().rev().skip(1).take_while(|&&height| height > 0).count();
-    hunt.context.meter.scanned(untouched);
+    request.context.meter.scanned(untouched);
     for start in
         (board.columns() - untouched..board.columns()).step_by((WINDOW - 1) * longest(scoring))
     {
         let columns = (start..board.columns()).take(WINDOW * longest(scoring));
         let window = Vec::from_iter(columns.map(|column| board.cell(column, 0)));
-        let stretches = stretches(hunt, board, &window);
+        let stretches = stretches(request, board, &window);
         // A turn gets the least price at which the window takes no more than its share of them.
         let share = (scoring.turns - board.moves) * window.len() / (board.columns() - start);
         let play = |price| best_play(&stretches, price, scoring.rules.halving);
@@ -50,14 +50,14 @@ fn find(hunt: &mut Hunt) {
             *(if play(price).moves <= share.max(1) { &mut high } else { &mut low }) = price;
         }
         if let Some(path) = play(high).first.or(play(low.max(0)).first) {
-            return hunt.keep(path.clone());
+            return request.keep(path.clone());
         }
     }
 }
 
 /// For each cell of the window, the paths over the stretches that start there.
-fn stretches(hunt: &mut Hunt, board: &Board, window: &[Cell]) -> Vec<Vec<Path>> {
-    let (scoring, meter) = (hunt.scoring, &mut hunt.context.meter);
+fn stretches(request: &mut Request, board: &Board, window: &[Cell]) -> Vec<Vec<Path>> {
+    let (scoring, meter) = (request.scoring, &mut request.context.meter);
     let backwards = Vec::from_iter(window.iter().rev().copied());
     let from = |start: usize| {
         let lengths = scoring.shortest..=longest(scoring).min(window.len() - start);

@@ -1,6 +1,6 @@
 //! Every palindrome around a centre, both ends outward. On random digits they are few and short.
 
-use super::{Finder, Hunt};
+use super::{Finder, Request};
 use crate::board::{BLANK, Board, Cell};
 use crate::paths::Path;
 use crate::paths::{SHORT, Scoring};
@@ -19,26 +19,30 @@ const MAX_SURVEYED: usize = 1 << 14;
 const NEAR_MISS: f64 = 0.04;
 
 pub(crate) const FINDER: Finder =
-    Finder { name: "short-palindromes", applies: |hunt| hunt.scoring.palindromes, find };
+    Finder { name: "short-palindromes", applies: |request| request.scoring.palindromes, find };
 
-fn find(hunt: &mut Hunt) {
-    let centres = hunt.patch();
-    let (scoring, board) = (hunt.scoring, hunt.board);
+fn find(request: &mut Request) {
+    let centres = request.patch();
+    let (scoring, board) = (request.scoring, request.board);
     let mut arms = Arms::new(board, scoring.palindrome_length(board));
-    let steps = if hunt.has_few_palindromes { STEPS_A_RICH_CENTRE } else { STEPS_A_CENTRE };
+    let steps = if request.has_few_palindromes { STEPS_A_RICH_CENTRE } else { STEPS_A_CENTRE };
+    // To score a long one takes a test for primality, which costs more than a thousand steps.
+    let mut long_tests = 0..4 + request.budget() / 1024;
     for centre in centres {
         arms.steps_left = steps;
         let mut keep = |cells: &[Cell]| {
             if cells.len() > WORD_DIGITS {
-                hunt.keep_palindrome(cells);
+                if !scoring.primes || long_tests.next().is_some() {
+                    request.keep_palindrome(cells);
+                }
             } else if cells.len() >= scoring.shortest && board.digit(cells[0]) != 0 {
                 let points =
                     scoring.points(cells.len(), scoring.primes && spells_prime(board, cells), true);
-                hunt.keep(Path::new(cells.into(), points));
+                request.keep(Path::new(cells.into(), points));
             }
         };
         arms.around_and_beside(centre, &mut keep);
-        if !hunt.context.meter.work(1 + steps - arms.steps_left) {
+        if !request.context.meter.work(1 + steps - arms.steps_left) {
             return;
         }
     }

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Finder, Hunt};
+use super::{Finder, Request};
 use crate::board::{BLANK, Cell};
 use crate::paths::Path;
 use crate::paths::SHORT;
@@ -14,19 +14,28 @@ use crate::rules::can_end_prime;
 
 pub(crate) const FINDER: Finder = Finder {
     name: "short-primes",
-    applies: |hunt| hunt.scoring.primes && hunt.scoring.shortest <= SHORT,
+    applies: |request| request.scoring.primes && request.scoring.shortest <= SHORT,
     find,
 };
 
-fn find(hunt: &mut Hunt) {
-    let cells = hunt.patch();
-    let (scoring, board) = (hunt.scoring, hunt.board);
+fn find(request: &mut Request) {
+    let cells = request.patch();
+    let (scoring, board) = (request.scoring, request.board);
     let mut ends: Vec<Cell> =
         cells.iter().copied().filter(|&cell| can_end_prime(board.digit(cell))).collect();
-    hunt.context.rng.shuffle(&mut ends);
-    let (best, longest) = (scoring.prime_length(board).min(SHORT), scoring.longest.min(SHORT));
-    let enough = if hunt.is_quick { 4 } else { (24 * hunt.effort.isqrt()).min(8 * cells.len()) };
-    let mut walk = Walk { hunt, cells: [0; SHORT], lengths: 0..=0, primes: 0, steps_left: 0 };
+    request.context.rng.shuffle(&mut ends);
+    let (best, longest) = (
+        scoring
+            .prime_length(board)
+            .max(request.share)
+            .min(scoring.longest)
+            .min(board.left)
+            .min(SHORT),
+        scoring.longest.min(SHORT),
+    );
+    let enough =
+        if request.is_quick { 4 } else { (24 * request.effort.isqrt()).min(8 * cells.len()) };
+    let mut walk = Walk { request, cells: [0; SHORT], lengths: 0..=0, primes: 0, steps_left: 0 };
 
     if best <= 3 {
         // The shortest are few, and each earns its spare 1 on the fewest cells: take them all.
@@ -39,14 +48,14 @@ fn find(hunt: &mut Hunt) {
     let are_scarce = walk.primes == 0 || best > 3 && board.rows().min(board.columns()) <= 2;
     let is_shallow =
         scoring.rules.halving && board.columns() > 11 && board.left <= 3 * board.columns();
-    if are_scarce && walk.hunt.tries_all_lengths() || is_shallow || board.left <= 4 * best {
+    if are_scarce && walk.request.tries_all_lengths() || is_shallow || board.left <= 4 * best {
         let shortest = if best <= 3 { scoring.shortest.max(4) } else { scoring.shortest };
         walk.cheapest_first(&ends, shortest..=longest, enough);
     }
 }
 
 struct Walk<'h, 'a> {
-    hunt: &'h mut Hunt<'a>,
+    request: &'h mut Request<'a>,
     /// The path so far, from its last cell back.
     cells: [Cell; SHORT],
     lengths: RangeInclusive<usize>,
@@ -71,8 +80,8 @@ impl Walk<'_, '_> {
         const STEPS_AN_END: u64 = 400;
         for &end in ends {
             (self.cells[0], self.steps_left) = (end, STEPS_AN_END);
-            self.extend(1, self.hunt.board.digit(end).into(), 10, spent);
-            if !self.hunt.context.meter.work(STEPS_AN_END - self.steps_left)
+            self.extend(1, self.request.board.digit(end).into(), 10, spent);
+            if !self.request.context.meter.work(STEPS_AN_END - self.steps_left)
                 || self.primes >= wanted
             {
                 return;
@@ -82,7 +91,7 @@ impl Walk<'_, '_> {
 
     /// Puts one more digit, worth `unit`, in front of the `length` that spell `number`.
     fn extend(&mut self, length: usize, number: u64, unit: u64, to_spend: Option<usize>) {
-        let board = self.hunt.board;
+        let board = self.request.board;
         let (neighbours, turn) = (board.neighbours(self.cells[length - 1]), number as usize / 3);
         for next in (turn..turn + 4).map(|side| neighbours[side % 4]) {
             let digit = board.digit(next);
@@ -112,7 +121,8 @@ impl Walk<'_, '_> {
     }
 
     fn keep(&mut self, length: usize) {
-        let (scoring, board, cells) = (self.hunt.scoring, self.hunt.board, &self.cells[..length]);
+        let (scoring, board, cells) =
+            (self.request.scoring, self.request.board, &self.cells[..length]);
         let digits = cells.iter().map(|&cell| board.digit(cell));
         // The palindromes' finder has these.
         if !(scoring.palindromes && digits.clone().eq(digits.rev())) {
@@ -120,7 +130,7 @@ impl Walk<'_, '_> {
                 cells.iter().rev().copied().collect(),
                 scoring.points(length, true, false),
             );
-            self.hunt.keep(path);
+            self.request.keep(path);
             self.primes += 1;
         }
     }

@@ -62,12 +62,7 @@ impl Path {
 
     /// Sets the flaws of `paths`, as far as they show each other's.
     pub(crate) fn compare(paths: &mut [Path], board: &Board) {
-        let set = |path: &Path| {
-            let mut cells = path.cells.clone();
-            cells.sort_unstable();
-            cells
-        };
-        let mut sets = Vec::from_iter(paths.iter_mut().map(|path| (set(path), path)));
+        let mut sets = Vec::from_iter(paths.iter_mut().map(|path| (path.set(), path)));
         sets.sort_unstable_by(|a, b| (&a.0, a.1.rank()).cmp(&(&b.0, b.1.rank())));
         for (_, path) in sets.chunk_by_mut(|a, b| a.0 == b.0).flat_map(|rivals| &mut rivals[1..]) {
             path.flaw = Some(if path.is_backwards(board) { Flaw::Backwards } else { Flaw::Poorer });

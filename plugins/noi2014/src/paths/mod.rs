@@ -34,11 +34,19 @@ impl Path {
     pub(crate) fn new(cells: SmallVec<[Cell; 8]>, points: Score) -> Self {
         Path { cells, points, finder: None, flaw: None }
     }
+
+    fn set(&self) -> SmallVec<[Cell; 8]> {
+        let mut cells = self.cells.clone();
+        cells.sort_unstable();
+        cells
+    }
 }
 
+/// Paths over the same cells for the same points are one move.
 impl PartialEq for Path {
     fn eq(&self, other: &Self) -> bool {
-        self.cells == other.cells
+        let is_alike = self.points == other.points && self.cells.len() == other.cells.len();
+        is_alike && (self.cells == other.cells || self.set() == other.set())
     }
 }
 

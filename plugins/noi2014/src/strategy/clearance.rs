@@ -31,7 +31,7 @@ pub(crate) fn risk(scoring: &Scoring, caution: f64, board: &Board, weights: &Wei
         let local = column_risk(scoring, board) + 0.25 * outline + 3.0 * islands;
         risk += caution * weights.get(6, 0.2..1.8) * local;
     } else {
-        risk += LOST_CELL * dead_zeros(board) as f64;
+        risk += LOST_CELL * board.dead_zeros() as f64;
     }
     if scoring.cells > MANY_CELLS {
         // Greed would leave a heap of zeros, too few digits to end a prime, and lone towers.
@@ -49,15 +49,6 @@ pub(crate) fn risk(scoring: &Scoring, caution: f64, board: &Board, weights: &Wei
             - 8.0 * board.alike_pairs() as f64 / (left + 8.0);
     }
     risk
-}
-
-/// The zeros that lie alone at the end of an island. A zero can neither start nor end a path.
-#[inline]
-fn dead_zeros(board: &Board) -> usize {
-    let is_dead = |(column, heights): &(usize, &[u32])| {
-        matches!(heights, [0, 1, _] | [_, 1, 0]) && board.digit(board.cell(*column, 0)) == 0
-    };
-    board.skyline.windows(3).enumerate().filter(is_dead).count()
 }
 
 /// What each column risks among its two neighbours: a zero needs cells on both sides, and other

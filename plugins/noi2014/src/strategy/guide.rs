@@ -40,7 +40,9 @@ impl Points {
     #[inline]
     pub(crate) fn bound(Strategy { scoring, ceilings, .. }: &Strategy, board: &Board) -> Score {
         let turns = scoring.turns - board.moves;
-        let removable = (board.left - stranded(scoring, board)).min(turns * scoring.longest);
+        let dead_zeros = if scoring.rules.halving { board.dead_zeros() } else { 0 };
+        let removable =
+            (board.left - stranded(scoring, board).max(dead_zeros)).min(turns * scoring.longest);
         let points = board.points.saturating_add(ceilings.points(scoring, removable, turns));
         scoring.rules.score(points, board.left - removable)
     }

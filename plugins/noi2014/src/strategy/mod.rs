@@ -11,10 +11,10 @@ pub use guide::Points;
 use style::Style;
 pub(crate) use table::{FINDERS, Finders};
 
-use crate::board::Board;
+use crate::board::{Board, Cell};
 use crate::bound::Ceilings;
-use crate::finders::{Hunt, Scratch};
-use crate::paths::{Path, Scoring};
+use crate::finders::{Request, Scratch};
+use crate::paths::{Path, SHORT, Scoring};
 
 /// The one-off analysis of an instance, shared by all its states.
 pub struct Strategy {
@@ -34,24 +34,52 @@ impl Strategy {
         Strategy { ceilings: Ceilings::new(&scoring), scoring, style, finders }
     }
 
-    /// Appends good moves: for a playout if `is_quick`, and else with the context's effort.
-    pub(crate) fn find(
+    /// Appends good moves, found with the context's effort.
+    pub(crate) fn propose(
         &self,
         board: &Board,
         context: &mut Context<Scratch>,
-        is_quick: bool,
+        found: &mut Vec<Path>,
+    ) -> Coverage {
+        self.find(board, context, (false, self.scoring.even_share(board)), found)
+    }
+
+    /// The worthiest move in a small patch of the board. A digit that moves seldom take would pile
+    /// up, so common digits count for a little more.
+    pub(crate) fn sample(&self, board: &Board, context: &mut Context<Scratch>) -> Option<Path> {
+        let least_share = if context.scratch.goes_long(board) { SHORT } else { 0 };
+        let (mut paths, share) = (Vec::new(), self.scoring.even_share(board).max(least_share));
+        self.find(board, context, (true, share), &mut paths);
+        context.rng.shuffle(&mut paths);
+        let worth = |path: &Path| {
+            let count = |&cell: &Cell| f64::from(board.counts[usize::from(board.digit(cell))]);
+            let commonness =
+                path.cells.iter().map(count).sum::<f64>() / (path.cells.len() * board.left) as f64;
+            self.scoring.worth(path, share) * (1.0 + 0.25 * commonness)
+        };
+        let sound =
+            paths.into_iter().filter(|path| path.flaw.is_none()).map(|path| (worth(&path), path));
+        sound.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, path)| path)
+    }
+
+    fn find(
+        &self,
+        board: &Board,
+        context: &mut Context<Scratch>,
+        (is_quick, share): (bool, usize),
         found: &mut Vec<Path>,
     ) -> Coverage {
         let scoring = &self.scoring;
         if board.left < scoring.shortest || !(scoring.primes || scoring.palindromes) {
             return Coverage::Complete;
         }
-        let mut hunt = Hunt {
+        let mut request = Request {
             scoring,
             board,
             effort: if is_quick { 1 } else { context.effort },
             context,
             is_quick,
+            share,
             patch_size: 0,
             has_few_palindromes: self.style.lists_palindromes,
             finder: None,
@@ -59,7 +87,7 @@ impl Strategy {
             is_complete: false,
             bar: None,
         };
-        self.finders.run(&self.style, &mut hunt);
-        if hunt.is_complete { Coverage::Complete } else { Coverage::Partial }
+        self.finders.run(&self.style, &mut request);
+        if request.is_complete { Coverage::Complete } else { Coverage::Partial }
     }
 }

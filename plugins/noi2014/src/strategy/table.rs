@@ -4,9 +4,9 @@ use gridseek::{Error, Score};
 
 use super::style::{Layers, Style, is_long_clearance};
 use crate::finders::every_path::{self, FEW_CELLS};
-use crate::finders::{Finder, Hunt, MAX_PATCH, grown, long_primes, patterned, peeling, row};
+use crate::finders::{Finder, MAX_PATCH, Request, grown, long_primes, patterned, peeling, row};
 use crate::finders::{short_palindromes, short_primes};
-use crate::paths::SHORT;
+use crate::paths::{Path, SHORT};
 use crate::prime::WORD_DIGITS;
 
 /// Each finder's number is its place here.
@@ -29,11 +29,13 @@ const LONG_PRIMES: u8 = 5;
 const SHORT_PALINDROMES: u8 = 6;
 const SHORT_PRIMES: u8 = 7;
 
-/// The cells that a beam of effort 1 can clear with no help from peeling.
+/// The cells that peeling leaves. For each unit of effort, twice as many can be cleared without it.
 const CORE: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {
+    /// No other finder runs, except in a playout: if it finds nothing, this line is best given up.
+    Sole,
     /// If it finds anything, no other finder runs.
     Alone,
     /// It looks at the whole board, or chooses its own part.
@@ -50,7 +52,7 @@ type Row = (u8, Scope, fn(&Case) -> bool);
 const TABLE: [Row; 10] = [
     (EVERY_PATH,        Scope::Alone, |case| case.left() <= FEW_CELLS),
     (ROW,               Scope::Alone, |_| true),
-    (PEELING,           Scope::Alone, |case| case.is_beyond_the_core()),
+    (PEELING,           Scope::Sole,  |case| case.is_beyond_the_core()),
     // The best palindromes may show that no long prime is worth the search.
     (SHORT_PALINDROMES, Scope::Patch, |case| case.lists_first()),
     // A pattern yields a path through the whole board, which is wasted where most is cut off.
@@ -78,74 +80,85 @@ impl Finders {
         })
     }
 
-    pub(super) fn run(self, style: &Style, hunt: &mut Hunt) {
+    pub(super) fn run(self, style: &Style, request: &mut Request) {
         let (mut long_points, mut widening, mut is_first_pass) = (0, 1, true);
-        while hunt.found.is_empty() {
+        while request.found.is_empty() {
             for (number, scope, when) in
                 TABLE.into_iter().filter(|row| is_first_pass || row.1 == Scope::Patch)
             {
-                let case = Case { style, hunt, long_points };
+                let case = Case { style, request, long_points };
                 if !when(&case) {
                     continue;
                 }
-                hunt.patch_size = case.patch_size(number).saturating_mul(widening).min(MAX_PATCH);
-                let before = hunt.found.len();
-                self.call(number, hunt);
-                if scope == Scope::Alone && (hunt.is_complete || !hunt.found.is_empty()) {
+                request.patch_size =
+                    case.patch_size(number).saturating_mul(widening).min(MAX_PATCH);
+                let before = request.found.len();
+                let is_the_end =
+                    self.call(number, request) && scope == Scope::Sole && !request.is_quick;
+                let has_moves = request.is_complete || !request.found.is_empty();
+                if is_the_end || has_moves && matches!(scope, Scope::Sole | Scope::Alone) {
                     return;
                 } else if scope == Scope::Board {
-                    let new = hunt.found.iter().skip(before).map(|path| path.points);
+                    let new = request.found.iter().skip(before).map(|path| path.points);
                     long_points = new.fold(long_points, Score::max);
                 }
             }
-            let has_seen_all =
-                Case { style, hunt, long_points }.patch_size(SHORT_PRIMES).saturating_mul(widening)
-                    >= hunt.board.left.min(MAX_PATCH);
-            if hunt.found.is_empty() && (has_seen_all || !hunt.context.meter.work(1)) {
-                return self.call(EVERY_PATH, hunt);
+            let has_seen_all = Case { style, request, long_points }
+                .patch_size(SHORT_PRIMES)
+                .saturating_mul(widening)
+                >= request.board.left.min(MAX_PATCH);
+            if request.found.is_empty() && (has_seen_all || !request.context.meter.work(1)) {
+                self.call(EVERY_PATH, request);
+                return;
             }
             (widening, is_first_pass) = (8 * widening, false);
         }
-        if !(Case { style, hunt, long_points }).is_endgame() {
-            drop_outclassed(style, hunt);
+        if !(Case { style, request, long_points }).is_endgame() {
+            drop_outclassed(style, request);
+        } else if !request.is_quick {
+            // On so few cells, many paths share theirs.
+            Path::compare(request.found, request.board);
         }
     }
 
-    fn call(self, number: u8, hunt: &mut Hunt) {
+    /// Returns whether the finder has run.
+    fn call(self, number: u8, request: &mut Request) -> bool {
         let finder = &FINDERS[usize::from(number)];
-        if self.0 >> number & 1 == 1 && (finder.applies)(hunt) {
-            hunt.finder = Some(number);
-            (finder.find)(hunt);
+        let runs = self.0 >> number & 1 == 1 && (finder.applies)(request);
+        if runs {
+            request.finder = Some(number);
+            (finder.find)(request);
         }
+        runs
     }
 }
 
 /// What the table's conditions look at.
 struct Case<'a, 'h> {
     style: &'a Style,
-    hunt: &'a Hunt<'h>,
+    request: &'a Request<'h>,
     /// The most points of a path that the finders of long ones have found so far.
     long_points: Score,
 }
 
 impl Case<'_, '_> {
     fn left(&self) -> usize {
-        self.hunt.board.left
+        self.request.board.left
     }
 
     /// The longest path that there can be.
     fn reach(&self) -> usize {
-        self.hunt.scoring.longest.min(self.left())
+        self.request.scoring.longest.min(self.left())
     }
 
     /// Whether the board must be cleared, and is larger than this effort can plan for.
     fn is_beyond_the_core(&self) -> bool {
-        let (scoring, core) = (self.hunt.scoring, CORE.saturating_mul(self.hunt.effort));
-        scoring.rules.halving && scoring.cells > core.saturating_mul(2) && self.left() > core
+        let Request { scoring, effort, .. } = *self.request;
+        scoring.rules.halving && scoring.cells / effort > 2 * CORE && self.left() > CORE
     }
 
     fn is_endgame(&self) -> bool {
-        let Hunt { scoring, board, .. } = self.hunt;
+        let Request { scoring, board, .. } = self.request;
         board.left <= 3 * scoring.longest.min(32) && scoring.turns > board.moves + 1
     }
 
@@ -154,38 +167,41 @@ impl Case<'_, '_> {
     }
 
     fn grows(&self) -> bool {
-        self.style.grows_palindromes(self.hunt.scoring, self.hunt.board)
+        self.style.grows_palindromes(self.request.scoring, self.request.board)
     }
 
     /// Whether a longer palindrome than any found is worth a search.
     fn falls_short(&self) -> bool {
-        let (found, reach) = (self.hunt.longest_found(), self.reach());
-        found < reach - reach / 8 || found < reach && self.hunt.effort > 2 && reach < 5000
+        let (found, reach) = (self.request.longest_found(), self.reach());
+        found < reach - reach / 8 || found < reach && self.request.effort > 2 && reach < 5000
     }
 
     fn has_failed(&self) -> bool {
-        self.hunt.longest_found() < self.reach() / 2 && self.hunt.scoring.turns < 64
+        self.request.longest_found() < self.reach() / 2 && self.request.scoring.turns < 64
     }
 
     /// A prime need not be tried where a palindrome in hand beats any, unless it may serve to use the
     /// cells well or to clear them.
     fn wants_long_primes(&self) -> bool {
-        let (hunt, wanted) = (self.hunt, self.hunt.scoring.prime_length(self.hunt.board));
-        let margin = if self.style.ordinary.is_prime || hunt.scoring.rules.halving { 4 } else { 1 };
+        let (request, wanted) =
+            (self.request, self.request.scoring.prime_length(self.request.board));
+        let margin =
+            if self.style.ordinary.is_prime || request.scoring.rules.halving { 4 } else { 1 };
         let points = || {
-            hunt.scoring
-                .points(long_primes::length_for(hunt, wanted), true, false)
+            request
+                .scoring
+                .points(long_primes::length_for(request, wanted), true, false)
                 .saturating_mul(margin)
         };
         wanted > SHORT && {
             let points = points();
-            hunt.found.iter().all(|path| path.points <= points)
+            request.found.iter().all(|path| path.points <= points)
         }
     }
 
     /// Long paths make short ones pointless, bar the last moves and the double bonus.
     fn wants_short_paths(&self) -> bool {
-        let (scoring, long) = (self.hunt.scoring, self.long_points);
+        let (scoring, long) = (self.request.scoring, self.long_points);
         let may_be_beaten =
             || long + long / 8 < scoring.points(scoring.longest.min(64), true, true);
         long == 0 || self.is_endgame() || scoring.palindromes && may_be_beaten()
@@ -193,12 +209,12 @@ impl Case<'_, '_> {
 
     fn has_long_primes(&self) -> bool {
         self.long_points > 0
-            && self.hunt.scoring.prime_length(self.hunt.board) > SHORT
+            && self.request.scoring.prime_length(self.request.board) > SHORT
             && self.left() > 100
     }
 
     fn patch_size(&self, finder: u8) -> usize {
-        let Hunt { scoring, board, is_quick, .. } = *self.hunt;
+        let Request { scoring, board, is_quick, .. } = *self.request;
         // A game of very many moves has only a moment for each.
         let for_a_game = if is_quick { 1 << 14 } else { 1 << 20 };
         let size =
@@ -209,7 +225,7 @@ impl Case<'_, '_> {
             _ if !is_quick && is_long_clearance(scoring) && board.left > 200 => 48,
             // The best palindrome anywhere is then worth a wide look.
             _ if finder == SHORT_PALINDROMES && are_turns_scarce => {
-                size.max(self.hunt.budget() as usize / 16)
+                size.max(self.request.budget() as usize / 16)
             }
             _ => size,
         }
@@ -219,14 +235,14 @@ impl Case<'_, '_> {
 /// Beside a long path, drops those that earn less for their turn and, where the cells can run out,
 /// less for their cells too. Each would give a beam one more layer to search, or crowd better ones
 /// out of a thick layer.
-fn drop_outclassed(style: &Style, hunt: &mut Hunt) {
-    let best = hunt.found.iter().max_by_key(|path| path.points);
+fn drop_outclassed(style: &Style, request: &mut Request) {
+    let best = request.found.iter().max_by_key(|path| path.points);
     let Some((points, length)) = best.map(|path| (path.points, path.cells.len())) else { return };
     let has_thick_layers = matches!(style.layers, Layers::Cells(2..));
-    if (length > WORD_DIGITS || has_thick_layers) && !hunt.scoring.rules.halving {
-        let cells_abound = hunt.scoring.even_share(hunt.board) >= 2 * length;
+    if (length > WORD_DIGITS || has_thick_layers) && !request.scoring.rules.halving {
+        let cells_abound = request.scoring.even_share(request.board) >= 2 * length;
         let rate = |points: Score, length: usize| points as f64 / length as f64;
-        hunt.found.retain(|path| {
+        request.found.retain(|path| {
             path.points >= points - points / 8
                 || !cells_abound && rate(path.points, path.cells.len()) > rate(points, length)
         });

@@ -9,7 +9,7 @@ const REDRAWN: f64 = 0.35;
 
 /// Hill climbing on the guide's weights. It holds those with which the best answer was found.
 #[derive(Default)]
-pub(in crate::engines) struct Variation(Mutex<Weights>);
+pub(super) struct Variation(Mutex<Weights>);
 
 impl Variation {
     pub fn champion(&self) -> Weights {

@@ -1,6 +1,6 @@
 //! One thread's share of a layer: expanding its states, and gathering candidates from them.
 
-use super::descent::Course;
+use super::descent::Parameters;
 use super::queue::{Candidate, Place, Queue};
 use crate::engine::{Handle, Line, Model, MoveOf, Node, Seen, Worker};
 use crate::hash;
@@ -14,7 +14,7 @@ pub(super) struct Member<S: State> {
 
 /// What one thread has gathered for the layers to come.
 #[repr(align(128))]
-pub(super) struct Harvest<Move> {
+pub(super) struct Expander<Move> {
     /// Each with its layer's progress, the nearest last.
     queues: Vec<(u32, Queue<Move>)>,
     moves: Vec<Move>,
@@ -31,9 +31,9 @@ pub(super) struct Harvest<Move> {
     pub claim: Claim,
 }
 
-impl<Mv: Move> Harvest<Mv> {
+impl<Mv: Move> Expander<Mv> {
     pub fn new(claim: Claim) -> Self {
-        Harvest {
+        Expander {
             queues: Vec::new(),
             moves: Vec::new(),
             reach: 0,
@@ -67,7 +67,7 @@ impl<Mv: Move> Harvest<Mv> {
     pub fn expand<M: Model<State: State<Move = Mv>>>(
         &mut self,
         worker: &mut Worker<M>,
-        (course, seen): (&Course<Mv>, Option<&mut Handle<M>>),
+        (parameters, seen): (&Parameters<Mv>, Option<&mut Handle<M>>),
         Member { node, line }: &mut Member<M::State>,
         (place, progress): (Place, u32),
     ) {
@@ -79,7 +79,8 @@ impl<Mv: Move> Harvest<Mv> {
         }
         let nodes_before = worker.meter().nodes();
         let mut moves = std::mem::take(&mut self.moves);
-        self.has_dropped |= worker.propose(node, course.effort, &mut moves) == Coverage::Partial;
+        self.has_dropped |=
+            worker.propose(node, parameters.effort, &mut moves) == Coverage::Partial;
         for mv in moves.drain(..) {
             if worker.admits(node, line.last(), &mv) {
                 let undo = worker.play(node, &mv);
@@ -88,7 +89,7 @@ impl<Mv: Move> Harvest<Mv> {
                     worker.offer(score, || line.then(mv.clone()));
                 }
                 if finding.open {
-                    self.enqueue(worker, course, node, (place, progress), &mv);
+                    self.enqueue(worker, parameters, node, (place, progress), &mv);
                 }
                 worker.undo(node, &mv, undo);
             }
@@ -106,7 +107,7 @@ impl<Mv: Move> Harvest<Mv> {
     fn enqueue<M: Model>(
         &mut self,
         worker: &mut Worker<M>,
-        course: &Course<Mv>,
+        parameters: &Parameters<Mv>,
         node: &Node<M::State>,
         (parent, parents_progress): (Place, u32),
         mv: &MoveOf<M>,
@@ -116,12 +117,13 @@ impl<Mv: Move> Harvest<Mv> {
         let (rules, objective) = (worker.model().rules(), worker.model().objective());
         let progress = objective.progress(rules, node.state(), node.depth());
         let progress = progress.max(parents_progress.saturating_add(1));
-        let guide = worker.guide(node, &course.weights);
+        let guide = worker.guide(node, &parameters.weights);
         let place = self.queues.partition_point(|&(other, _)| other > progress);
         if self.queues.get(place).is_none_or(|&(other, _)| other != progress) {
-            let width =
-                objective.layer_width(rules, progress, course.width).clamp(1, Tuning::MAX_WIDTH);
-            self.queues.insert(place, (progress, Queue::new(width, course.kin)));
+            let width = objective
+                .layer_width(rules, progress, parameters.width)
+                .clamp(1, Tuning::MAX_WIDTH);
+            self.queues.insert(place, (progress, Queue::new(width, parameters.kin)));
         }
         let queue = &mut self.queues[place].1;
         if queue.bar.is_some_and(|bar| guide <= bar) {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gridseek::grid::{Grid, Picture, Pos, Reader, Tile};
-use gridseek::{Error, Problem, Puzzle, Rng, Score, Setting, Settings, Violation};
+use gridseek::{Collection, Error, Problem, Puzzle, Rng, Score, Setting, Settings, Violation};
 
 use crate::search::{AllPlaced, Board, MAX_SIZE};
 
@@ -17,6 +17,8 @@ impl Puzzle for Instance {
     const ABOUT: &'static str = "N-Queens: place n queens so that none attacks another";
     const GENERATOR_SETTINGS: &'static [Setting] =
         &[Setting::new("size", "the board's side (default: 1 to 8, at random)")];
+    /// A file may hold many instances, and `parse` is called for each.
+    const COLLECTION: Collection = Collection::LongAnswers;
 
     type State = Board;
     type Objective = AllPlaced;

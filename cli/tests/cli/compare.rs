@@ -25,7 +25,7 @@ fn report(runs: &[String]) -> crate::harness::Ran {
 fn every_engine_runs_on_every_instance_with_every_seed() {
     let folder = Folder::with(&[("a", MAYAN), ("b", NO_ANSWER)]);
     let runs = records(&folder.ok("compare mayan a b --seeds 2 --seed 5 --json"));
-    assert_eq!(runs.len(), 2 * 7 * 2);
+    assert_eq!(runs.len(), 2 * 8 * 2);
     assert!(
         runs.iter().all(|run| run["threads"] == 1) && runs[0]["seed"] == 5 && runs[1]["seed"] == 6
     );
@@ -194,6 +194,28 @@ fn only_a_last_line_may_be_cut_off() {
 }
 
 #[test]
+fn a_last_record_that_is_cut_off_anywhere_earns_a_warning() {
+    let whole = run(json!({"instance": "é", "seconds": 1.5e-7, "bound": null}));
+    let folder = Folder::with(&[]);
+    let names = Vec::from_iter((1..whole.len() - 1).map(|length| length.to_string()));
+    for (length, name) in (1..).zip(&names) {
+        let first = run(json!({"seed": length}));
+        folder.write(name, [first.as_bytes(), &whole.as_bytes()[..length]].concat());
+    }
+    let ran = folder.run(&format!("report {}", names.join(" ")));
+    assert_eq!((ran.code, ran.err.matches("is cut off").count()), (0, names.len()), "{}", ran.err);
+}
+
+#[test]
+fn a_setting_at_its_default_is_no_setting() {
+    let folder = Folder::with(&[("a", MAYAN)]);
+    let runs = ["", "--set goal=exact --seed 1"]
+        .map(|it| folder.ok(&format!("solve mayan a --json {it}")));
+    assert!(!report(&runs).out.contains("goal"));
+    assert!(folder.ok("compare mayan a -e dfs --time 1.14").contains("1.14s"));
+}
+
+#[test]
 fn a_record_that_is_read_twice_earns_a_warning() {
     let (first, second) = (run(json!({})), run(json!({"seconds": 9.5})));
     let folder =
@@ -211,15 +233,15 @@ fn stored_records_of_format_1_open_whole() {
     assert_eq!(
         Vec::from_iter(csv.lines().skip(1)),
         [
-            "noi2014,game.in,5c1f00aa93d2be47,beam,false,,,0,1,10,,536870912,feasible,time,180,200,0,5000000,500000,2.5,10,1048576",
-            "mayan,board.in,b7a0c3e19f6d2845,tt,true,goal=exact,transport,3,2,,9000,1048576,infeasible,finished,,,,800,1600,,0.5,4096",
+            "noi2014,game.in,5c1f00aa93d2be47,beam,false,,,0,1,10,,536870912,feasible,time,180,200,0,5000000,500000,2.5,10,1048576,,,,",
+            "mayan,board.in,b7a0c3e19f6d2845,tt,true,goal=exact,transport,3,2,,9000,1048576,infeasible,finished,,,,800,1600,,0.5,4096,,,,",
         ]
     );
 }
 
 #[test]
 fn names_stay_text_in_the_page_and_the_spreadsheet() {
-    let names = ["<script>x", "=1+1", "a\"b,c", "-é"];
+    let names = ["<script>x", "=1+1", "a\"b,c", "-é", "1,000", "50%", "1-2"];
     let runs = names.map(|name| {
         run(json!({"instance": name, "instance_hash": name, "engine": name, "pruned": {name: 5}}))
     });
@@ -228,7 +250,7 @@ fn names_stay_text_in_the_page_and_the_spreadsheet() {
     let mut rows = csv::Reader::from_reader(text.strip_prefix('\u{feff}').unwrap().as_bytes());
     assert_eq!(
         Vec::from_iter(rows.records().map(|row| row.unwrap()[1].to_owned())),
-        ["<script>x", "'=1+1", "a\"b,c", "'-é"]
+        ["<script>x", "'=1+1", "a\"b,c", "'-é", "'1,000", "'50%", "'1-2"]
     );
     let page = folder.read("page");
     assert!(

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::harness::{Folder, finish, record};
+use crate::harness::{Folder, finish, records};
 use serde_json::Value;
 
 fn corpus() -> PathBuf {
@@ -25,10 +25,15 @@ fn instances(folder: &str) -> Vec<PathBuf> {
 }
 
 fn solve(puzzle: &str, file: &Path, options: &str) -> Value {
+    solve_all(puzzle, file, options).remove(0)
+}
+
+/// The records of a collection.
+fn solve_all(puzzle: &str, file: &Path, options: &str) -> Vec<Value> {
     let folder = Folder::with(&[]);
     let mut command = folder.command(&format!("solve {puzzle} --json {options}"));
     command.arg(file);
-    record(&finish(command, "").out)
+    records(&finish(command, "").out)
 }
 
 fn expected_answer(file: &Path) -> String {
@@ -100,7 +105,7 @@ fn check_gives_the_published_noi2014_scores() {
 fn an_independent_scorer_agrees_with_every_engine_on_noi2014() {
     let folder = Folder::with(&[]);
     for file in instances("noi2014") {
-        for engine in ["auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs"] {
+        for engine in ["auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs"] {
             let run = solve("noi2014", &file, &format!("-e {engine} --time 500ms"));
             folder.write("answer", run["answer"].as_str().unwrap());
             let mut scorer = Command::new("python3");
@@ -166,7 +171,11 @@ fn ida_star_visits_exactly_korfs_nodes() {
     for row in rows {
         folder.write("in", row[1]);
         let solve = |options| {
-            solve("fifteen", &folder.path("in"), &format!("--set goal=blank-first {options}"))
+            solve(
+                "fifteen",
+                &folder.path("in"),
+                &format!("--set goal=blank-first --set tables=none {options}"),
+            )
         };
         assert_eq!(solve("-e iddfs --threads 1")["nodes"].to_string(), row[3]);
         for options in ["-e iddfs --threads 1", "-e iddfs --threads 8", "-e tt", "-e astar"] {
@@ -189,4 +198,46 @@ fn samegame_totals_60_000_on_the_standard_boards() {
     };
     let total: i64 = instances("samegame").into_iter().map(score).sum();
     assert!(total >= 60_000, "{total}");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn korfs_hundred_are_proved_as_one_file() {
+    let (folder, table) =
+        (Folder::with(&[]), fs::read_to_string(corpus().join("fifteen/korf100.tsv")).unwrap());
+    let rows = Vec::from_iter(table.lines().skip(1).map(|line| Vec::from_iter(line.split('\t'))));
+    folder
+        .write("in", String::from_iter(rows.iter().map(|row| format!("{} {}\n", row[0], row[1]))));
+    let runs = solve_all("fifteen", &folder.path("in"), "--set goal=blank-first");
+    assert!(runs.iter().all(|run| run["status"] == "optimal"));
+    assert!(runs.iter().map(|run| run["score"].to_string()).eq(rows.iter().map(|row| row[2])));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_rush_hour_length_is_proved() {
+    let file = corpus().join("rushhour/rush_18k.txt");
+    let (runs, text) = (solve_all("rushhour", &file, ""), fs::read_to_string(&file).unwrap());
+    let lengths = text.lines().map(|line| line.split(' ').next().unwrap().parse().ok());
+    assert!(runs.iter().all(|run| run["status"] == "optimal"));
+    assert!(runs.iter().map(|run| run["score"].as_u64()).eq(lengths));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_proved_microban_length_is_the_known_one() {
+    let table = fs::read_to_string(corpus().join("sokoban/microban.tsv")).unwrap();
+    let rows = Vec::from_iter(table.lines().map(|line| Vec::from_iter(line.split('\t'))));
+    for metric in ["pushes", "moves"] {
+        let column = rows[0].iter().position(|name| name.contains(metric)).unwrap();
+        let options = format!("--set metric={metric} --nodes 1000000");
+        let runs = solve_all("sokoban", &corpus().join("sokoban/microban.xsb"), &options);
+        let proved =
+            Vec::from_iter(runs.iter().zip(&rows[1..]).filter(|it| it.0["status"] == "optimal"));
+        assert!(proved.len() >= 140, "{metric}: {}", proved.len());
+        for (run, row) in proved {
+            let known = row[column].parse::<u64>().ok();
+            assert!(known.is_none() || run["score"].as_u64() == known, "{metric} {}", row[0]);
+        }
+    }
 }

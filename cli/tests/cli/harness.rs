@@ -44,6 +44,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gridseek"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

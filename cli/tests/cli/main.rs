@@ -1,5 +1,6 @@
 //! The command line's tests, in one binary.
 
+mod collections;
 mod compare;
 mod corpus;
 mod harness;
@@ -9,3 +10,4 @@ mod pictures;
 mod plugin;
 mod released;
 mod solve;
+mod system;

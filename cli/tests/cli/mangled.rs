@@ -94,4 +94,15 @@ proptest! {
         let settings = Settings::new().with("rows", 4).with("columns", 4).with("colours", 3);
         survives::<gridseek_samegame::SameGame>(&settings, seed, &instance, &answer);
     }
+
+    #[test]
+    fn rushhour(seed in 0..20u64, instance in edits(), answer in edits()) {
+        survives::<gridseek_rushhour::RushHour>(&Settings::new().with("vehicles", 6), seed, &instance, &answer);
+    }
+
+    #[test]
+    fn sokoban(seed in 0..20u64, instance in edits(), answer in edits()) {
+        let settings = Settings::new().with("rows", 6).with("columns", 6).with("boxes", 2);
+        survives::<gridseek_sokoban::Sokoban>(&settings, seed, &instance, &answer);
+    }
 }

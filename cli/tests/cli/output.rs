@@ -8,11 +8,11 @@ use std::{fs, thread};
 
 use crate::harness::{Folder, MAYAN, MAYAN_ANSWER, records};
 
-fn start(folder: &Folder, arguments: &str) -> Child {
+pub fn start(folder: &Folder, arguments: &str) -> Child {
     folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-fn signal(child: &Child, name: &str) {
+pub fn signal(child: &Child, name: &str) {
     assert!(
         Command::new("sh")
             .args(["-c", &format!("kill -{name} {}", child.id())])
@@ -22,7 +22,7 @@ fn signal(child: &Child, name: &str) {
     );
 }
 
-fn wait_until(condition: impl Fn() -> bool) {
+pub fn wait_until(condition: impl Fn() -> bool) {
     let met = (0..6000).any(|_| {
         thread::sleep(Duration::from_millis(10));
         condition()
@@ -82,6 +82,21 @@ fn a_better_answer_in_the_file_is_left_alone() {
     // An answer that is not proved first does not replace one that may be.
     folder.ok("solve mayan a -e restart --seed 3 -o first");
     assert_eq!(folder.read("first"), MAYAN_ANSWER);
+}
+
+#[test]
+fn a_worse_run_that_ends_later_leaves_the_better_answer() {
+    let folder = Folder::with(&[]);
+    folder.generate("in", "samegame");
+    let worse = start(&folder, "solve samegame in -e bfs --time none --threads 1 -o out");
+    wait_until(|| folder.path("out").exists());
+    signal(&worse, "STOP");
+    folder.write("out", folder.ok("solve samegame in --nodes 200000"));
+    let better = folder.read("out");
+    signal(&worse, "CONT");
+    signal(&worse, "INT");
+    let message = String::from_utf8(worse.wait_with_output().unwrap().stderr).unwrap();
+    assert!(folder.read("out") == better && message.contains("is left as it was"), "{message}");
 }
 
 #[test]
@@ -148,6 +163,21 @@ fn a_log_that_is_standard_output_is_added_to() {
         folder.command("solve mayan a -q -o /dev/stdout").stdout(log).status().unwrap().success()
     );
     assert_eq!(folder.read("log"), format!("earlier\n{MAYAN_ANSWER}"));
+}
+
+#[test]
+fn standard_output_is_written_as_the_stream_that_it_is() {
+    let folder = Folder::with(&[("a", MAYAN)]);
+    let log = fs::File::create(folder.path("log")).unwrap();
+    let command = || folder.command("solve mayan a -o /dev/stdout");
+    command().stdout(log.try_clone().unwrap()).stderr(log).status().unwrap();
+    assert!(folder.read("log").starts_with(MAYAN_ANSWER) && folder.read("log").contains("nodes"));
+
+    let (mut ours, theirs) = std::os::unix::net::UnixStream::pair().unwrap();
+    let (socket, mut text) = (std::os::fd::OwnedFd::from(theirs), String::new());
+    assert!(command().stdout(socket).stderr(Stdio::null()).status().unwrap().success());
+    ours.read_to_string(&mut text).unwrap();
+    assert_eq!(text, MAYAN_ANSWER);
 }
 
 #[test]

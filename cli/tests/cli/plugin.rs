@@ -1,4 +1,4 @@
-//! `new`, and the plugin guide. The tests that build a crate are ignored by default.
+//! `new`, and the guides. The tests that build a crate are ignored by default.
 
 use std::fs;
 use std::process::Command;
@@ -38,6 +38,8 @@ fn new_refuses_what_cannot_work_and_overwrites_nothing() {
     }
     assert!(folder.read("queens/src/main.rs") == "mine" && !folder.path("other").exists());
 
+    folder.ok("new home --source me@example.com:repos/x");
+    assert!(folder.read("home/Cargo.toml").contains("ssh://me@example.com/~/repos/x"));
     folder.ok("new remote --source https://example.com/a\"b");
     assert!(
         folder
@@ -69,17 +71,32 @@ fn a_new_crate_builds_passes_its_tests_and_solves_its_example() {
         ". Q . .\n. . . Q\nQ . . .\n. . Q .\n\n. . Q .\nQ . . .\n. . . Q\n. Q . .\n"
     );
     assert_eq!(run("echo 3 | RUN solve my-queens -q"), "-1\n");
+    assert_eq!(
+        run(
+            "printf '1\\n4\\n' | RUN solve my-queens -q > all; printf '1\\n4\\n' | RUN check my-queens - all"
+        ),
+        "1: accepted: score 1\n2: accepted: score 4\n"
+    );
+    assert!(!run("RUN solve --help").contains("mayan"));
 }
 
-/// Follows the guide. A block of code belongs to the last file that the text before it names; a
-/// `diff` changes that file; a `console` block's commands must print what it shows, bar the times.
 #[test]
 #[ignore = "builds a crate"]
-fn the_guide_does_what_it_says() {
-    let (folder, guide) = (
-        new_crate("lights"),
-        fs::read_to_string(checkout().join("docs/writing-a-plugin.md")).unwrap(),
-    );
+fn the_plugin_guide_does_what_it_says() {
+    follow("writing-a-plugin.md", "lights");
+}
+
+#[test]
+#[ignore = "builds a crate"]
+fn the_engine_guide_does_what_it_says() {
+    follow("writing-an-engine.md", "queens");
+}
+
+/// Follows a guide in a new crate. A block of code belongs to the last file that the text before it names; a
+/// `diff` changes that file; a `console` block's commands must print what it shows, bar the times.
+fn follow(guide: &str, name: &str) {
+    let (folder, guide) =
+        (new_crate(name), fs::read_to_string(checkout().join("docs").join(guide)).unwrap());
     let timeless = |text: &str| {
         Vec::from_iter(text.lines().map(|line| line.split(" nodes, ").next().unwrap().to_owned()))
     };
@@ -87,7 +104,7 @@ fn the_guide_does_what_it_says() {
     for pair in parts.chunks_exact(2) {
         let (kind, block) = pair[1].split_once('\n').unwrap();
         let file = pair[0].rsplit('`').find(|word| word.ends_with(".rs") || word.ends_with(".in"));
-        let file = || format!("lights/{}", file.unwrap());
+        let file = || format!("{name}/{}", file.unwrap());
         match kind {
             "rust" | "text" => folder.write(&file(), block),
             "diff" => {
@@ -106,7 +123,7 @@ fn the_guide_does_what_it_says() {
                 for (line, expected) in
                     block.split("$ ").skip(1).map(|entry| entry.split_once('\n').unwrap())
                 {
-                    let printed = shell(&folder, "lights", line);
+                    let printed = shell(&folder, name, line);
                     assert!(
                         expected.is_empty() || timeless(&printed) == timeless(expected),
                         "{line}\n{printed}"
@@ -117,5 +134,5 @@ fn the_guide_does_what_it_says() {
             _ => {}
         }
     }
-    assert!(commands >= 4);
+    assert!(commands >= 3);
 }

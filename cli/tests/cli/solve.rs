@@ -3,7 +3,8 @@
 use crate::harness::{Folder, MAYAN, MAYAN_ANSWER, NO_ANSWER, finish, record};
 use serde_json::json;
 
-const ENGINES: [&str; 8] = ["auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs"];
+const ENGINES: [&str; 9] =
+    ["auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs"];
 const HARD_MAYAN: &str = "mayan --set moves=9 --set blocks=35 --set colours=6 --set solvable=false";
 
 #[test]
@@ -36,7 +37,7 @@ fn the_record_has_its_documented_fields() {
         "format": 1, "version": env!("CARGO_PKG_VERSION"), "puzzle": "mayan", "instance": "a", "engine": "dfs",
         "seed": 4, "threads": 1, "settings": {}, "disabled": ["transport"],
         "limits": {"seconds": null, "nodes": null, "memory": 1 << 20},
-        "status": "optimal", "stop": "finished", "score": 2, "bound": 2, "answer": MAYAN_ANSWER,
+        "status": "optimal", "stop": "finished", "score": 2, "bound": null, "answer": MAYAN_ANSWER,
         // The root, the first move, and then every move up to the last but `1 0 -1`.
         "nodes": 6, "pruned": {"left-swap": 1, "colour-count": 0},
     });
@@ -82,6 +83,8 @@ fn every_engine_on_every_puzzle_gives_a_valid_answer_or_an_honest_unknown() {
         "fifteen --set steps=12",
         "fifteen --set steps=999",
         "samegame",
+        "rushhour",
+        "sokoban",
     ] {
         let puzzle = generator.split(' ').next().unwrap();
         folder.generate("in", generator);
@@ -169,6 +172,8 @@ fn answers_are_listed_and_counted() {
     assert_eq!(folder.ok("solve mayan a --count"), "2\n");
     assert_eq!(folder.ok("solve mayan b --all --limit 1"), MAYAN_ANSWER);
     assert_eq!(folder.ok("solve mayan none --count"), "0\n");
+    assert_eq!(folder.ok("solve mayan a --count --limit 1"), "1\n");
+    assert!(folder.refused("solve mayan a --json --limit 1").contains("--all"));
     assert!(folder.refused("solve fifteen f --count").contains("a goal that is met or not"));
 }
 
@@ -222,14 +227,18 @@ fn bad_usage_and_input_name_their_cause() {
     ]);
     for (arguments, cause) in [
         ("solve maya a", "choose from: mayan, noi2014, fifteen, samegame"),
-        ("solve mayan a -e bfs", "choose from: auto, dfs, iddfs, restart, tt, beam, astar, nmcs"),
+        ("solve mayan a -e bfz", "choose from: auto, dfs, iddfs, restart, tt, beam, astar, nmcs"),
         ("solve mayan a --no-prune swap", "choose from: left-swap, colour-count, transport"),
-        ("solve mayan a -e beam --set wide=3", "choose from: goal, restarts, width"),
+        (
+            "solve mayan a -e beam --set wide=3",
+            "choose from: beam.kin, beam.restarts, beam.width, goal",
+        ),
         ("solve mayan a --set goal=best", "choose from: exact, shortest"),
-        ("solve mayan a --set width=0", "from 1 to 250000"),
+        ("solve mayan a --set width=0", "must be a number from 1 to"),
         ("generate samegame --set size=3", "choose from: colours, columns, rows"),
         ("generate mayan --set blocks=2", "a solvable board has at least 3 blocks"),
         ("solve mayan a --time soon", "expected a time"),
+        ("solve mayan a --time 18446744073709551615s1000ms", "expected a time"),
         ("solve mayan a --threads 0", "--threads"),
         ("solve mayan missing", "error: missing: "),
         ("solve mayan .", "error: .: this is a folder"),

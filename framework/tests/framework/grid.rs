@@ -169,13 +169,13 @@ fn a_line_comes_just_as_it_stands() {
 
 #[test]
 fn a_grid_of_characters_keeps_its_spaces_and_finds_its_title() {
-    let text =
-        "; ###\n; One\n\n ##\n#\u{a0}.# ; note\n\n; x\n###\nTitle: Two\nBy me\n\n#\t#\n; Three\n";
-    let mut reader = Reader::new(text.as_bytes());
-    reader.comment_mark(';');
-    for (cells, rows, title) in
-        [(" ## # .#", 2, "One"), ("###", 1, "Two"), ("#       #", 1, "Three")]
-    {
+    for (text, cells, rows, title) in [
+        ("; ###\n; One\n\n ##\n#\u{a0}.# ; note\n\n; x\n###\n", " ## # .#", 2, "One"),
+        ("; x\n###\nTitle: Two\nBy me\n\n#", "###", 1, "Two"),
+        ("#\t#\n; Three\n", "#       #", 1, "Three"),
+    ] {
+        let mut reader = Reader::new(text.as_bytes());
+        reader.comment_mark(';');
         let grid = reader.character_grid(|line| line.contains('#')).unwrap();
         assert_eq!((String::from_iter(grid.cells()).as_str(), grid.rows()), (cells, rows));
         assert_eq!(reader.title(), Some(title));

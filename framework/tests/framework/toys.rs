@@ -1,7 +1,5 @@
 //! Small problems on which the right result is easy to work out apart from the engines.
 
-use std::time::Duration;
-
 use gridseek::{Context, Engine, Goal, Length, Next, Objective, Problem, Pruner, Repeats, Score};
 use gridseek::{State, Step, Verdict};
 
@@ -18,8 +16,6 @@ pub struct Maze {
     pub ends: Vec<usize>,
     /// The node whose move list ends early, if any.
     pub partial_at: Option<usize>,
-    /// Whether listing takes long enough for threads to start and interleave.
-    pub slow: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -40,11 +36,7 @@ impl State for Walker {
         0
     }
 
-    fn next(&self, maze: &Maze, cursor: &mut usize, context: &mut Context<()>) -> Next<Edge> {
-        if maze.slow {
-            std::thread::sleep(Duration::from_micros(100));
-            context.meter.scanned(1 << 20);
-        }
+    fn next(&self, maze: &Maze, cursor: &mut usize, _: &mut Context<()>) -> Next<Edge> {
         *cursor += 1;
         match maze.edges.iter().filter(|edge| edge.0 == self.node).nth(*cursor - 1) {
             _ if maze.partial_at == Some(self.node) => Next::Partial,

@@ -95,7 +95,9 @@ impl Tiles {
         self.blank = to as u8;
     }
 
-    #[inline(always)]
+    /// Look-ups wait for memory anyway. Kept apart, they leave the search loop its registers.
+    #[cold]
+    #[inline(never)]
     fn look_up_after(&self, lookups: &Lookups, step: Step) -> Score {
         let (tile, way) = (self.cells[step.cell()], step.direction().opposite());
         lookups
@@ -104,7 +106,8 @@ impl Tiles {
     }
 
     /// For the tile in the cell `from`, which goes this `way`.
-    #[inline(always)]
+    #[cold]
+    #[inline(never)]
     fn update_estimate(&mut self, lookups: &Lookups, from: usize, way: Direction) -> Score {
         let changes = lookups.changes(&self.cells, self.cells[from & 31], way, self.blank);
         lookups.update(&mut self.estimate, changes);

@@ -1,7 +1,8 @@
 //! The rules, the laws and the lengths of answers.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
+use gridseek::tables::Tables;
 use gridseek::{Engine, Puzzle, Search, Settings, Status, conformance};
 use gridseek_fifteen::Fifteen;
 
@@ -22,32 +23,62 @@ fn obeys_the_laws() {
     }
 }
 
-#[test]
-fn lengths_are_those_of_a_breadth_first_search() {
-    let mut queue = vec![Vec::from_iter(0..16usize)];
-    let mut distances = HashMap::from([(queue[0].clone(), 0)]);
-    for done in 0..60_000 {
-        let (board, distance) = (queue[done].clone(), distances[&queue[done]]);
+/// The first so many boards that a breadth-first search reaches from `goal`, with their distances.
+fn nearest(goal: &[usize], columns: usize, count: usize) -> Vec<(String, i64)> {
+    let (mut queue, mut seen) = (vec![(goal.to_vec(), 0)], HashSet::from([goal.to_vec()]));
+    for done in 0..count {
+        let (board, distance) = queue[done].clone();
         let blank = board.iter().position(|&tile| tile == 0).unwrap();
-        for to in (0..16usize)
-            .filter(|to| (to / 4).abs_diff(blank / 4) + (to % 4).abs_diff(blank % 4) == 1)
-        {
+        let apart = |to: usize| {
+            (to / columns).abs_diff(blank / columns) + (to % columns).abs_diff(blank % columns)
+        };
+        for to in (0..board.len()).filter(|&to| apart(to) == 1) {
             let mut next = board.clone();
             next.swap(blank, to);
-            distances.entry(next.clone()).or_insert_with(|| {
-                queue.push(next);
-                distance + 1
-            });
+            queue.extend(seen.insert(next.clone()).then_some((next, distance + 1)));
         }
     }
-    for board in queue.iter().step_by(997) {
-        let fifteen =
-            read(&board.iter().map(|tile| format!("{tile} ")).collect::<String>(), "blank-first")
-                .unwrap();
-        for engine in [Engine::Iddfs, Engine::Tt, Engine::Astar] {
-            let outcome = Search::new(engine).solve(&fifteen).unwrap();
-            assert_eq!((outcome.status, outcome.score), (Status::Optimal, Some(distances[board])));
-        }
+    let text = |board: &[usize]| board.iter().map(|tile| format!("{tile} ")).collect();
+    queue[..count].iter().map(|(board, distance)| (text(board), *distance)).collect()
+}
+
+fn assert_lengths(boards: &[(String, i64)], every: usize, settings: &Settings, engine: Engine) {
+    let search = Search::new(engine).tables(&Tables::new());
+    for (board, distance) in boards.iter().step_by(every) {
+        let outcome = search.solve(&Fifteen::read(board.as_bytes(), settings).unwrap()).unwrap();
+        assert_eq!((outcome.status, outcome.score), (Status::Optimal, Some(*distance)), "{board}");
+    }
+}
+
+#[test]
+fn lengths_are_those_of_a_breadth_first_search() {
+    let boards = nearest(&Vec::from_iter(0..16), 4, 60_000);
+    for engine in [Engine::Iddfs, Engine::Tt, Engine::Astar] {
+        assert_lengths(&boards, 997, &Settings::new().with("goal", "blank-first"), engine);
+    }
+}
+
+#[test]
+fn tables_keep_the_lengths_of_all_3_x_3_boards() {
+    let boards = nearest(&[1, 2, 3, 4, 5, 6, 7, 8, 0], 3, 181_440);
+    assert_lengths(&boards, 1, &Settings::new(), Engine::Auto);
+}
+
+#[test]
+fn tables_keep_the_lengths_of_other_shapes_and_goals() {
+    for (goal, columns, tiles) in [
+        ("spiral", 3, vec![1, 2, 3, 8, 0, 4, 7, 6, 5]),
+        ("blank-last", 2, vec![1, 2, 3, 4, 5, 6, 7, 0]),
+        ("blank-first", 4, Vec::from_iter(0..12)),
+        ("blank-first", 5, Vec::from_iter(0..25)),
+    ] {
+        let settings = Settings::new().with("goal", goal).with("columns", columns);
+        assert_lengths(
+            &nearest(&tiles, columns, 20_000),
+            97,
+            &settings.with("tables", "small"),
+            Engine::Auto,
+        );
     }
 }
 
@@ -68,8 +99,8 @@ fn bad_tiles_and_bad_steps_are_named() {
         "line 2, column 1: the tile 2 is repeated"
     );
     assert_eq!(
-        read("16", "blank-last").unwrap_err(),
-        "line 1, column 1: tile 1 of 16 must be from 0 to 15, not 16"
+        read("17 1 2 3\n4 5 6 7\n8 9 10 11\n12 13 14 15", "blank-last").unwrap_err(),
+        "line 1, column 1: tile 1 of 16 must be from 0 to 15, not 17"
     );
     let fifteen = read("1 2 3 4 5 6 7 8 9 10 11 12 13 0 14 15", "blank-last").unwrap();
     let check = |text: &str| {

@@ -92,12 +92,12 @@ pub(crate) fn read_board(reader: &mut Reader, columns: Option<usize>) -> Result<
     };
     let mut lines = vec![Line::new(first)?];
     let width = columns.unwrap_or(lines[0].cells.len());
+    check_width(&lines, width)?;
     let rows = size.or((lines[0].cells.len() > width).then_some(1));
     while rows != Some(lines.len()) && goes_on(reader, &lines, rows.is_some())? {
         lines.extend(reader.row(most)?.map(Line::new).transpose()?);
         check_width(&lines, width)?;
     }
-    check_width(&lines, width)?;
     let cells: Vec<Cell> = lines.iter().flat_map(|line| &line.cells).copied().collect();
     let grid = Grid::new(cells.len() / width, width, cells);
     check_cells(&grid, |pos| &lines[pos.row.min(lines.len() - 1)].end)?;

@@ -29,6 +29,8 @@ pub(crate) fn length_for(request: &Request, wanted: usize) -> usize {
 /// How a snake keeps to the rim of the board.
 pub(super) struct Rim {
     pub starts: Vec<Cell>,
+    /// It enters no cell with a lower number.
+    pub first_cell: Cell,
     pub remoteness: Remoteness,
     /// Whether a path may be played, given its footprints too.
     pub allows: fn(&Board, &[Cell], &[bool]) -> bool,
@@ -94,8 +96,13 @@ fn wriggle(
         (rim.is_some(), rim.map_or_else(|| request.patch_of(4), |rim| rim.starts.clone()));
     let gridseek::Context { scratch, rng, meter, .. } = &mut *request.context;
     let start = vec![starts[rng.below(starts.len())]];
-    let mut snake =
-        Snake::new(board, |cell| board.digit(cell) != BLANK, scratch.footprints(board), start);
+    let first_cell = rim.map_or(0, |rim| rim.first_cell);
+    let mut snake = Snake::new(
+        board,
+        |cell| cell >= first_cell && board.digit(cell) != BLANK,
+        scratch.footprints(board),
+        start,
+    );
     snake.remoteness = rim.map(|rim| rim.remoteness);
     let (hasher, mut tested) = (RandomState::new(), HashSet::new());
     let (mut misses, mut drops) = (0, 0);

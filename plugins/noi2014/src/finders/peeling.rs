@@ -18,7 +18,9 @@ fn applies(&Request { scoring, board, .. }: &Request) -> bool {
 fn find(request: &mut Request) {
     let length =
         request.scoring.prime_length(request.board).max(request.scoring.longest.min(SHORT));
-    let rim = Rim { starts: rim(request), remoteness, allows: leaves_it_sound };
+    let starts = rim(request);
+    let first_cell = request.board.cell(first_column(request.board, &starts, length), 0);
+    let rim = Rim { starts, first_cell, remoteness, allows: leaves_it_sound };
     long_primes::search(request, length, Some(&rim));
     // Each further length would give the beam one more layer to search.
     let longest = request.longest_found();
@@ -43,6 +45,17 @@ fn rim(request: &mut Request) -> Vec<Cell> {
     let furthest = tops.iter().map(|&cell| remoteness(board, cell)).max();
     tops.retain(|&cell| Some(remoteness(board, cell)) == furthest);
     tops
+}
+
+/// The leftmost column that a path may enter. Paths that roamed further would shave a strip down to
+/// its neck, where hardly any fits.
+fn first_column(board: &Board, starts: &[Cell], length: usize) -> usize {
+    let (last, mut cells) = (board.place(starts[0]).0, 0);
+    let has_room = |&column: &usize| {
+        cells += board.height(column);
+        column + NECK <= last + 1 && cells >= 4 * length
+    };
+    (0..=last).rev().find(has_room).unwrap_or(0)
 }
 
 /// Whether a move would leave neither a neck nor a column of one digit.

@@ -29,8 +29,10 @@ const LONG_PRIMES: u8 = 5;
 const SHORT_PALINDROMES: u8 = 6;
 const SHORT_PRIMES: u8 = 7;
 
-/// The cells that peeling leaves. For each unit of effort, twice as many can be cleared without it.
+/// The cells that peeling leaves.
 const CORE: usize = 64;
+/// The cells that the guide can clear without peeling, for each unit of effort.
+const PLANNED: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {
@@ -153,8 +155,9 @@ impl Case<'_, '_> {
 
     /// Whether the board must be cleared, and is larger than this effort can plan for.
     fn is_beyond_the_core(&self) -> bool {
-        let Request { scoring, effort, .. } = *self.request;
-        scoring.rules.halving && scoring.cells / effort > 2 * CORE && self.left() > CORE
+        let Request { scoring, effort, is_quick, .. } = *self.request;
+        let planned = if is_quick { 2 * CORE } else { PLANNED * effort };
+        scoring.rules.halving && scoring.cells > planned && self.left() > CORE
     }
 
     fn is_endgame(&self) -> bool {

@@ -61,6 +61,17 @@ fn no_column_of_a_wide_board_is_left_standing() {
 }
 
 #[test]
+fn a_long_strip_is_cleared() {
+    // Peeling earns 9 points for 8 cells.
+    assert!(solve("rows=8 columns=300 k=2400", 10_000_000).1 > 2400);
+}
+
+#[test]
+fn a_board_of_few_digits_gets_a_whole_game_at_once() {
+    assert!(solve("rows=100 columns=100 k=10000 l_max=30 f=0 digits=123", 3_000_000).1 > 16_000);
+}
+
+#[test]
 fn palindromic_primes_beat_the_longest_primes() {
     // Primes alone give at most 12 * 65 + 17.
     assert!(solve("c1=2 c2=2 f=0", 3_000_000).1 > 950);

@@ -1,0 +1,50 @@
+//! The rules, the forms of a board, and the laws.
+
+use gridseek::{Engine, Puzzle, Search, Settings, Status, conformance};
+use gridseek_rushhour::RushHour;
+
+/// `C` must make way for `B`, which stands before `A`.
+const JAM: &str = "oooBoo oooBoo AAoBoo oooooo oooooo oooCCo";
+const WALLED: &str = "oooooo oooooo AAooxo oooooo oooooo BBoooo";
+
+fn read(text: &str) -> Result<RushHour, String> {
+    RushHour::read(text.as_bytes(), &Settings::new()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn obeys_the_laws() {
+    let mut instances =
+        conformance::generate::<RushHour>(&Settings::new().with("vehicles", 5), 6).unwrap();
+    instances.extend([JAM, WALLED].map(String::from));
+    conformance::check::<RushHour>(&Settings::new(), &instances).unwrap();
+}
+
+#[test]
+fn a_slide_of_any_length_is_one_move() {
+    let solve = |text| Search::new(Engine::Auto).solve(&read(text).unwrap()).unwrap();
+    assert_eq!((solve(JAM).status, solve(JAM).score), (Status::Optimal, Some(3)));
+    assert_eq!(solve(WALLED).status, Status::Infeasible);
+}
+
+#[test]
+fn a_board_may_be_one_word_or_six_rows_or_a_row_of_the_database() {
+    let word = JAM.replace(' ', "");
+    for text in [format!("03 {word} 44"), JAM.replace(' ', "\r\n").replace('o', ".")] {
+        assert_eq!(read(&text), read(&word));
+    }
+    assert!(read(&word.replace("CC", "Co")).unwrap_err().contains("C is no straight vehicle"));
+    assert!(read(&word.replace('A', "o")).unwrap_err().contains("there must be a vehicle A"));
+}
+
+#[test]
+fn a_broken_rule_is_named_with_its_move() {
+    let jam = read(JAM).unwrap();
+    let check = |text: &str| {
+        jam.check(&jam.read_answer(text.as_bytes()).unwrap().unwrap())
+            .map_err(|why| why.to_string())
+    };
+    assert_eq!(check("C+1 B+3 A+4"), Ok(3));
+    assert_eq!(check("B+3").unwrap_err(), "move 1: B is blocked");
+    assert_eq!(check("C+1 D+1").unwrap_err(), "move 2: there is no vehicle D");
+    assert_eq!(check("C+1 B+3 A+3").unwrap_err(), "A does not end at the right edge");
+}

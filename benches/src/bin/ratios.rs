@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use gridseek::{Engine, Puzzle, Search, Settings};
-use gridseek_benches::{corpus, hand_written, instances, peer, read};
+use gridseek_benches::{corpus, hand_written, instances, peer, read, rush_hour};
 use gridseek_fifteen::Fifteen;
 use gridseek_mayan::Mayan;
 use gridseek_samegame::SameGame;
@@ -17,7 +17,10 @@ use gridseek_samegame::SameGame;
 #[derive(Parser)]
 struct Arguments {
     /// The C++ source of a Mayan solver that reads standard input; it is built with `g++ -O2`
-    baseline: PathBuf,
+    mayan: PathBuf,
+    /// The same for the fifteen puzzle: given the argument `555`, it builds three tables of five
+    /// tiles, and solves a board for each line
+    fifteen: PathBuf,
     /// The two sides take turns this many times, and each counts its fastest: noise only slows
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
@@ -30,7 +33,7 @@ const KORF: [usize; 3] = [2, 4, 8];
 type Side<'a> = &'a dyn Fn() -> Result<f64>;
 
 fn main() -> Result<()> {
-    let Arguments { baseline, rounds } = Arguments::parse();
+    let Arguments { mayan, fifteen: with_tables, rounds } = Arguments::parse();
     let row = |work: &str, against: &str, unit: &str, ours: Side, theirs: Side| -> Result<()> {
         let costs = (0..rounds).map(|_| Ok([ours()?, theirs()?])).collect::<Result<Vec<_>>>()?;
         let [ours, theirs] = [0, 1].map(|side| range(costs.iter().map(|pair| pair[side])).0);
@@ -40,7 +43,8 @@ fn main() -> Result<()> {
         );
         Ok(())
     };
-    let (gridseek, baseline) = build(&baseline)?;
+    let (gridseek, baseline) = (build_gridseek()?, compile(&mayan, "baseline-mayan")?);
+    let with_tables = compile(&with_tables, "baseline-fifteen")?;
     println!("| Work | Against | gridseek | The other | Times as fast | In single rounds |");
     println!("|---|---|--:|--:|--:|--:|");
 
@@ -52,7 +56,30 @@ fn main() -> Result<()> {
         row(&work, &against, "ms", &|| ours(set), &|| theirs(their_set))?;
     }
 
-    let boards = korf()?;
+    let (folder, all_boards) = (tempfile::tempdir()?, korf(1..=100)?);
+    let (file, cache) = (folder.path().join("boards"), folder.path().join("cache"));
+    fs::write(&file, String::from_iter(all_boards.iter().map(|board| line(board.0) + "\n")))?;
+    let ours = |tables: &str, cache: &Path| {
+        let mut command = Command::new(&gridseek);
+        command.args(["solve", "fifteen", "--threads", "1", "--set", "goal=blank-first"]);
+        let (output, cost) = timed(command.args(["--set", tables, "--cache"]).arg(cache), &file)?;
+        let lengths = output.split(|&byte| byte == b'\n').map(|steps| steps.len() as i32);
+        ensure!(lengths.take(100).eq(all_boards.iter().map(|board| board.1)), "a wrong length");
+        Ok(cost)
+    };
+    let theirs = || Ok(timed(Command::new(&with_tables).arg("555"), &file)?.1);
+    let (against, none) = ("the C++ solver with tables", Path::new("none"));
+    row("Korf's 100, `--cache none`", against, "ms", &|| ours("tables=auto", none), &theirs)?;
+    ours("tables=large", &cache)?;
+    let large = || ours("tables=large", &cache);
+    row("Korf's 100, `tables=large`, cached", against, "ms", &large, &theirs)?;
+
+    let file = corpus("rushhour/rush_18k.txt")?;
+    let arguments = ["solve", "rushhour", "--threads", "1"];
+    let ours = || Ok(timed(Command::new(&gridseek).args(arguments), &file)?.1);
+    row("Rush Hour, 18,068 boards", "a hand-written search", "ms", &ours, &|| rush_hour(&file))?;
+
+    let boards = korf(KORF)?;
     let per_node = |solve: &dyn Fn([u8; 16]) -> Result<(i32, u64)>, same_nodes: bool| {
         let (start, mut total) = (Instant::now(), 0);
         for &(tiles, length, nodes) in &boards {
@@ -105,51 +132,58 @@ fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
     values.fold((f64::INFINITY, 0.0), |(low, high), value| (low.min(value), high.max(value)))
 }
 
-/// Builds the two programs, beside this one.
-fn build(baseline: &Path) -> Result<(PathBuf, PathBuf)> {
-    let beside = |name: &str| Ok::<_, anyhow::Error>(std::env::current_exe()?.with_file_name(name));
-    let cargo = Command::new(env!("CARGO"))
-        .args(["build", "--release", "--quiet", "--bin", "gridseek"])
-        .status()?;
-    let compiler = Command::new("g++")
-        .args(["-O2", "-w", "-o"])
-        .arg(beside("baseline")?)
-        .arg(baseline)
-        .status()
-        .context("g++")?;
-    ensure!(cargo.success() && compiler.success(), "a build failed");
-    Ok((beside("gridseek")?, beside("baseline")?))
+fn beside_this_program(name: &str) -> Result<PathBuf> {
+    Ok(std::env::current_exe()?.with_file_name(name))
 }
 
-/// The milliseconds for one process on each board of a set.
+fn build_gridseek() -> Result<PathBuf> {
+    let arguments = ["build", "--release", "--quiet", "--bin", "gridseek"];
+    ensure!(Command::new(env!("CARGO")).args(arguments).status()?.success(), "a build failed");
+    beside_this_program("gridseek")
+}
+
+fn compile(source: &Path, name: &str) -> Result<PathBuf> {
+    let program = beside_this_program(name)?;
+    let status = Command::new("g++").args(["-O2", "-w", "-o"]).args([&program, source]).status();
+    ensure!(status.context("g++")?.success(), "{} does not build", source.display());
+    Ok(program)
+}
+
+/// The output of a whole process that reads `input`, and its milliseconds.
+fn timed(command: &mut Command, input: &Path) -> Result<(Vec<u8>, f64)> {
+    let (input_file, start) = (File::open(input)?, Instant::now());
+    let output = command.stdin(input_file).stderr(Stdio::null()).output()?;
+    ensure!(output.status.success(), "{command:?} failed on {}", input.display());
+    Ok((output.stdout, start.elapsed().as_secs_f64() * 1e3))
+}
+
+/// The milliseconds for one process on each Mayan board of a set.
 fn processes(program: &Path, arguments: &[&str], set: &str, must_be_right: bool) -> Result<f64> {
-    let run = |board: &Path| {
-        Command::new(program)
-            .args(arguments)
-            .stdin(File::open(board)?)
-            .stderr(Stdio::null())
-            .output()
-    };
+    let run = |board: &Path| timed(Command::new(program).args(arguments), board);
     // The other side has just had the caches.
     run(&corpus("mayan/official/01.in")?)?;
-    let mut elapsed = Duration::ZERO;
-    for board in instances(&format!("mayan/{set}"))? {
-        let start = Instant::now();
-        let output = run(&board)?;
-        elapsed += start.elapsed();
-        let is_right = output.stdout == fs::read(board.with_extension("ans"))?;
-        ensure!(
-            output.status.success() && (is_right || !must_be_right),
-            "{} failed on {}",
-            program.display(),
-            board.display()
-        );
-    }
-    Ok(elapsed.as_secs_f64() * 1e3)
+    let cost = |board: &PathBuf| {
+        let (output, cost) = run(board)?;
+        let is_right = output == fs::read(board.with_extension("ans"))?;
+        ensure!(is_right || !must_be_right, "a wrong answer to {}", board.display());
+        Ok(cost)
+    };
+    instances(&format!("mayan/{set}"))?.iter().map(cost).sum()
 }
 
-/// The tiles, the length and the node count of each instance in `KORF`.
-fn korf() -> Result<Vec<([u8; 16], i32, u64)>> {
+/// The milliseconds of the hand-written search, on lines that give a length and then a board.
+fn rush_hour(file: &Path) -> Result<f64> {
+    let (start, mut solver) = (Instant::now(), rush_hour::Solver::default());
+    for line in fs::read_to_string(file)?.lines() {
+        let mut words = line.split_whitespace();
+        let (length, board) = words.next().zip(words.next()).context("a line has no board")?;
+        ensure!(solver.solve(board.as_bytes()) == Some(length.parse()?), "a wrong length");
+    }
+    Ok(start.elapsed().as_secs_f64() * 1e3)
+}
+
+/// The tiles, the length and the node count of these instances of Korf's set.
+fn korf(numbers: impl IntoIterator<Item = usize>) -> Result<Vec<([u8; 16], i32, u64)>> {
     let table = fs::read_to_string(corpus("fifteen/korf100.tsv")?)?;
     let row = |number: usize| {
         let line = table.lines().nth(number).context("Korf's table is too short")?;
@@ -157,10 +191,14 @@ fn korf() -> Result<Vec<([u8; 16], i32, u64)>> {
         ensure!(numbers.len() == 19, "a row of Korf's table is malformed");
         Ok((std::array::from_fn(|cell| numbers[1 + cell] as u8), numbers[17] as i32, numbers[18]))
     };
-    KORF.into_iter().map(row).collect()
+    numbers.into_iter().map(row).collect()
+}
+
+fn line(tiles: [u8; 16]) -> String {
+    tiles.map(|tile| tile.to_string()).join(" ")
 }
 
 fn fifteen(tiles: [u8; 16]) -> Result<Fifteen> {
-    let text = tiles.map(|tile| tile.to_string()).join(" ");
-    Ok(Fifteen::read(text.as_bytes(), &Settings::new().with("goal", "blank-first"))?)
+    let settings = Settings::new().with("goal", "blank-first").with("tables", "none");
+    Ok(Fifteen::read(line(tiles).as_bytes(), &settings)?)
 }

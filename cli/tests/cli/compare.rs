@@ -233,8 +233,8 @@ fn stored_records_of_format_1_open_whole() {
     assert_eq!(
         Vec::from_iter(csv.lines().skip(1)),
         [
-            "noi2014,game.in,5c1f00aa93d2be47,beam,false,,,0,1,10,,536870912,feasible,time,180,200,0,5000000,500000,2.5,10,1048576,,,,",
-            "mayan,board.in,b7a0c3e19f6d2845,tt,true,goal=exact,transport,3,2,,9000,1048576,infeasible,finished,,,,800,1600,,0.5,4096,,,,",
+            "noi2014,game.in,5c1f00aa93d2be47,beam,false,,,0,1,10,,536870912,feasible,time,180,200,0,5000000,500000,2.5,10,1048576,,,,0",
+            "mayan,board.in,b7a0c3e19f6d2845,tt,true,goal=exact,transport,3,2,,9000,1048576,infeasible,finished,,,,800,1600,,0.5,4096,,,,0",
         ]
     );
 }

@@ -24,8 +24,11 @@ pub(crate) fn read_board(reader: &mut Reader, columns: Option<usize>) -> Result<
         count += row.words.len();
         lines.extend(Some(row.words).filter(|words| !is_rule(words)));
     }
-    let readings = (1..=lines.len()).rev().map(|end| (end, interpret(&lines[..end], columns)));
-    let Some((end, (board, labels))) = { readings }.find_map(|(end, it)| Some((end, it?))) else {
+    let reading = |end: usize| {
+        let (board, labels) = interpret(&lines[..end], columns)?;
+        (!goes_on(&board, &lines[end - 1..])).then_some((end, board, labels))
+    };
+    let Some((end, board, labels)) = (1..=lines.len()).rev().find_map(reading) else {
         return Err(diagnose(reader, &lines, columns));
     };
 
@@ -45,6 +48,15 @@ pub(crate) fn read_board(reader: &mut Reader, columns: Option<usize>) -> Result<
         reader.warn("the numbers after the sixteen tiles are taken for notes, and passed over");
     }
     Ok(board)
+}
+
+/// Whether `board`, which ends with the first of `lines`, is only the top of a larger one that has a
+/// mistake further down.
+fn goes_on(board: &Grid<u8>, lines: &[Vec<Word>]) -> bool {
+    let [last, next, ..] = lines else { return false };
+    let is_too_large = |word| tile(word).is_some_and(|tile| tile > board.cells().len());
+    let is_next_row = next[0].line == last[0].line + 1 && next.len() > 1;
+    is_next_row && last.len() == board.columns() && next.iter().any(is_too_large)
 }
 
 /// A line of a table that holds no data, such as `+---+---+`.

@@ -102,6 +102,11 @@ fn bad_tiles_and_bad_steps_are_named() {
         read("17 1 2 3\n4 5 6 7\n8 9 10 11\n12 13 14 15", "blank-last").unwrap_err(),
         "line 1, column 1: tile 1 of 16 must be from 0 to 15, not 17"
     );
+    // The first two rows alone would be a board.
+    assert_eq!(
+        read("1 2 3\n4 0 5\n7 7 6", "blank-last").unwrap_err(),
+        "line 3, column 3: the tile 7 is repeated"
+    );
     let fifteen = read("1 2 3 4 5 6 7 8 9 10 11 12 13 0 14 15", "blank-last").unwrap();
     let check = |text: &str| {
         fifteen

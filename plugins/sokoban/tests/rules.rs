@@ -108,6 +108,6 @@ fn an_answer_is_scored_by_the_metric() {
             .check(&level.read_answer(text.as_bytes()).unwrap().unwrap())
             .map_err(|why| why.move_number)
     };
-    assert_eq!((check("pushes", "uLrR"), check("moves", "uL2r")), (Ok(2), Ok(4)));
+    assert_eq!((check("pushes", "uLrR"), check("moves", "ul2r")), (Ok(2), Ok(4)));
     assert_eq!((check("pushes", "uLL"), check("pushes", "uL")), (Err(Some(3)), Err(None)));
 }

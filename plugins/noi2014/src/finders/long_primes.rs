@@ -44,7 +44,7 @@ pub(super) fn search(request: &mut Request, wanted_length: usize, rim: Option<&R
             || scoring.rules.halving && request.board.left <= length + 32)
         && scoring.turns > request.board.moves + 1;
     let extra = if length <= WORD_DIGITS { request.effort.ilog2() as usize } else { 0 };
-    let usual = if rim.is_some() { 4 } else { 1 };
+    let usual = if rim.is_some() && !request.is_quick { 4 } else { 1 };
     for attempt in 0..if is_endgame { 8 + 4 * extra } else { usual + extra } {
         let shorter = if is_endgame && attempt % 2 == 1 {
             request.context.rng.below(length - scoring.shortest + 1)
@@ -65,7 +65,11 @@ pub(super) fn search(request: &mut Request, wanted_length: usize, rim: Option<&R
                 break;
             }
         }
-        best.into_iter().for_each(|path| request.keep(path));
+        match best {
+            Some(path) => request.keep(path),
+            None if rim.is_some() && request.found.is_empty() => return,
+            None => {}
+        }
     }
 }
 

@@ -36,7 +36,7 @@ const PLANNED: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {
-    /// No other finder runs, except in a playout: if it finds nothing, this line is best given up.
+    /// No other finder runs, except late in a playout: if it finds nothing, the line is best given up.
     Sole,
     /// If it finds anything, no other finder runs.
     Alone,
@@ -95,8 +95,8 @@ impl Finders {
                 request.patch_size =
                     case.patch_size(number).saturating_mul(widening).min(MAX_PATCH);
                 let before = request.found.len();
-                let is_the_end =
-                    self.call(number, request) && scope == Scope::Sole && !request.is_quick;
+                let may_stray = request.is_quick && request.board.left <= PLANNED;
+                let is_the_end = self.call(number, request) && scope == Scope::Sole && !may_stray;
                 let has_moves = request.is_complete || !request.found.is_empty();
                 if is_the_end || has_moves && matches!(scope, Scope::Sole | Scope::Alone) {
                     return;
@@ -153,11 +153,13 @@ impl Case<'_, '_> {
         self.request.scoring.longest.min(self.left())
     }
 
-    /// Whether the board must be cleared, and is larger than this effort can plan for.
+    /// Whether the board must be cleared, and is larger than this effort can plan for. A long strip is
+    /// as hard as a far larger square, since it can break at any column.
     fn is_beyond_the_core(&self) -> bool {
-        let Request { scoring, effort, is_quick, .. } = *self.request;
+        let Request { scoring, board, effort, is_quick, .. } = *self.request;
+        let size = scoring.cells.max(board.columns().saturating_pow(2) / 16);
         let planned = if is_quick { 2 * CORE } else { PLANNED * effort };
-        scoring.rules.halving && scoring.cells > planned && self.left() > CORE
+        scoring.rules.halving && size > planned && self.left() > CORE
     }
 
     fn is_endgame(&self) -> bool {

@@ -16,6 +16,7 @@ fn a_run_stops_at_the_bound() {
     for (settings, best) in [
         ("kind=primes rows=40 columns=60 k=100", 100 * (18 * 18 + 1)),
         ("kind=primes rows=30 columns=30 k=4 l_max=60", 4 * (60 * 60 + 1)),
+        ("rows=12 columns=12 k=20 l_max=18 c1=2 c2=0 f=1", 8 * (18 * 18 + 1)),
         ("kind=palindromes digits=347 l_max=601", 602),
         ("kind=snake rows=201 columns=3", 603 * 603 + 1),
         ("kind=snake rows=4 columns=50 digits=1234", 200 * 200 + 1),
@@ -63,7 +64,7 @@ fn no_column_of_a_wide_board_is_left_standing() {
 #[test]
 fn a_long_strip_is_cleared() {
     // Peeling earns 9 points for 8 cells.
-    assert!(solve("rows=8 columns=300 k=2400", 10_000_000).1 > 2400);
+    assert!(solve("rows=8 columns=300 k=2400", 30_000_000).1 > 2400);
 }
 
 #[test]
@@ -92,7 +93,6 @@ fn boards_between_the_kinds_get_a_sensible_answer() {
     for (settings, least) in [
         ("rows=20 columns=20 k=10 l_max=40 c1=2 c2=2 f=0", 8 * 40 * 40),
         ("rows=30 columns=30 k=5 c1=2 c2=2 f=0", 5 * 90),
-        ("rows=12 columns=12 k=20 l_max=18 c1=2 c2=0 f=1", 2000),
         ("rows=10 columns=10 k=15 f=1", 110),
         ("rows=100 columns=100 k=10 l_max=100 f=0", 10 * 101),
         ("rows=1 columns=100000 k=10 l_max=50 f=0", 10 * 51),

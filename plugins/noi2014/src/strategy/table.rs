@@ -153,13 +153,16 @@ impl Case<'_, '_> {
         self.request.scoring.longest.min(self.left())
     }
 
-    /// Whether the board must be cleared, and is larger than this effort can plan for. A long strip is
-    /// as hard as a far larger square, since it can break at any column.
+    /// Whether the board must be cleared, and is harder than this effort can plan for. Long paths cut
+    /// off more islands, and a long strip can break at any column.
     fn is_beyond_the_core(&self) -> bool {
         let Request { scoring, board, effort, is_quick, .. } = *self.request;
         let size = scoring.cells.max(board.columns().saturating_pow(2) / 16);
-        let planned = if is_quick { 2 * CORE } else { PLANNED * effort };
-        scoring.rules.halving && size > planned && self.left() > CORE
+        let is_prime = self.style.ordinary.is_prime;
+        let length = if is_prime { scoring.prime_length(board) } else { scoring.even_share(board) };
+        let hardness = size.saturating_mul((length / 2).max(1));
+        let is_too_hard = size > 2 * CORE && (is_quick || hardness > PLANNED * effort);
+        scoring.rules.halving && is_too_hard && self.left() > CORE
     }
 
     fn is_endgame(&self) -> bool {

@@ -243,7 +243,7 @@ fn dominates<M: Model>(model: &M, standing: &Standing, known: Visit, later: Visi
             // Having paid less need not end in less, so only an earlier line may stand in.
             Goal::First | Goal::FirstLeastCost => standing.follows(known.stamp),
             // An earlier pass stopped short, so it only shows that a poorer line is not needed.
-            _ => known.earned > later.earned || standing.shares_pass(known.stamp),
+            _ => standing.shares_pass(known.stamp) || known.earned > later.earned,
         }
 }
 

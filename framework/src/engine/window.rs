@@ -63,9 +63,7 @@ impl Window {
     #[inline(always)]
     pub fn reaches(&mut self, moves: u32) -> bool {
         moves <= self.cap || {
-            if moves <= self.horizon {
-                self.next_cap = self.next_cap.min(moves);
-            }
+            self.next_cap = self.next_cap.min(if moves <= self.horizon { moves } else { u32::MAX });
             false
         }
     }

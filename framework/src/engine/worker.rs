@@ -151,6 +151,14 @@ impl<'a, M: Model> Worker<'a, M> {
         self.switches == Switches::USUAL
     }
 
+    /// For a hot loop that takes this worker's own `model` as an argument. The compiler then knows
+    /// that the rules stay as they are, and reads them once.
+    #[inline(always)]
+    pub fn pin(&mut self, model: &'a M) {
+        debug_assert!(std::ptr::eq(self.model, model));
+        self.model = model;
+    }
+
     /// An empty claim on the memory limit, to grow with what it pays for.
     pub fn claim(&self) -> Claim {
         self.context.meter.budget.memory.claim()

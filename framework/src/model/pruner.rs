@@ -106,6 +106,7 @@ pub trait Pruner<S: State>: Sync {
     }
 
     /// Whether `mv` leads straight back to the state before `previous`, and should be skipped.
+    /// For least cost, it may also lead to a state that a single, cheaper move reaches from there.
     ///
     /// This is the one use of the previous move that stays sound where states are merged. It does
     /// not hold at an exact length, where an answer may need to spend two moves so.

@@ -200,6 +200,13 @@ pub trait State: Clone + Send + Sync + 'static {
             0
         }
     }
+
+    /// A switch that the other methods test for every move, such as whether there are tables. The
+    /// tightest loop of the depth-first engines is compiled for each value, and drops those tests.
+    #[inline(always)]
+    fn switch(_rules: &Self::Rules) -> bool {
+        false
+    }
 }
 
 /// The default of [`State::propose`], for a list that is an iterator.

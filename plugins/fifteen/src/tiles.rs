@@ -95,9 +95,7 @@ impl Tiles {
         self.blank = to as u8;
     }
 
-    /// Look-ups wait for memory anyway. Kept apart, they leave the search loop its registers.
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     fn look_up_after(&self, lookups: &Lookups, step: Step) -> Score {
         let (tile, way) = (self.cells[step.cell()], step.direction().opposite());
         lookups
@@ -106,8 +104,7 @@ impl Tiles {
     }
 
     /// For the tile in the cell `from`, which goes this `way`.
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     fn update_estimate(&mut self, lookups: &Lookups, from: usize, way: Direction) -> Score {
         let changes = lookups.changes(&self.cells, self.cells[from & 31], way, self.blank);
         lookups.update(&mut self.estimate, changes);
@@ -127,6 +124,11 @@ impl State for Tiles {
 
     /// Without going straight back, the shortest way round takes twelve steps.
     const REPEATS: Repeats = Repeats::Rarely;
+
+    #[inline(always)]
+    fn switch(rules: &Rules) -> bool {
+        rules.lookups.is_some()
+    }
 
     #[inline]
     fn cursor(&self, rules: &Rules) -> u32 {

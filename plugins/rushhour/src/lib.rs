@@ -7,7 +7,7 @@ use std::fmt;
 use gridseek::grid::{Direction, Grid, Picture, Pos, Reader, Tile};
 use gridseek::{Collection, Error, Problem, Puzzle, Rng, Score, Setting, Settings, Violation};
 
-use search::{Escape, Jam, Slide};
+use search::{Escape, Jam, SameVehicle, Slide};
 
 const SIDE: usize = 6;
 const EMPTY: char = 'o';
@@ -57,7 +57,7 @@ impl Puzzle for RushHour {
 
     type State = Jam;
     type Objective = Escape;
-    type Pruners = ();
+    type Pruners = (SameVehicle,);
     type Answer = Answer;
 
     /// In Fogleman's database a number stands before each board, and another after it.
@@ -97,9 +97,9 @@ impl Puzzle for RushHour {
         Ok(RushHour(board))
     }
 
-    fn problem(&self) -> Problem<Jam, Escape> {
+    fn problem(&self) -> Problem<Jam, Escape, Self::Pruners> {
         let (lanes, jam) = Jam::new(&self.0);
-        Problem::new(lanes, jam, Escape, ())
+        Problem::new(lanes, jam, Escape, (SameVehicle,))
     }
 
     fn answer(&self, slides: &[Slide]) -> Answer {

@@ -1,9 +1,11 @@
 //! What the engines see: where each vehicle stands in its lane.
 
 use gridseek::grid::Grid;
-use gridseek::{Goal, Objective, SmallState};
+use gridseek::{Goal, Objective, Pruner, Score, SmallState};
 
 use crate::{SIDE, WALL, cells_of};
+
+const COLUMN: u64 = 0x0101_0101_0101_0101;
 
 /// A vehicle's number, and how far it goes right or down.
 pub type Slide = (u8, i8);
@@ -20,6 +22,9 @@ pub(crate) struct Vehicle {
     /// Its cells at the start of its lane, and the bits from one cell of that to the next.
     cells: u64,
     stride: u64,
+    /// The bits from its first cell to the one ahead of it, and those of a lane that starts at bit 0.
+    span: u64,
+    lane: u64,
 }
 
 /// Three bits for each vehicle: its distance from the start of its lane.
@@ -37,15 +42,21 @@ impl Jam {
             let is_across = cells[0].row == cells[1].row;
             let (stride, place) = if is_across { (1, cells[0].column) } else { (8, cells[0].row) };
             jam.0 |= (place as u64) << (3 * lanes.vehicles.len());
+            let (span, lane) = (stride * cells.len() as u64, if is_across { !0 } else { COLUMN });
             let cells = cells.iter().map(bit).sum::<u64>() >> (stride * place as u64);
-            lanes.vehicles.push(Vehicle { letter, cells, stride });
+            lanes.vehicles.push(Vehicle { letter, cells, stride, span, lane });
         }
         (lanes, jam)
     }
 
     #[inline]
+    fn place(self, number: usize) -> u64 {
+        self.0 >> (3 * number) & 7
+    }
+
+    #[inline]
     fn cells(self, number: usize, vehicle: &Vehicle) -> u64 {
-        vehicle.cells << (vehicle.stride * (self.0 >> (3 * number) & 7))
+        vehicle.cells << (vehicle.stride * self.place(number))
     }
 }
 
@@ -57,20 +68,21 @@ impl SmallState for Jam {
     fn moves(&self, lanes: &Lanes) -> impl IntoIterator<Item = Slide> {
         let (jam, vehicles) = (*self, lanes.vehicles.iter().enumerate());
         let taken = vehicles.clone().fold(lanes.walls, |taken, (at, it)| taken | jam.cells(at, it));
-        vehicles.flat_map(move |(number, vehicle)| {
-            let (cells, stride) = (jam.cells(number, vehicle), vehicle.stride);
-            // The nearest cells of its row or column that are taken, behind it and ahead.
-            let lane = if stride == 1 {
-                u64::MAX
-            } else {
-                0x0101_0101_0101_0101 << (cells.trailing_zeros() % 8)
-            };
-            let others = taken & lane & !cells;
-            let behind = (others & (cells - 1)).leading_zeros() + cells.trailing_zeros() - 63;
-            let ahead =
-                (others & !(cells - 1) & !cells).trailing_zeros() + cells.leading_zeros() - 63;
-            let [behind, ahead] = [behind, ahead].map(|bits| (bits >> stride.ilog2()) as i8 - 1);
-            (-behind..ahead).map(move |by| (number as u8, by + i8::from(by >= 0)))
+        let reversed = taken.reverse_bits();
+        // Five bits a vehicle, for the places that it can reach. A branch for each would cost more.
+        let mut targets = vehicles.rev().fold(0_u128, |targets, (number, vehicle)| {
+            let (&Vehicle { stride, span, lane, .. }, place) = (vehicle, jam.place(number));
+            let first = u64::from(jam.cells(number, vehicle).trailing_zeros());
+            let room = |taken: u64| (taken & lane).trailing_zeros() >> (stride / 8 * 3);
+            let (behind, ahead) =
+                (room(reversed >> (63 - first + stride)), room(taken >> (first + span)));
+            let here = 1_u32 << place;
+            targets << 5 | u128::from((here << 1 << ahead) - (here >> behind) - here)
+        });
+        std::iter::from_fn(move || {
+            let target = (targets != 0).then(|| targets.trailing_zeros() as u8)?;
+            targets &= targets - 1;
+            Some((target / 5, (target % 5) as i8 - jam.place(usize::from(target / 5)) as i8))
         })
     }
 
@@ -90,6 +102,25 @@ impl Objective<Jam> for Escape {
 
     #[inline]
     fn is_answer(&self, lanes: &Lanes, jam: &Jam) -> bool {
-        jam.cells(0, &lanes.vehicles[0]) & 0x0101_0101_0101_0101 << SIDE != 0
+        jam.cells(0, &lanes.vehicles[0]) & COLUMN << SIDE != 0
+    }
+
+    /// Once there is an answer, the other moves of its layer need not be played.
+    #[inline]
+    fn bound_after(&self, _: &Lanes, _: &Jam, _: &Slide, moves: u32) -> Option<Score> {
+        Some(Score::from(moves) + 1)
+    }
+}
+
+/// Skips a second move of one vehicle: a single move does the same.
+pub struct SameVehicle;
+
+impl Pruner<Jam> for SameVehicle {
+    const NAME: &'static str = "same-vehicle";
+    const DROPS_ANSWERS: bool = true;
+
+    #[inline]
+    fn undoes(&self, _: &Lanes, previous: &Slide, slide: &Slide) -> bool {
+        previous.0 == slide.0
     }
 }

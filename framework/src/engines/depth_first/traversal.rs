@@ -108,11 +108,13 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
             }
             let (is_usual, table) = (worker.is_usual() && self.depth() > 0, table.as_deref_mut());
             let event = if !O::IS_LISTED || !is_usual {
-                self.run::<true, false>(worker, table)
+                self.run::<true, false, false>(worker, worker.model(), table)
             } else if has_keys {
-                self.run::<true, true>(worker, table)
+                self.run::<true, true, false>(worker, worker.model(), table)
+            } else if M::State::switch(worker.model().rules()) {
+                self.run::<false, true, true>(worker, worker.model(), table)
             } else {
-                self.run::<false, true>(worker, table)
+                self.run::<false, true, false>(worker, worker.model(), table)
             };
             match event {
                 Event::Housekeeping if self.order.is_spent() => return Pause::Yielded,
@@ -134,16 +136,19 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
 
     /// The hot loop. It leaves all that is rare to its caller: without `KEYS` it then calls nothing,
     /// and the compiler can keep its variables in registers. The `USUAL` copy, for below the root
-    /// with every pruner on, tests for neither.
+    /// with every pruner on, tests for neither. A test at the top spares all those below it.
     #[inline(never)]
-    fn run<const KEYS: bool, const USUAL: bool>(
+    fn run<'a, const KEYS: bool, const USUAL: bool, const SWITCH: bool>(
         &mut self,
-        worker: &mut Worker<M>,
+        worker: &mut Worker<'a, M>,
+        model: &'a M,
         mut table: Option<&mut Handle<M>>,
     ) -> Event {
+        worker.pin(model);
         loop {
             if self.frames.len() == self.frames.capacity()
                 || USUAL && (self.frames.is_empty() || !worker.is_usual())
+                || !KEYS && M::State::switch(worker.model().rules()) != SWITCH
             {
                 return Event::Housekeeping;
             }

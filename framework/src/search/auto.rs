@@ -101,7 +101,7 @@ impl ForCost {
         // The wider the gap between answer and bound, the further off the proof. A helper's node can
         // cost as much as twenty of the lead's, so a narrow gap gets very few.
         let gap = best.map(|best| (ceiling - best) as f64 / best.unsigned_abs().max(1) as f64);
-        let share = gap.map_or(1.0, |gap| (4.0 * gap.powi(4)).clamp(1.0 / 1024.0, 0.25));
+        let share = gap.map_or(1.0, |gap| (2.0 * gap).powi(6).clamp(1.0 / 256.0, 1.0) / 4.0);
         let ramp = (nodes as f64 / Self::GROWN as f64).min(1.0);
         let allowance = (nodes as f64 * share * ramp) as u64;
         let mut find_one = |weight, nodes| {

@@ -180,6 +180,8 @@ fn check_cells<'w>(grid: &Grid<Cell>, word: impl Fn(Pos) -> &'w Word) -> Result<
             )
         } else if is_letter(colours.first()) != is_letter(colours.last()) {
             "expected colours that are all numbers or all letters".into()
+        } else if grid.columns() == 1 && matches!(grid[pos], Cell::Number(10..)) {
+            "in a board of one column, a colour above 9 would read as several cells".into()
         } else if colours.len() > MAX_COLOURS {
             format!("more than {MAX_COLOURS} different colours")
         } else {

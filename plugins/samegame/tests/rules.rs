@@ -49,6 +49,7 @@ fn a_ragged_board_is_refused() {
         "line 3, column 3: too few values: row 3 has 2 cells, and the first has 3"
     );
     assert!(read("1 2\n1 1000\n").unwrap_err().starts_with("line 2, column 3: "));
+    assert!(read("1\n+22\n").unwrap_err().ends_with("would read as several cells"));
     assert!(read(&"1\n".repeat(1025)).unwrap_err().contains("at most 1024 rows"));
 }
 

@@ -103,6 +103,7 @@ impl<T, R> Office<T, R> {
                 }
             }
             let (mut desk, stocked) = (self.lock(), stock + fresh.len());
+            let is_behind = ending.is_none() && fresh.len() < wanted;
             read += fresh.len();
             desk.waiting.extend(fresh);
             if cancel.is_cancelled() {
@@ -110,8 +111,9 @@ impl<T, R> Office<T, R> {
                 ending.get_or_insert(Ok(()));
             }
             self.has_work.notify_all();
+            let rest = if is_behind { Duration::ZERO } else { TICK };
             desk =
-                self.needs_work.wait_timeout(desk, TICK).unwrap_or_else(PoisonError::into_inner).0;
+                self.needs_work.wait_timeout(desk, rest).unwrap_or_else(PoisonError::into_inner).0;
             if desk.is_closed {
                 break;
             }

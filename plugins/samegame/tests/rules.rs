@@ -48,9 +48,15 @@ fn a_ragged_board_is_refused() {
         read("1 2 3\n1 2 3\n1 2\n").unwrap_err(),
         "line 3, column 3: too few values: row 3 has 2 cells, and the first has 3"
     );
-    assert!(read("1 2\n1 1000\n").unwrap_err().starts_with("line 2, column 3: "));
+    assert_eq!(
+        read("1 2\n1 1000\n").unwrap_err(),
+        "line 2, column 3: a colour must be from 0 to 999, not 1000"
+    );
     assert!(read("1\n+22\n").unwrap_err().ends_with("would read as several cells"));
-    assert!(read(&"1\n".repeat(1025)).unwrap_err().contains("at most 1024 rows"));
+    assert_eq!(
+        read(&"1\n".repeat(1025)).unwrap_err(),
+        "line 1025, column 1: a board may have at most 1024 rows, of at most 1024 cells"
+    );
 }
 
 #[test]

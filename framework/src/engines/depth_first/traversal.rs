@@ -136,7 +136,8 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
 
     /// The hot loop. It leaves all that is rare to its caller: without `KEYS` it then calls nothing,
     /// and the compiler can keep its variables in registers. The `USUAL` copy, for below the root
-    /// with every pruner on, tests for neither. A test at the top spares all those below it.
+    /// with every pruner on, tests for neither. Without `KEYS` there is a copy for each value of
+    /// [`State::switch`]: testing it at the top lets the compiler drop the plugin's own tests.
     #[inline(never)]
     fn run<'a, const KEYS: bool, const USUAL: bool, const SWITCH: bool>(
         &mut self,

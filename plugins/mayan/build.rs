@@ -3,7 +3,7 @@
 //! For each way in which one colour can be spread over the five columns, and for each tariff (see
 //! `transport.rs`), the table holds the least toll on the way to a spread that can vanish.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 use std::{env, fs, io};
 
@@ -41,13 +41,19 @@ fn blocks(spread: usize) -> usize {
     count(spread, 0) + count(spread, 1) + count(spread, 2) + count(spread, 3) + count(spread, 4)
 }
 
-/// Each non-empty column holds three, or lies among three adjacent non-empty columns.
-fn can_vanish(spread: usize) -> bool {
-    let in_row = |column: usize| {
-        (column.saturating_sub(2)..=column.min(2))
-            .any(|first| (first..first + 3).all(|column| count(spread, column) > 0))
-    };
-    (0..5).all(|column| !matches!(count(spread, column), 1 | 2) || in_row(column))
+/// How many blocks of each column can lie in horizontal runs. No spread needs one run thrice.
+fn rows() -> BTreeSet<usize> {
+    let runs = [0x00111, 0x01110, 0x11100, 0x01111, 0x11110, 0x11111];
+    runs.into_iter().fold(BTreeSet::from([0]), |sums, run| {
+        sums.into_iter().flat_map(|sum| [sum, sum + run, sum + 2 * run]).collect()
+    })
+}
+
+/// Whether one of the `rows` takes all blocks, but for those of columns that can hold a vertical run.
+fn can_vanish(spread: usize, rows: &BTreeSet<usize>) -> bool {
+    let short: usize = (0..5).filter(|&at| count(spread, at) < 3).map(|at| 15 << (4 * at)).sum();
+    let fits = |row| (0..5).all(|column| count(row, column) <= count(spread, column));
+    rows.iter().any(|&row| (row ^ spread) & short == 0 && fits(row))
 }
 
 /// The least toll from every spread, found backwards from the `goals`.
@@ -73,8 +79,8 @@ fn least_tolls(tariff: [u8; 4], goals: &[usize]) -> Vec<u8> {
 }
 
 fn main() -> io::Result<()> {
-    let goals: Vec<usize> =
-        (0..1 << 20).filter(|&spread| blocks(spread) <= MAX_BLOCKS && can_vanish(spread)).collect();
+    let (spreads, rows) = ((0..1 << 20).filter(|&spread| blocks(spread) <= MAX_BLOCKS), rows());
+    let goals: Vec<usize> = spreads.filter(|&spread| can_vanish(spread, &rows)).collect();
     let tolls = TARIFFS.map(|tariff| least_tolls(tariff, &goals));
     let entry = |index: usize| -> [u8; 16] {
         let spread = (0..5).map(|column| (index >> (3 * column) & 7) << (4 * column)).sum();

@@ -1,8 +1,8 @@
 //! How far the blocks must travel sideways before they can all vanish.
 //!
 //! Only a move changes a block's column. A colour's blocks vanish in runs, so they must end up
-//! spread such that each column with one or two of them lies among three adjacent non-empty
-//! columns. A move takes at most one block each way across one boundary between columns. So:
+//! spread such that horizontal runs take every block of each column that holds fewer than three.
+//! A move takes at most one block each way across one boundary between columns. So:
 //!
 //! - The moves needed are at least the single steps that any one colour needs.
 //! - Let a *tariff* charge a toll for each step across a boundary, such that the two directions

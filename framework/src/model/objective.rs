@@ -195,6 +195,12 @@ pub trait Objective<S: State>: Sync {
         None
     }
 
+    /// Appends a number for each part of a state, such as each column. `beam` prefers the states that
+    /// have a part which no better state of their layer has. So it keeps each local idea once, and
+    /// does not fill up with all combinations of a few.
+    #[inline(always)]
+    fn parts(&self, _rules: &S::Rules, _state: &S, _parts: &mut Vec<u32>) {}
+
     /// The layer in which `beam` compares this state with others. Moves should raise it.
     fn progress(&self, _rules: &S::Rules, _state: &S, moves: u32) -> u32 {
         moves

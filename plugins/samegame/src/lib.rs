@@ -2,8 +2,10 @@
 
 mod board;
 mod format;
+mod large;
 mod objective;
 mod plain;
+mod small;
 
 use std::fmt;
 
@@ -11,9 +13,9 @@ use gridseek::grid::{Grid, Picture, Reader, Tile};
 use gridseek::{Collection, Engine, Error, Goal, Problem, Puzzle, Rng, Score};
 use gridseek::{Setting, Settings, Tuning, Violation};
 
-use board::{Board, Pick};
+use board::{Board, Cells, Pick};
 use format::Cell;
-use objective::{MAX_GUIDED, Points};
+use objective::Points;
 use plain::{Click, Game};
 
 const CLEARING_BONUS: Score = 1000;
@@ -28,10 +30,9 @@ pub struct SameGame(Grid<Cell>);
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Answer(Vec<Click>);
 
-impl SameGame {
-    fn click(&self, &Pick(cell): &Pick) -> Click {
-        let stride = self.0.rows() as i64 + 1;
-        Click { x: i64::from(cell) / stride - 1, y: i64::from(cell) % stride }
+impl From<Pick> for Click {
+    fn from(Pick { x, y }: Pick) -> Click {
+        Click { x: x.into(), y: y.into() }
     }
 }
 
@@ -58,8 +59,14 @@ impl Puzzle for SameGame {
     fn problem(&self) -> Problem<Board, Points> {
         let (shape, board) = Board::new(&self.0);
         // On a large board a beam would not reach the end of a game; playouts do.
-        let engine = if board.end <= MAX_GUIDED { Engine::Beam } else { Engine::Nmcs };
-        Problem::new(shape, board, Points, ()).recommend(engine).tuned(Tuning::new().restarts(32))
+        let (engine, restarts) = match &board.cells {
+            Cells::Small(_) => (Engine::Beam, 16),
+            Cells::Large(bytes) => {
+                (if bytes.is_guided() { Engine::Beam } else { Engine::Nmcs }, 32)
+            }
+        };
+        let tuning = Tuning::new().restarts(restarts);
+        Problem::new(shape, board, Points, ()).recommend(engine).tuned(tuning)
     }
 
     fn goal(&self) -> Goal {
@@ -67,7 +74,7 @@ impl Puzzle for SameGame {
     }
 
     fn answer(&self, picks: &[Pick]) -> Answer {
-        Answer(picks.iter().map(|pick| self.click(pick)).collect())
+        Answer(picks.iter().map(|&pick| pick.into()).collect())
     }
 
     fn parse_answer(&self, reader: &mut Reader) -> Result<Answer, Error> {
@@ -116,8 +123,8 @@ impl Puzzle for SameGame {
         Ok(SameGame(Grid::from_fn(rows, columns, |_| Cell::Number(rng.below(colours) as u16))))
     }
 
-    fn label(&self, pick: &Pick) -> String {
-        self.click(pick).to_string()
+    fn label(&self, &pick: &Pick) -> String {
+        Click::from(pick).to_string()
     }
 }
 

@@ -3,10 +3,9 @@
 use gridseek::{Goal, Objective, Score, Weights};
 
 use crate::CLEARING_BONUS;
-use crate::board::{BLANK, BLOCK, Board, Shape};
-
-/// The largest board, in bytes, whose texture is worth a pass for every candidate.
-pub(crate) const MAX_GUIDED: usize = 2000;
+use crate::board::{Board, Cells, Shape, points};
+use crate::large::Bytes;
+use crate::small::network::{FITTED, THRIFT};
 
 /// The most points, with play free to end anywhere.
 pub struct Points;
@@ -30,47 +29,41 @@ impl Objective<Board> for Points {
     /// Points are convex in a group's size, so a colour earns the most in one group. A colour that
     /// is down to one cell forfeits the bonus.
     #[inline]
-    fn bound(&self, shape: &Shape, board: &Board, _: u32) -> Option<Score> {
-        let in_one_go =
-            board.counts(shape).iter().map(|&count| Score::from(count.saturating_sub(2)).pow(2));
-        let bonus = if board.counts(shape).contains(&1) { 0 } else { CLEARING_BONUS };
-        Some(board.points + in_one_go.sum::<Score>() + bonus)
+    fn bound(&self, _: &Shape, board: &Board, _: u32) -> Option<Score> {
+        Some(board.points + board.potential + if board.singles == 0 { CLEARING_BONUS } else { 0 })
     }
 
-    /// The points, plus the promise of one colour that is saved for a last large group, plus the
-    /// texture. The middle weights were tuned by trial, on generated and standard boards; restarts vary each widely.
+    /// The points, plus the promise of saving one colour for last: mostly the commonest.
     #[inline]
     fn guide(&self, shape: &Shape, board: &Board, _: u32, weights: &Weights) -> f64 {
-        // Mostly the commonest colour is saved.
-        let rank = weights.get(0, 0.0..1.0).powi(3) * shape.colours as f64;
-        let saved = rank as u8;
-        let square = |&count: &u32| Score::from(count).pow(2);
-        let [pairs, saved_pairs, isolated] = texture(shape.stride, board, saved);
-        let features = [
-            0.42 * square(board.counts(shape).get(usize::from(saved)).unwrap_or(&0)) as f64,
-            0.08 * board.counts(shape).iter().map(square).sum::<Score>() as f64,
-            5.0 * pairs,
-            25.0 * saved_pairs,
-            -25.0 * isolated,
-            if board.counts(shape).contains(&1) { -250.0 } else { 0.0 },
-        ];
-        let weighted =
-            (1..).zip(features).map(|(index, feature)| weights.get(index, 0.2..1.8) * feature);
-        board.points as f64 + weighted.sum::<f64>()
+        let counts = board.counts(shape);
+        let saved = (weights.get(0, 0.0..1.0).powi(3) * shape.colours as f64) as u8;
+        let promise = match &board.cells {
+            Cells::Small(planes) => {
+                f64::from(FITTED.promise(planes, counts, saved))
+                    + leaning(board, counts, saved, weights)
+            }
+            Cells::Large(bytes) => promise(bytes, counts, saved, weights),
+        };
+        board.points as f64 + promise
     }
 
-    /// States that agree in the bottom rows have mostly the same future.
+    /// A large board has so many parts that a narrow beam finds nearly every state novel.
     #[inline]
-    fn family(&self, shape: &Shape, board: &Board) -> Option<u64> {
-        let feet = (shape.stride..board.end).step_by(shape.stride).map(|foot| {
-            u64::from(
-                u32::from_le_bytes(*board.cells[foot..].first_chunk().unwrap_or(&[0; 4]))
-                    & 0xff_ffff,
-            )
-        });
-        Some(feet.fold(0, |hash: u64, foot| {
-            (hash.rotate_left(5) ^ foot).wrapping_mul(0x517c_c1b7_2722_0a95)
-        }))
+    fn family(&self, _: &Shape, board: &Board) -> Option<u64> {
+        match &board.cells {
+            Cells::Small(_) => None,
+            Cells::Large(bytes) => Some(bytes.foundation()),
+        }
+    }
+
+    /// The foot of each column.
+    #[inline]
+    fn parts(&self, _: &Shape, board: &Board, parts: &mut Vec<u32>) {
+        match &board.cells {
+            Cells::Small(planes) => parts.extend_from_slice(&planes.feet()),
+            Cells::Large(bytes) => parts.extend(bytes.feet()),
+        }
     }
 
     /// Late states are cheap, and they decide the bonus.
@@ -85,35 +78,29 @@ impl Objective<Board> for Points {
     }
 }
 
-/// The pairs of equal neighbours, those of the `saved` colour, and the cells of other colours in no
-/// pair. The compiler turns each block into a few vector instructions.
+/// How restarts vary the fitted guide: in thrift with the `saved` colour, in greed, and in thrift
+/// with all colours.
 #[inline]
-fn texture(stride: usize, board: &Board, saved: u8) -> [f64; 3] {
-    if board.end > MAX_GUIDED {
-        return [0.0; 3];
-    }
-    let blocks = |start: usize| {
-        board.cells[start..]
-            .as_chunks::<BLOCK>()
-            .0
-            .iter()
-            .take((board.end - stride).div_ceil(BLOCK))
-    };
-    let around = blocks(stride + 1).zip(blocks(2 * stride)).zip(blocks(stride - 1).zip(blocks(0)));
-    let [mut pairs, mut saved_pairs, mut isolated] = [[0u8; BLOCK]; 3];
-    for (here, ((up, right), (down, left))) in blocks(stride).zip(around) {
-        for i in 0..BLOCK {
-            let mask = |condition: bool| 0u8.wrapping_sub(condition.into());
-            let like = |other: &[u8; BLOCK]| mask(other[i] == here[i]);
-            let (filled, is_saved) = (mask(here[i] != BLANK), mask(here[i] == saved));
-            let starts = like(up).wrapping_add(like(right));
-            pairs[i] = pairs[i].wrapping_sub(filled & starts);
-            saved_pairs[i] = saved_pairs[i].wrapping_sub(is_saved & starts);
-            isolated[i] = isolated[i].wrapping_sub(
-                filled & !(is_saved | like(up) | like(right) | like(down) | like(left)),
-            );
-        }
-    }
-    [pairs, saved_pairs, isolated]
-        .map(|lanes| f64::from(lanes.into_iter().map(u16::from).sum::<u16>()))
+fn leaning(board: &Board, counts: &[u32], saved: u8, weights: &Weights) -> f64 {
+    let savings = counts.get(usize::from(saved)).map_or(0, |&count| points(count));
+    weights.get(1, 0.0..THRIFT.into()) * savings as f64
+        + weights.get(2, -0.15..0.15) * (board.points + savings) as f64
+        + weights.get(3, -0.04..0.04) * board.potential as f64
+}
+
+/// On a large board: the promise of the `saved` colour's last large group, plus the texture. The middle weights were
+/// tuned by trial; restarts vary each widely.
+#[inline]
+fn promise(bytes: &Bytes, counts: &[u32], saved: u8, weights: &Weights) -> f64 {
+    let square = |&count: &u32| Score::from(count).pow(2);
+    let [pairs, saved_pairs, isolated] = bytes.texture(saved);
+    let features = [
+        0.42 * square(counts.get(usize::from(saved)).unwrap_or(&0)) as f64,
+        0.08 * counts.iter().map(square).sum::<Score>() as f64,
+        5.0 * pairs,
+        25.0 * saved_pairs,
+        -25.0 * isolated,
+        if counts.contains(&1) { -250.0 } else { 0.0 },
+    ];
+    (1..).zip(features).map(|(index, feature)| weights.get(index, 0.2..1.8) * feature).sum()
 }

@@ -6,7 +6,7 @@ use std::iter;
 use std::sync::Mutex;
 
 use super::expander::{Expander, Member};
-use super::queue::{Candidate, Place};
+use super::queue::{Candidate, Place, Queue};
 use crate::engine::{Handle, Line, Model, MoveOf, Table, Team, Worker};
 use crate::model::{Claim, Move, Objective, State, Weights};
 use crate::sync::lock;
@@ -194,10 +194,7 @@ impl<M: Model> Descent<'_, M> {
         self.is_exact &= self.expanders.iter().all(|expander| !expander.has_dropped);
         self.progress = self.expanders.iter().filter_map(Expander::nearest_layer).min()?;
         let queues = self.expanders.iter_mut().filter_map(|it| it.take_queue(self.progress));
-        let mut queue = queues.reduce(|mut all, mut more| {
-            all.candidates.append(&mut more.candidates);
-            all
-        })?;
+        let mut queue = queues.reduce(Queue::merge)?;
         self.is_exact &= queue.candidates.len() <= queue.width;
         if !self.is_exact {
             queue.trim(worker.meter());

@@ -25,9 +25,9 @@ pub(super) struct Expander<Move> {
     pub is_out_of_memory: bool,
     /// The memory of the lines that this thread has made, less that of those it has freed.
     pub line_bytes: isize,
-    /// The queues' memory when full, which grows with the largest move seen.
+    /// The queues' memory when full, which grows with the largest move and the most parts seen.
     slots: usize,
-    move_bytes: usize,
+    extra_bytes: usize,
     pub claim: Claim,
 }
 
@@ -42,7 +42,7 @@ impl<Mv: Move> Expander<Mv> {
             is_out_of_memory: false,
             line_bytes: 0,
             slots: 0,
-            move_bytes: 0,
+            extra_bytes: 0,
             claim,
         }
     }
@@ -99,7 +99,7 @@ impl<Mv: Move> Expander<Mv> {
         }
         self.moves = moves;
         self.nodes += worker.meter().nodes() - nodes_before;
-        let bytes = self.slots * (size_of::<Candidate<Mv>>() + 12 + self.move_bytes);
+        let bytes = self.slots * (size_of::<Candidate<Mv>>() + 12 + self.extra_bytes);
         self.is_out_of_memory |= !self.claim.cover(bytes);
     }
 
@@ -133,10 +133,15 @@ impl<Mv: Move> Expander<Mv> {
         let group = objective.family(rules, node.state()).unwrap_or(fingerprint);
         let group = if group | fingerprint == 0 { 0 } else { hash::of(&group) | 1 };
         let capacity = queue.candidates.capacity();
-        let candidate = Candidate { guide, fingerprint, group, parent, mv: mv.clone() };
+        let first = queue.parts.len() as u32;
+        objective.parts(rules, node.state(), &mut queue.parts);
+        let parts = first..queue.parts.len() as u32;
+        // Trimming holds the parts twice, and sorts the candidates.
+        let extra = if parts.is_empty() { 0 } else { 10 * parts.len() + 32 };
+        self.extra_bytes = self.extra_bytes.max(mv.heap_bytes() + extra);
+        let candidate = Candidate { guide, fingerprint, group, parent, parts, mv: mv.clone() };
         self.has_dropped |= !queue.push(candidate, worker.meter());
         self.slots += queue.candidates.capacity() - capacity;
-        self.move_bytes = self.move_bytes.max(mv.heap_bytes());
         self.reach = self.reach.max(progress);
     }
 }

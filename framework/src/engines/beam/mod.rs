@@ -3,6 +3,7 @@
 
 mod descent;
 mod expander;
+mod novelty;
 mod prefix;
 mod queue;
 

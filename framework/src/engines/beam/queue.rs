@@ -1,10 +1,12 @@
 //! The candidates that wait for one layer of a beam.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use super::novelty;
 use crate::engines::ranking::cut_off;
 use crate::model::Meter;
 
@@ -26,11 +28,14 @@ pub(super) struct Candidate<Move> {
     pub fingerprint: u64,
     pub group: u64,
     pub parent: Place,
+    /// Where its parts are among the queue's.
+    pub parts: Range<u32>,
     pub mv: Move,
 }
 
 pub(super) struct Queue<Move> {
     pub candidates: Vec<Candidate<Move>>,
+    pub parts: Vec<u32>,
     pub width: usize,
     /// The most candidates to keep of one family.
     kin: u32,
@@ -40,7 +45,18 @@ pub(super) struct Queue<Move> {
 
 impl<Move> Queue<Move> {
     pub fn new(width: usize, kin: u32) -> Self {
-        Queue { candidates: Vec::new(), width, kin, bar: None }
+        Queue { candidates: Vec::new(), parts: Vec::new(), width, kin, bar: None }
+    }
+
+    /// Takes over the candidates of another thread.
+    pub fn merge(mut self, other: Self) -> Self {
+        let shift = self.parts.len() as u32;
+        self.parts.extend(other.parts);
+        self.candidates.extend(other.candidates.into_iter().map(|candidate| Candidate {
+            parts: candidate.parts.start + shift..candidate.parts.end + shift,
+            ..candidate
+        }));
+        self
     }
 
     /// Adds a candidate. Returns `false` if it had to drop some.
@@ -61,9 +77,12 @@ impl<Move> Queue<Move> {
     }
 
     /// Keeps the best `width` candidates: of twins only the best, and of a family only the best few.
+    /// Where they name parts, novel ones come first.
     pub fn trim(&mut self, meter: &mut Meter) {
         self.thin_out(meter);
-        if self.candidates.len() >= self.width {
+        if !self.parts.is_empty() {
+            self.keep_novel(meter);
+        } else if self.candidates.len() >= self.width {
             let (bar, mut ties) =
                 cut_off(self.candidates.iter().map(|it| it.guide).collect(), self.width);
             self.candidates.retain(|candidate| match candidate.guide.total_cmp(&bar) {
@@ -72,6 +91,20 @@ impl<Move> Queue<Move> {
             });
             self.bar = Some(bar);
         }
+    }
+
+    fn keep_novel(&mut self, meter: &mut Meter) {
+        let entrants =
+            Vec::from_iter(self.candidates.iter().map(|it| (it.guide, it.parts.clone())));
+        let (is_kept, bar) = novelty::select(&entrants, &self.parts, self.width, meter);
+        let (mut is_kept, mut parts) = (is_kept.into_iter(), Vec::with_capacity(self.parts.len()));
+        self.candidates.retain(|_| is_kept.next() == Some(true));
+        for Candidate { parts: Range { start, end }, .. } in &mut self.candidates {
+            let first = parts.len() as u32;
+            parts.extend_from_slice(&self.parts[*start as usize..*end as usize]);
+            (*start, *end) = (first, parts.len() as u32);
+        }
+        (self.parts, self.bar) = (parts, bar.or(self.bar));
     }
 
     fn thin_out(&mut self, meter: &mut Meter) {

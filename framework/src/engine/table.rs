@@ -11,8 +11,9 @@ use crate::sync::lock;
 
 /// So many shards that threads seldom meet, and that growing one is never a long pause.
 const SHARDS: usize = 256;
-/// Until it is shared or has this many entries, a table is one shard.
-const SMALL: usize = 114_000;
+/// Until it is shared or has this many entries, a table is one shard. Dealing them out takes some
+/// tens of milliseconds.
+const SMALL: usize = 1 << 19;
 
 type Key<M> = <<M as Model>::State as State>::Key;
 
@@ -97,7 +98,7 @@ impl<M: Model> Table<M> {
         }
     }
 
-    /// A shard's own table reads the lowest bits of the hash and the highest seven.
+    /// A shard's own index reads the lower half of the hash.
     #[inline(always)]
     fn index(&self, hash: u64) -> usize {
         (hash >> 40) as usize & (self.shards.len() - 1)
@@ -159,7 +160,7 @@ impl<M: Model> Handle<'_, M> {
             #[inline(always)]
             |shard| {
                 let is_twin = |entry: &_| matches(model, entry, &key, visit);
-                if let Some((_, known)) = shard.entries.find_mut(hash, is_twin) {
+                if let Some(known) = shard.find(hash, is_twin) {
                     if dominates(model, &worker.role.standing, *known, visit) {
                         return (Seen::Covered, 0);
                     } else if is_wanted(worker) {
@@ -193,7 +194,7 @@ impl<M: Model> Handle<'_, M> {
         let hash = hash_of(worker.model, &key, visit);
         self.with_shard(hash, |shard| {
             let is_twin = |entry: &_| matches(worker.model, entry, &key, visit);
-            Some((shard.entries.find(hash, is_twin)?.1, visit))
+            Some((*shard.find(hash, is_twin)?, visit))
         })
     }
 

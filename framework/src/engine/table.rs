@@ -86,7 +86,9 @@ impl<M: Model> Table<M> {
     #[cold]
     fn spread(&mut self, worker: &mut Worker<M>) {
         let [Padded(single)] = &mut self.shards[..] else { return };
-        let entries = std::mem::take(&mut lock(single).entries);
+        // Its claim stands until all its entries are dealt out.
+        let Shard { entries, claim: _claim, .. } =
+            std::mem::replace(&mut *lock(single), Shard::new(worker.claim()));
         self.shards = (0..SHARDS).map(|_| Padded(Mutex::new(Shard::new(worker.claim())))).collect();
         let model = worker.model;
         for entry in entries {

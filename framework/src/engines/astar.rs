@@ -130,6 +130,7 @@ impl SearchEngine for Astar {
         open_with_a_game(team.leader());
         let table = Table::new(team);
         let (mut graph, root) = Graph::new(team, table);
+        let batch_size = graph.batch_size(team, &root, BATCH);
         let bounds = self.is_weighted(team.model()).then(Bounds::default);
         let mut frontier =
             Frontier { queue: Queue::new(), deferred: Vec::new(), bounds, is_whole: true };
@@ -149,7 +150,7 @@ impl SearchEngine for Astar {
             worker.rule_out_above(bound);
             batch.clear();
             batch.push(first);
-            let share = (expanded / BATCH_SHARE).min(BATCH * team.threads());
+            let share = (expanded / BATCH_SHARE).min(batch_size);
             if team.threads() > 1 && share as u64 >= team.grain() / 8 {
                 batch.extend((0..=share).map_while(|_| frontier.pop()).map(|(open, _)| open));
             }

@@ -4,7 +4,7 @@ use crate::engine::{Line, Merit, Model, SearchEngine, Table, Team};
 use crate::error::Error;
 use crate::settings::Settings;
 
-/// The states that one thread expands between checkpoints.
+/// The most states that one thread expands between checkpoints.
 const BATCH: usize = 1024;
 
 /// Breadth-first search.
@@ -28,10 +28,11 @@ impl SearchEngine for Bfs {
         open_with_a_game(team.leader());
         let table = Table::lossless(team);
         let (mut graph, root) = Graph::new(team, table);
+        let batch_size = graph.batch_size(team, &root, BATCH);
         let (mut layer, mut next) = (vec![root], Vec::new());
         'search: while !layer.is_empty() {
             let (layer_bytes, mut bound) = (size_of_val(&layer[..]), Merit::MIN);
-            for batch in layer.chunks_mut(BATCH * team.threads()) {
+            for batch in layer.chunks_mut(batch_size) {
                 graph.expand(
                     team,
                     batch,

@@ -12,6 +12,9 @@ use crate::sync::lock;
 
 /// The link of the root.
 const ROOT: u32 = u32::MAX;
+/// The memory of one thread's states in a batch, and the fewest that are worth sharing.
+const BATCH_BYTES: usize = 1 << 17;
+const MIN_BATCH: usize = 128;
 
 /// A state that waits to be expanded.
 pub(super) struct Open<S> {
@@ -55,6 +58,13 @@ impl<M: Model, Note: Send> Graph<M, Note> {
         let (links, outputs, claim) = (Vec::new(), vec![Children(Vec::new())], worker.claim());
         let heap_bytes = worker.heap_bytes(&root.node);
         (Graph { table, links, has_reopened: false, outputs, heap_bytes, claim }, root)
+    }
+
+    /// The states in a batch: for each thread at most `most`, and fewer if they are large, since
+    /// all their children are made before any is claimed.
+    pub fn batch_size(&self, team: &mut Team<M>, root: &Open<M::State>, most: usize) -> usize {
+        let bytes = size_of::<Child<M::State, Note>>() + team.leader().heap_bytes(&root.node);
+        (BATCH_BYTES / bytes).clamp(MIN_BATCH, most) * team.threads()
     }
 
     /// Expands a batch, on all threads if it is large, and hands `add` each state that is worth
@@ -106,7 +116,9 @@ impl<M: Model, Note: Send> Graph<M, Note> {
     /// Claims its memory and the `open_bytes` of the engine's queue, or else stops the search.
     #[inline]
     pub fn claim_memory(&mut self, worker: &mut Worker<M>, open_bytes: usize) {
-        if !self.claim.cover(size_of_val(&self.links[..]) + self.heap_bytes + open_bytes) {
+        let children: usize = self.outputs.iter().map(|output| output.0.capacity()).sum();
+        let own = size_of_val(&self.links[..]) + children * size_of::<Child<M::State, Note>>();
+        if !self.claim.cover(own + self.heap_bytes + open_bytes) {
             worker.stop(Stop::Memory);
         }
     }

@@ -192,12 +192,12 @@ fn ida_star_visits_exactly_korfs_nodes() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn samegame_totals_60_000_on_the_standard_boards() {
+fn samegame_totals_68_000_on_the_standard_boards() {
     let score = |file: PathBuf| {
         solve("samegame", &file, "--nodes 4000000 --threads 1")["score"].as_i64().unwrap()
     };
     let total: i64 = instances("samegame").into_iter().map(score).sum();
-    assert!(total >= 60_000, "{total}");
+    assert!(total >= 68_000, "{total}");
 }
 
 #[test]

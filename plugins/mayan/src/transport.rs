@@ -154,3 +154,37 @@ impl Spreads {
         self.total[STEPS]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gridseek::Rng;
+
+    use super::*;
+
+    fn needed(counts: [u32; 5]) -> u32 {
+        let blocks = (0..).zip(counts).flat_map(|(x, count)| (0..count).map(move |_| (1, x)));
+        Spreads::new(blocks).moves_needed()
+    }
+
+    #[test]
+    fn whatever_can_vanish_at_once_needs_no_move() {
+        let mut rng = Rng::new(0);
+        for _ in 0..100_000 {
+            let cells = rng.bits() & (rng.bits() | rng.bits()) & 0x7f_7f_7f_7f_7f;
+            let along = |step: u32| {
+                let starts = cells & cells >> step & cells >> (2 * step);
+                starts | starts << step | starts << (2 * step)
+            };
+            let runs = (along(1) | along(8)).to_le_bytes();
+            assert_eq!(needed(std::array::from_fn(|x| runs[x].count_ones())), 0, "{runs:?}");
+        }
+    }
+
+    #[test]
+    fn two_blocks_in_a_column_need_two_runs() {
+        // Four blocks vanish only in one line.
+        assert_eq!(needed([2, 1, 1, 0, 0]), 3);
+        assert_eq!(needed([0, 1, 2, 1, 0]), 2);
+        assert_eq!(needed([1, 2, 2, 1, 0]), 0);
+    }
+}

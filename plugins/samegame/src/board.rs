@@ -227,3 +227,37 @@ impl State for Board {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gridseek::Rng;
+
+    use super::*;
+
+    #[test]
+    fn both_forms_list_the_same_groups_throughout_a_game() {
+        let (mut rng, mut context) = (Rng::new(0), Context::detached(0));
+        for game in 0..300 {
+            let [rows, columns] = [(); 2].map(|()| SIDE.min(1 + rng.below(2 * SIDE)));
+            let colours = [1, 2, 3, 5, planes::MAX_COLOURS][game % 5];
+            let grid = Grid::from_fn(rows, columns, |_| Cell::Number(rng.below(colours) as u16));
+            let (shape, mut small) = Board::new(&grid);
+            let Cells::Small(planes) = small.cells else { panic!("{rows} x {columns} is small") };
+            let bytes = Bytes::new(columns, rows, |x, y| planes.colour(SIDE * x + y));
+            let mut large = Board { cells: Cells::Large(bytes), ..small.clone() };
+            loop {
+                let [picks, expected] = [&small, &large].map(|board| {
+                    let mut picks = Vec::new();
+                    board.propose(&shape, &mut context, &mut picks);
+                    picks
+                });
+                assert_eq!((&picks, small.counts), (&expected, large.counts));
+                let Some(pick) = small.sample(&shape, &mut context) else {
+                    assert!(picks.is_empty());
+                    break;
+                };
+                assert_eq!(small.apply(&shape, &pick).size, large.apply(&shape, &pick).size);
+            }
+        }
+    }
+}

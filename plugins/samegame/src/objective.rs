@@ -88,8 +88,8 @@ fn leaning(board: &Board, counts: &[u32], saved: u8, weights: &Weights) -> f64 {
         + weights.get(3, -0.04..0.04) * board.potential as f64
 }
 
-/// On a large board: the promise of the `saved` colour's last large group, plus the texture. The middle weights were
-/// tuned by trial; restarts vary each widely.
+/// On a large board: the promise of the `saved` colour's last large group, plus the texture. The
+/// middle weights were tuned by trial; restarts vary each widely.
 #[inline]
 fn promise(bytes: &Bytes, counts: &[u32], saved: u8, weights: &Weights) -> f64 {
     let square = |&count: &u32| Score::from(count).pow(2);

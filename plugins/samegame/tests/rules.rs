@@ -13,9 +13,8 @@ fn sized(rows: usize, columns: usize, colours: usize) -> Settings {
 
 #[test]
 fn obeys_the_laws() {
-    for settings in
-        [sized(4, 4, 3), sized(1, 12, 2), sized(12, 1, 2), sized(2, 9, 2), sized(3, 3, 1)]
-    {
+    let small = [sized(4, 4, 3), sized(1, 12, 2), sized(12, 1, 2), sized(2, 9, 2), sized(3, 3, 1)];
+    for settings in small.into_iter().chain([sized(1, 17, 3), sized(17, 1, 3), sized(2, 17, 8)]) {
         conformance::check::<SameGame>(
             &settings,
             &conformance::generate::<SameGame>(&settings, 10).unwrap(),
@@ -64,4 +63,14 @@ fn the_guided_beam_clears_a_standard_size_board_and_beats_playouts() {
     let game = SameGame::generate(&mut Rng::new(0), &Settings::new()).unwrap();
     let score = |engine| Search::new(engine).nodes(1_000_000).solve(&game).unwrap().score.unwrap();
     assert!(score(Engine::Auto) > score(Engine::Restart).max(1500));
+}
+
+#[test]
+fn a_full_board_of_one_colour_goes_in_one_move() {
+    for side in [16, 17] {
+        let game = SameGame::generate(&mut Rng::new(0), &sized(side, side, 1)).unwrap();
+        let outcome = Search::new(Engine::Beam).solve(&game).unwrap();
+        let points = (side * side - 2).pow(2) as i64 + 1000;
+        assert_eq!((outcome.status, outcome.score), (Status::Optimal, Some(points)));
+    }
 }

@@ -63,7 +63,7 @@ fn sort_key(guide: f64, place: u32) -> u128 {
 fn mark(seen: &mut [u64], parts: &[u32]) -> bool {
     let mut news = 0;
     for &part in parts {
-        let bit = hash::mix(part.into(), 0) as usize;
+        let bit = hash::of(&part) as usize;
         let word = &mut seen[(bit / 64) & (seen.len() - 1)];
         news |= !*word & 1 << (bit % 64);
         *word |= 1 << (bit % 64);
@@ -74,7 +74,7 @@ fn mark(seen: &mut [u64], parts: &[u32]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Context;
+    use crate::model::Context;
 
     fn kept(entrants: &[(f64, [u32; 2])], width: usize) -> (Vec<usize>, Option<f64>) {
         let parts = Vec::from_iter(entrants.iter().flat_map(|it| it.1).chain([0; 4096]));

@@ -106,13 +106,9 @@ pub fn game(network: &Network, width: usize, rng: &mut Rng) -> Game {
             for cell in state.planes.groups() {
                 let (child, size) = state.after((layer, index), cell);
                 let promise = network.promise(&child.planes, &child.counts[..colours], favourite);
-                queues[layer + size].push((
-                    child.points as f32
-                        + promise
-                        + thrift * child.counts[usize::from(favourite)].pow(2) as f32,
-                    child.parent,
-                    cell,
-                ));
+                let savings = child.counts[usize::from(favourite)].pow(2) as f32;
+                let guide = child.points as f32 + promise + thrift * savings;
+                queues[layer + size].push((guide, child.parent, cell));
             }
         }
     }
@@ -120,8 +116,9 @@ pub fn game(network: &Network, width: usize, rng: &mut Rng) -> Game {
     let sample = |state: &State| Sample {
         points: state.points as u16,
         features: dispatch!(Level::new(), simd => {
-            features(simd, &state.planes, &state.counts[..colours], favourite).map(|it| it.min(65_535) as u16)
-        }),
+            features(simd, &state.planes, &state.counts[..colours], favourite)
+        })
+        .map(|feature| feature.min(u16::MAX.into()) as u16),
     };
     let (score, (mut layer, mut index), mut lessons) = (best.0, best.1, Vec::new());
     while layer > 0 {
@@ -130,11 +127,8 @@ pub fn game(network: &Network, width: usize, rng: &mut Rng) -> Game {
         if !rivals.is_empty() {
             let chosen = [index].into_iter().chain(rivals).take(RIVALS);
             let samples = chosen.map(|index| sample(&layers[layer][index])).collect();
-            lessons.push(Lesson {
-                samples,
-                score: score as f32,
-                stage: layer as f32 / cells as f32,
-            });
+            let stage = layer as f32 / cells as f32;
+            lessons.push(Lesson { samples, stage, score: score as f32 });
         }
         (layer, index) = layers[layer][index].parent;
     }

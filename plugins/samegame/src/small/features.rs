@@ -65,7 +65,7 @@ fn bridged<S: Simd>(board: Loaded<S>, removable: Cells<S>) -> Cells<S> {
 pub fn features<S: Simd>(simd: S, planes: &Planes, counts: &[u32], favourite: u8) -> Features {
     let board = planes.load(simd);
     let (filled, pairs, roles) = (board.filled(), board.pairs(), roles(counts, favourite));
-    let (saved, second) = (board.of_colour(roles[0]), board.of_colour(roles[1]) & filled);
+    let (saved, second) = (board.of_colour(roles[0]) & filled, board.of_colour(roles[1]) & filled);
     let (others, lonely) = (filled & !saved, filled & !pairs.cells());
 
     // A pair in one column is *solid*: no fall parts it. The rest is *loose*, unless it is bridged.

@@ -32,6 +32,12 @@ impl Planes {
         }))
     }
 
+    #[inline]
+    pub fn colour(&self, cell: usize) -> Option<u8> {
+        let bit = |plane: usize| (self.0[plane][cell / SIDE % SIDE] >> (cell % SIDE) & 1) as u8;
+        (bit(0) + 2 * bit(1) + 4 * bit(2) + 8 * bit(3)).checked_sub(1)
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Loaded<S> {
         let [a, b, c, d] = self.0;
@@ -69,8 +75,7 @@ impl Planes {
     /// Removes the group of `cell`, and returns its colour and its size.
     #[inline]
     pub fn remove(&mut self, cell: usize) -> (u8, u32) {
-        let bit = |plane: usize| (self.0[plane][cell / SIDE % SIDE] >> (cell % SIDE) & 1) as u8;
-        let colour = bit(0) + 2 * bit(1) + 4 * bit(2) + 8 * bit(3) - 1;
+        let colour = self.colour(cell).expect("a move names a cell of a group");
         let (size, mut emptied) = dispatch!(Level::new(), simd => {
             let mut board = self.load(simd);
             let (group, before) = (board.pairs().group(cells::only(simd, cell)), board.filled());

@@ -1,5 +1,6 @@
-//! Beam search, in its parts: one beam (`descent`), the widening rounds (here), searching again
-//! from a prefix (`prefix`), and varying the guide (`variation`, beside this module).
+//! Beam search, in its parts: one beam (`descent`), the widening rounds (here), keeping a layer
+//! varied (`queue`, `novelty`), searching again from a prefix (`prefix`), and varying the guide
+//! (`variation`, beside this module).
 
 mod descent;
 mod expander;

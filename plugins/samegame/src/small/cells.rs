@@ -24,7 +24,7 @@ pub fn moved_left<S: Simd>(cells: Cells<S>) -> Cells<S> {
 
 #[inline(always)]
 pub fn moved_right<S: Simd>(cells: Cells<S>) -> Cells<S> {
-    (cells & 0).slide::<{ SIDE - 1 }>(cells)
+    Cells::splat(cells.token(), 0).slide::<{ SIDE - 1 }>(cells)
 }
 
 /// The cells above a gap in their column are left out.

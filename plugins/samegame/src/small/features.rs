@@ -51,7 +51,7 @@ fn slanting<S: Simd>(board: Loaded<S>, rows: u32) -> [Cells<S>; 2] {
 /// The cells that would meet their colour in their column if up to three `removable` cells went.
 #[inline(always)]
 fn bridged<S: Simd>(board: Loaded<S>, removable: Cells<S>) -> Cells<S> {
-    let (mut between, mut ends) = (board.filled(), removable & 0);
+    let (mut between, mut ends) = (board.filled(), Cells::splat(removable.token(), 0));
     for rows in [2, 3, 4] {
         between &= removable >> (rows - 1);
         let lower = between & board.like(board.moved_down(rows));

@@ -26,13 +26,38 @@ impl<M: Model> Worker<'_, M> {
         last: Option<&MoveOf<M>>,
         mv: &MoveOf<M>,
     ) -> bool {
+        self.admits_by(self.switches.pruners(), node, last, mv)
+    }
+
+    /// The same for a move from the list of [`cursor_after`](Worker::cursor_after), without asking
+    /// again the pruners that have narrowed it.
+    #[inline(always)]
+    pub fn admits_listed(
+        &mut self,
+        node: &Node<M::State>,
+        last: Option<&MoveOf<M>>,
+        mv: &MoveOf<M>,
+    ) -> bool {
+        let done = if self.is_usual() { M::Pruners::NARROW_ALL } else { 0 };
+        self.admits_by(self.switches.pruners() & !done, node, last, mv)
+    }
+
+    /// `pruners` has a bit for each pruner to ask.
+    #[inline(always)]
+    fn admits_by(
+        &mut self,
+        pruners: u8,
+        node: &Node<M::State>,
+        last: Option<&MoveOf<M>>,
+        mv: &MoveOf<M>,
+    ) -> bool {
         let (model, window, Node { state, depth, .. }) = (self.model, &mut self.window, node);
         let previous = last.filter(|_| !self.role.is_merging);
         let step = Step { mv, previous, moves_left: window.horizon - depth - 1 };
         let paid = paid(model, state, *depth).map(|paid| paid + 1);
         let cuts = |verdict| window.cuts(verdict, depth + 1, paid);
-        let (at, enabled) = ((model.rules(), state), self.switches.pruners());
-        if let Some(index) = model.problem().pruners.before(enabled, at, &step, last, cuts) {
+        let at = (model.rules(), state);
+        if let Some(index) = model.problem().pruners.before(pruners, at, &step, last, cuts) {
             self.note_cut(node, Some(mv), Some(index));
             return false;
         }

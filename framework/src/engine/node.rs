@@ -93,6 +93,12 @@ impl<M: Model> Worker<'_, M> {
     /// The start of the move list of `node`.
     #[inline(always)]
     pub fn cursor(&mut self, node: &Node<M::State>) -> CursorOf<M> {
+        self.cursor_after(node, None)
+    }
+
+    /// The same, where the move `last` has led to `node`: pruners may take off what undoes it.
+    #[inline(always)]
+    pub fn cursor_after(&mut self, node: &Node<M::State>, last: Option<&MoveOf<M>>) -> CursorOf<M> {
         let (model, rules) = (self.model, self.model.rules());
         let mut cursor = node.state.cursor(rules);
         if self.is_usual() {
@@ -100,6 +106,7 @@ impl<M: Model> Worker<'_, M> {
             model.problem().pruners.narrow(
                 (rules, &node.state),
                 &mut cursor,
+                last,
                 moves_left,
                 &mut self.cuts,
             );
@@ -140,9 +147,10 @@ impl<M: Model> Worker<'_, M> {
     /// Plays a move on `node`.
     #[inline(always)]
     pub fn play(&mut self, node: &mut Node<M::State>, mv: &MoveOf<M>) -> Undo<M::State> {
-        let undo = Undo { undo: node.state.apply(self.model.rules(), mv), number: node.number };
+        let mut undo = Undo { undo: node.state.apply(self.model.rules(), mv), number: 0 };
         node.depth += 1;
         if self.switches.is_recording() {
+            undo.number = node.number;
             self.record_move(node, mv);
         }
         undo
@@ -152,7 +160,10 @@ impl<M: Model> Worker<'_, M> {
     #[inline(always)]
     pub fn undo(&self, node: &mut Node<M::State>, mv: &MoveOf<M>, undo: Undo<M::State>) {
         node.state.undo(self.model.rules(), mv, undo.undo);
-        (node.depth, node.number) = (node.depth - 1, undo.number);
+        node.depth -= 1;
+        if self.switches.is_recording() {
+            node.number = undo.number;
+        }
     }
 
     /// How promising `node` is; higher is better.

@@ -72,6 +72,9 @@ pub trait Pruner<S: State>: Sync {
     const NAME: &'static str;
     /// Whether it may drop answers (never all the best ones). If so, counting switches it off.
     const DROPS_ANSWERS: bool = false;
+    /// Whether [`narrow`](Pruner::narrow) takes off every move that this pruner would skip. If so,
+    /// engines need not ask about the moves that are left.
+    const NARROWS_ALL: bool = false;
 
     /// Judges a move from `state`. `Needs` counts the moves after this one.
     fn before(&self, _rules: &S::Rules, _state: &S, _step: &Step<S::Move>) -> Verdict {
@@ -80,14 +83,16 @@ pub trait Pruner<S: State>: Sync {
 
     /// Takes moves that [`before`](Pruner::before) would skip off a new `cursor` all at once, where
     /// that is quicker, and returns how many. The objective allows `moves_left` moves after them.
+    /// The `previous` move serves only to take off what [`undoes`](Pruner::undoes) it.
     ///
-    /// Engines may pass this over, and still ask `before` of the moves that are left.
+    /// Engines may pass this over, so it never replaces those two.
     #[inline(always)]
     fn narrow(
         &self,
         _rules: &S::Rules,
         _state: &S,
         _cursor: &mut S::Cursor,
+        _previous: Option<&S::Move>,
         _moves_left: u32,
     ) -> u32 {
         0
@@ -137,6 +142,8 @@ mod sealed {
     )]
     pub trait Chain<S: State>: Sync {
         const DROP_ANSWERS: &'static [bool];
+        /// A bit for each pruner that narrows all.
+        const NARROW_ALL: u8;
 
         fn before(
             &self,
@@ -152,6 +159,7 @@ mod sealed {
             &self,
             at: (&S::Rules, &S),
             cursor: &mut S::Cursor,
+            last: Option<&S::Move>,
             moves_left: u32,
             cuts: &mut [u64],
         );
@@ -176,6 +184,7 @@ macro_rules! chain {
         #[allow(unused_variables, unused_mut, reason = "the empty tuple asks nobody")]
         impl<S: State, $($P: Pruner<S>),*> Chain<S> for ($($P,)*) {
             const DROP_ANSWERS: &'static [bool] = &[$($P::DROPS_ANSWERS),*];
+            const NARROW_ALL: u8 = 0 $(| ($P::NARROWS_ALL as u8) << $index)*;
 
             #[inline(always)]
             fn before(
@@ -200,10 +209,11 @@ macro_rules! chain {
                 &self,
                 (rules, state): (&S::Rules, &S),
                 cursor: &mut S::Cursor,
+                last: Option<&S::Move>,
                 moves_left: u32,
                 cuts: &mut [u64],
             ) {
-                $(cuts[$index] += u64::from(self.$index.narrow(rules, state, cursor, moves_left));)*
+                $(cuts[$index] += u64::from(self.$index.narrow(rules, state, cursor, last, moves_left));)*
             }
 
             #[inline(always)]

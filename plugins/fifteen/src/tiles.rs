@@ -9,22 +9,27 @@ use gridseek::{Context, Goal, Move, Next, Objective, Pruner, Repeats, Score, Sta
 use crate::lookups::{Lookups, MAX_PARTS};
 use crate::pattern::Frame;
 
-/// The blank's step. From the top bit down: a 1, the direction (two bits, so that opposite ones add
-/// up to 3), and the cell that it goes to.
+/// The blank's step, in a byte. From the top bit: a 1, the direction (two bits, so that opposite ones add
+/// up to 3), and the cell that it goes to. It is kept as a word, which compiles to less code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Step(u8);
+pub struct Step(u32);
 
 impl Move for Step {}
 
 impl Step {
     #[inline]
     pub(crate) fn direction(self) -> Direction {
-        Direction::ALL[usize::from(self.0 >> 5 & 3)]
+        Direction::ALL[self.0 as usize >> 5 & 3]
     }
 
     #[inline]
     fn cell(self) -> usize {
-        usize::from(self.0 & 31)
+        self.0 as usize & 31
+    }
+
+    #[inline]
+    fn undoes(self, previous: Step) -> bool {
+        (previous.0 ^ self.0) >> 5 == 3
     }
 }
 
@@ -32,8 +37,11 @@ impl Step {
 pub struct Rules {
     /// The steps from each cell, a byte each.
     steps: [u32; 32],
-    /// How a step in each direction, to each cell, changes the Manhattan distance of each tile.
-    changes: Box<[[i8; 32]; 128]>,
+    /// The steps after each step, without the one back.
+    onward: [u32; 256],
+    /// How a step changes the Manhattan distance of a tile, at `32 * step + tile`. There is room for
+    /// any two bytes, which spares the search a test.
+    changes: [i8; 33 * 256],
     lookups: Option<Lookups>,
     /// The bits that a tile takes in a key.
     key_bits: u32,
@@ -43,7 +51,7 @@ pub struct Rules {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tiles {
     cells: [u8; 32],
-    blank: u8,
+    blank: u32,
     /// By the tables if there are any, and else the sum of the tiles' distances from home.
     distance: Score,
     estimate: Estimate<MAX_PARTS>,
@@ -60,53 +68,62 @@ impl Tiles {
         let [row, column] = [usize::div_euclid, usize::rem_euclid]
             .map(|part| std::array::from_fn::<_, 32, _>(|cell| part(cell, columns) as i8));
         let apart = |a: usize, b: usize| (row[a] - row[b]).abs() + (column[a] - column[b]).abs();
-        let (mut steps, mut changes) = ([0; 32], Box::new([[0; 32]; 128]));
+        let (mut steps, mut changes) = ([0; 32], [0; 33 * 256]);
         for (blank, steps) in steps.iter_mut().enumerate().take(rows * columns) {
             for direction in Direction::ALL.into_iter().rev() {
                 let to = blank.wrapping_add_signed(direction.offset(columns));
                 if to < rows * columns && apart(blank, to) == 1 {
-                    let step = (direction as usize) << 5 | to;
-                    *steps = *steps << 8 | 0x80 | step as u32;
-                    changes[step] =
-                        std::array::from_fn(|tile| apart(tile, blank) - apart(tile, to));
+                    let step = 0x80 | (direction as usize) << 5 | to;
+                    *steps = *steps << 8 | step as u32;
+                    for tile in 0..rows * columns {
+                        changes[32 * step + tile] = apart(tile, blank) - apart(tile, to);
+                    }
                 }
             }
         }
+        let onward = std::array::from_fn(|step| {
+            let goes_on = |&next: &u8| next != 0 && !Step(next.into()).undoes(Step(step as u32));
+            let next = steps[step & 31].to_be_bytes().into_iter().filter(goes_on);
+            next.fold(0, |steps, next| steps << 8 | u32::from(next))
+        });
         let placed = || cells[..frame.cells()].iter().map(|&tile| usize::from(tile)).enumerate();
-        let blank = placed().take_while(|&(_, tile)| tile != frame.blank).count() as u8;
+        let blank = placed().take_while(|&(_, tile)| tile != frame.blank).count() as u32;
         let manhattan = placed().filter(|&(_, tile)| tile != frame.blank);
         let manhattan = manhattan.map(|(cell, tile)| Score::from(apart(cell, tile))).sum();
         let estimate = lookups.as_ref().map(|lookups| lookups.estimate(&cells[..frame.cells()]));
         let distance = estimate.map_or(manhattan, |estimate| estimate.bound().into());
         let estimate = estimate.unwrap_or_else(|| Heuristic::new().estimate([0; MAX_PARTS]));
         let key_bits = if frame.cells() > 16 { 5 } else { 4 };
-        (Rules { steps, changes, lookups, key_bits }, Tiles { cells, blank, distance, estimate })
+        (
+            Rules { steps, onward, changes, lookups, key_bits },
+            Tiles { cells, blank, distance, estimate },
+        )
     }
 
     #[inline(always)]
     fn manhattan_after(&self, rules: &Rules, step: Step) -> Score {
-        let tile = self.cells[step.cell()] & 31;
-        self.distance + Score::from(rules.changes[usize::from(step.0 & 127)][usize::from(tile)])
+        let tile = usize::from(self.cells[step.cell()]);
+        self.distance + Score::from(rules.changes[32 * (step.0 as usize & 255) + tile])
     }
 
     #[inline(always)]
     fn move_blank(&mut self, to: usize) {
-        self.cells.swap(usize::from(self.blank & 31), to & 31);
-        self.blank = to as u8;
+        self.cells.swap(self.blank as usize & 31, to & 31);
+        self.blank = to as u32;
     }
 
     #[inline(always)]
     fn look_up_after(&self, lookups: &Lookups, step: Step) -> Score {
         let (tile, way) = (self.cells[step.cell()], step.direction().opposite());
         lookups
-            .bound_after(&self.estimate, lookups.changes(&self.cells, tile, way, self.blank))
+            .bound_after(&self.estimate, lookups.changes(&self.cells, tile, way, self.blank as u8))
             .into()
     }
 
     /// For the tile in the cell `from`, which goes this `way`.
     #[inline(always)]
     fn update_estimate(&mut self, lookups: &Lookups, from: usize, way: Direction) -> Score {
-        let changes = lookups.changes(&self.cells, self.cells[from & 31], way, self.blank);
+        let changes = lookups.changes(&self.cells, self.cells[from & 31], way, self.blank as u8);
         lookups.update(&mut self.estimate, changes);
         self.estimate.bound().into()
     }
@@ -119,7 +136,7 @@ impl State for Tiles {
     /// The untried steps, a byte each.
     type Cursor = u32;
     /// The blank's cell and the distance.
-    type Undo = (u8, u16);
+    type Undo = (u32, u32);
     type Key = [u64; 2];
 
     /// Without going straight back, the shortest way round takes twelve steps.
@@ -132,19 +149,19 @@ impl State for Tiles {
 
     #[inline]
     fn cursor(&self, rules: &Rules) -> u32 {
-        rules.steps[usize::from(self.blank & 31)]
+        rules.steps[self.blank as usize & 31]
     }
 
     #[inline]
     fn next(&self, _: &Rules, untried: &mut u32, _: &mut Context<()>) -> Next<Step> {
-        let step = *untried as u8;
+        let step = *untried & 0xff;
         *untried >>= 8;
         if step == 0 { Next::Done } else { Next::Move(Step(step)) }
     }
 
     #[inline(always)]
-    fn apply(&mut self, rules: &Rules, &step: &Step) -> (u8, u16) {
-        let before = (self.blank, self.distance as u16);
+    fn apply(&mut self, rules: &Rules, &step: &Step) -> (u32, u32) {
+        let before = (self.blank, self.distance as u32);
         self.distance = match &rules.lookups {
             None => self.manhattan_after(rules, step),
             Some(lookups) => {
@@ -156,11 +173,11 @@ impl State for Tiles {
     }
 
     #[inline(always)]
-    fn undo(&mut self, rules: &Rules, step: &Step, (blank, distance): (u8, u16)) {
+    fn undo(&mut self, rules: &Rules, step: &Step, (blank, distance): (u32, u32)) {
         if let Some(lookups) = &rules.lookups {
-            self.update_estimate(lookups, blank.into(), step.direction());
+            self.update_estimate(lookups, blank as usize, step.direction());
         }
-        self.move_blank(blank.into());
+        self.move_blank(blank as usize);
         self.distance = distance.into();
     }
 
@@ -215,9 +232,24 @@ pub struct NoUndo;
 impl Pruner<Tiles> for NoUndo {
     const NAME: &'static str = "no-undo";
     const DROPS_ANSWERS: bool = true;
+    const NARROWS_ALL: bool = true;
 
     #[inline]
     fn undoes(&self, _: &Rules, previous: &Step, step: &Step) -> bool {
-        (previous.0 ^ step.0) >> 5 == 3
+        step.undoes(*previous)
+    }
+
+    #[inline(always)]
+    fn narrow(
+        &self,
+        rules: &Rules,
+        _: &Tiles,
+        untried: &mut u32,
+        previous: Option<&Step>,
+        _: u32,
+    ) -> u32 {
+        let Some(previous) = previous else { return 0 };
+        *untried = rules.onward[previous.0 as usize & 255];
+        1
     }
 }

@@ -10,6 +10,7 @@ pub struct LeftSwap;
 impl Pruner<Board> for LeftSwap {
     const NAME: &'static str = "left-swap";
     const DROPS_ANSWERS: bool = true;
+    const NARROWS_ALL: bool = true;
 
     #[inline]
     fn before(&self, _: &(), board: &Board, step: &Step<Slide>) -> Verdict {
@@ -17,7 +18,14 @@ impl Pruner<Board> for LeftSwap {
     }
 
     #[inline]
-    fn narrow(&self, _: &(), board: &Board, untried: &mut Untried, _: u32) -> u32 {
+    fn narrow(
+        &self,
+        _: &(),
+        board: &Board,
+        untried: &mut Untried,
+        _: Option<&Slide>,
+        _: u32,
+    ) -> u32 {
         untried.drop_left_swaps(board)
     }
 }
@@ -51,7 +59,14 @@ impl Pruner<Board> for Transport {
     }
 
     #[inline]
-    fn narrow(&self, _: &(), board: &Board, untried: &mut Untried, moves_left: u32) -> u32 {
+    fn narrow(
+        &self,
+        _: &(),
+        board: &Board,
+        untried: &mut Untried,
+        _: Option<&Slide>,
+        moves_left: u32,
+    ) -> u32 {
         let (colours, allowance) = (board.all_colours(), board.spreads.allowance(moves_left));
         untried.drop_if(|cell| {
             let pair = [cell, cell + 8].map(|cell| colours[cell as usize & 63].into());

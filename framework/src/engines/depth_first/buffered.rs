@@ -145,9 +145,9 @@ impl<M: Model> Order<M> for Buffered<'_, MoveOf<M>> {
         &mut self,
         _: &mut Worker<M>,
         _: &Node<M::State>,
-        parent: Option<&Self::Cursor>,
+        parent: Option<(&Self::Cursor, &MoveOf<M>)>,
     ) -> Self::Cursor {
-        let left = |parent: &Self::Cursor| {
+        let left = |(parent, _): (&Self::Cursor, _)| {
             parent.credit.saturating_sub(parent.handed_out.saturating_sub(1))
         };
         let credit = parent.map_or(self.credit.map_or(0, |(credit, _)| credit), left);

@@ -7,12 +7,12 @@ pub(in crate::engines) trait Order<M: Model> {
     /// Whether this is the order of the move lists, so that it can prove an answer first.
     const IS_LISTED: bool;
 
-    /// The start of the moves of `node`, which the last move from `parent` has led to.
+    /// The start of the moves of `node`, which this move of the `parent` list has led to.
     fn cursor(
         &mut self,
         worker: &mut Worker<M>,
         node: &Node<M::State>,
-        parent: Option<&Self::Cursor>,
+        parent: Option<(&Self::Cursor, &MoveOf<M>)>,
     ) -> Self::Cursor;
 
     fn next(
@@ -51,9 +51,9 @@ impl<M: Model> Order<M> for Listed {
         &mut self,
         worker: &mut Worker<M>,
         node: &Node<M::State>,
-        _: Option<&Self::Cursor>,
+        parent: Option<(&Self::Cursor, &MoveOf<M>)>,
     ) -> Self::Cursor {
-        worker.cursor(node)
+        worker.cursor_after(node, parent.map(|(_, mv)| mv))
     }
 
     #[inline(always)]

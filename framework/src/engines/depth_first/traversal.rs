@@ -25,13 +25,13 @@ pub(in crate::engines) enum Pause {
 }
 
 /// Why the hot loop returned.
-enum Event {
-    /// The limits are due a look, the stack is full or empty, or the order is a slow one.
+enum Event<S: State> {
+    /// The limits are due a look, the stack is full, or the order is a slow one.
     Housekeeping,
     /// The moves of an inherited state have run out.
     Inherited,
-    /// The line ends in an answer, from which play may go on.
-    Answer { score: Score, open: bool },
+    /// A move, played but not yet on the stack, has reached an answer, from which play may go on.
+    Answer { mv: S::Move, undo: Undo<S>, score: Score, open: bool },
 }
 
 /// One move of the current line, with what remains to be tried in the state before it.
@@ -39,8 +39,6 @@ struct Frame<S: State, Cursor> {
     mv: S::Move,
     undo: Undo<S>,
     cursor: Cursor,
-    /// How many of its siblings were entered, itself included.
-    rank: u32,
 }
 
 pub(in crate::engines) struct Traversal<'p, M: Model, O: Order<M>> {
@@ -48,14 +46,15 @@ pub(in crate::engines) struct Traversal<'p, M: Model, O: Order<M>> {
     order: O,
     node: Node<M::State>,
     cursor: O::Cursor,
-    rank: u32,
     frames: Vec<Frame<M::State, O::Cursor>>,
     ancestors: Ancestors<<M::State as State>::Key>,
     /// The states above this depth belong to other threads.
-    base: u32,
-    /// The states down to this depth were entered by another traversal, which may have handed
-    /// some of their moves to others. So they are never recorded as searched.
-    inherited: u32,
+    base: usize,
+    /// The rank of the current move in each inherited state: the root, and those that another
+    /// traversal entered. Others may hold some of their moves, so they are never recorded as searched.
+    ///
+    /// Ranks only have to put branches in order, so they rise only when one is packed or left.
+    ranks: Vec<u32>,
     /// The last line that was handed out, and how many moves it shares with the current one.
     line: Line<MoveOf<M>>,
     shared: usize,
@@ -72,11 +71,10 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
             cursor: order.cursor(worker, &node, None),
             order,
             node,
-            rank: 0,
             frames: Vec::new(),
             ancestors: Ancestors::new(),
             base: 0,
-            inherited: 0,
+            ranks: vec![0],
             line: Line::new(),
             shared: 0,
             heap_bytes: 0,
@@ -106,8 +104,8 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
             } else if worker.has_rung() || until.is_some_and(|until| worker.looked_at() >= until) {
                 return Pause::Yielded;
             }
-            let (is_usual, table) = (worker.is_usual() && self.depth() > 0, table.as_deref_mut());
-            let event = if !O::IS_LISTED || !is_usual {
+            let table = table.as_deref_mut();
+            let event = if !O::IS_LISTED || !worker.is_usual() {
                 self.run::<true, false, false>(worker, worker.model(), table)
             } else if has_keys {
                 self.run::<true, true, false>(worker, worker.model(), table)
@@ -119,12 +117,13 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
             match event {
                 Event::Housekeeping if self.order.is_spent() => return Pause::Yielded,
                 Event::Housekeeping => {}
-                Event::Inherited if self.inherited == self.base => return Pause::Finished,
+                Event::Inherited if self.depth() == self.base => return Pause::Finished,
                 Event::Inherited => {
-                    self.inherited -= 1;
+                    self.ranks.pop();
                     self.pop::<true>(worker);
                 }
-                Event::Answer { score, open } => {
+                Event::Answer { mv, undo, score, open } => {
+                    self.push(worker, mv, undo);
                     self.found(worker, score);
                     if !open {
                         self.pop::<true>(worker);
@@ -135,22 +134,27 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
     }
 
     /// The hot loop. It leaves all that is rare to its caller: without `KEYS` it then calls nothing,
-    /// and the compiler can keep its variables in registers. The `USUAL` copy, for below the root
-    /// with every pruner on, tests for neither. Without `KEYS` there is a copy for each value of
-    /// [`State::switch`]: testing it at the top lets the compiler drop the plugin's own tests.
+    /// and the compiler can keep its variables in registers. There is a `USUAL` copy for the listed
+    /// order with every pruner on, and without `KEYS` one for each value of [`State::switch`].
     #[inline(never)]
     fn run<'a, const KEYS: bool, const USUAL: bool, const SWITCH: bool>(
         &mut self,
         worker: &mut Worker<'a, M>,
         model: &'a M,
         mut table: Option<&mut Handle<M>>,
-    ) -> Event {
+    ) -> Event<M::State> {
         worker.pin(model);
+        // Testing this in the loop lets the compiler drop the same tests from all that it inlines.
+        // Testing it before the loop too lets it drop that one.
+        let fits = |worker: &Worker<M>| {
+            (!USUAL || worker.is_usual())
+                && (KEYS || M::State::switch(worker.model().rules()) == SWITCH)
+        };
+        if !fits(worker) {
+            return Event::Housekeeping;
+        }
         loop {
-            if self.frames.len() == self.frames.capacity()
-                || USUAL && (self.frames.is_empty() || !worker.is_usual())
-                || !KEYS && M::State::switch(worker.model().rules()) != SWITCH
-            {
+            if !fits(worker) || self.frames.len() == self.frames.capacity() {
                 return Event::Housekeeping;
             }
             // Points are won along the way, so the floor may have risen above this very state.
@@ -164,12 +168,13 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
                     break None;
                 }
                 match self.order.next(worker, &mut self.node, last, &mut self.cursor) {
-                    Some(mv) if !worker.admits(&self.node, last, &mv) => {}
+                    Some(mv) if USUAL && !worker.admits_listed(&self.node, last, &mv) => {}
+                    Some(mv) if !USUAL && !worker.admits(&self.node, last, &mv) => {}
                     chosen => break chosen,
                 }
             };
             let Some(mv) = chosen else {
-                if self.frames.len() as u32 <= self.inherited {
+                if self.frames.len() < self.ranks.len() {
                     return Event::Inherited;
                 } else if KEYS && let Some(table) = &mut table {
                     record(table, worker, &self.node);
@@ -188,10 +193,13 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
                 worker.undo(&mut self.node, &mv, undo);
                 continue;
             }
-            self.push(worker, mv, undo);
             if let Some(score) = finding.answer {
-                return Event::Answer { score, open: finding.open };
-            } else if !USUAL && (!O::IS_LISTED || worker.is_usual()) {
+                return Event::Answer { mv, undo, score, open: finding.open };
+            }
+            // This spares the loop a call that would grow the stack.
+            assert!(self.frames.len() != self.frames.capacity());
+            self.push(worker, mv, undo);
+            if !O::IS_LISTED {
                 return Event::Housekeeping;
             }
         }
@@ -204,10 +212,9 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
             self.heap_bytes += bytes;
             self.claim_memory(worker);
         }
-        let child = self.order.cursor(worker, &self.node, Some(&self.cursor));
+        let child = self.order.cursor(worker, &self.node, Some((&self.cursor, &mv)));
         let cursor = std::mem::replace(&mut self.cursor, child);
-        let rank = std::mem::take(&mut self.rank).wrapping_add(1);
-        self.frames.push(Frame { mv, undo, cursor, rank });
+        self.frames.push(Frame { mv, undo, cursor });
     }
 
     #[inline(always)]
@@ -215,11 +222,10 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
         if KEYS {
             self.ancestors.pop(self.node.depth());
         }
-        let Some(Frame { mv, undo, cursor, rank }) = self.frames.pop() else { return };
+        let Some(Frame { mv, undo, cursor }) = self.frames.pop() else { return };
         worker.undo(&mut self.node, &mv, undo);
         self.heap_bytes -= mv.heap_bytes() + O::heap_bytes(&cursor);
         self.order.close(std::mem::replace(&mut self.cursor, cursor));
-        self.rank = rank;
         if worker.model().goal() == Goal::MostPoints {
             self.shared = self.shared.min(self.frames.len());
         }
@@ -296,22 +302,22 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
 
     /// Packs up the work that is left, for any thread to resume.
     pub(super) fn suspend(self) -> Branch<MoveOf<M>, O::Cursor> {
-        let ranks = self.frames.iter().map(|frame| frame.rank);
-        let position = ranks.chain([self.rank.wrapping_add(1)]).collect();
+        let mut position = self.ranks;
+        position.last_mut().into_iter().for_each(|rank| *rank = rank.wrapping_add(1));
+        position.resize(self.frames.len() + 1, 0);
         let (line, mut cursors): (Vec<_>, Vec<_>) =
             self.frames.into_iter().map(|frame| (frame.mv, frame.cursor)).unzip();
         cursors.push(self.cursor);
-        cursors.drain(..self.base as usize);
+        cursors.drain(..self.base);
         Branch { position, line, cursors }
     }
 
     /// Takes up the work of `branch` in place of the whole tree.
     pub(super) fn resume(&mut self, worker: &mut Worker<M>, branch: Branch<MoveOf<M>, O::Cursor>) {
-        self.inherited = branch.line.len() as u32;
-        self.base = self.inherited + 1 - branch.cursors.len() as u32;
+        self.ranks = branch.position;
+        self.base = self.ranks.len() - branch.cursors.len();
         let (mut line, mut cursors) = (branch.line.into_iter(), branch.cursors.into_iter());
-        for (depth, rank) in (0..).zip(branch.position) {
-            self.rank = rank.wrapping_sub(1);
+        for depth in 0..self.ranks.len() {
             if depth >= self.base
                 && let Some(cursor) = cursors.next()
             {

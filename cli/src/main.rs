@@ -1,5 +1,11 @@
 //! The `gridseek` binary.
 
+// Links the unwinder in, as `gcc -static-libgcc` does: loading it is a twentieth of a short run.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "the block declares nothing")]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+unsafe extern "C" {}
+
 fn main() -> std::process::ExitCode {
     gridseek_cli::run(
         gridseek_cli::Registry::new()

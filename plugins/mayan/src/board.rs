@@ -49,15 +49,16 @@ impl Board {
     /// `colour(x, y)` gives 1 to 10, or 0 for no block.
     pub(crate) fn new(colour: impl Fn(usize, usize) -> u8) -> Self {
         let cells = (0..COLUMNS).flat_map(|x| (0..ROWS).map(move |y| (x, y)));
-        let blocks = cells.filter(|&(x, y)| colour(x, y) != 0);
+        let blocks =
+            Vec::from_iter(cells.map(|(x, y)| (colour(x, y), x, y)).filter(|it| it.0 != 0));
         let with_bits = |bits: u8| {
-            let found = blocks.clone().filter(|&(x, y)| colour(x, y) & bits != 0);
-            found.map(|(x, y)| 1 << (8 * x + y)).sum()
+            let found = blocks.iter().filter(|(colour, ..)| colour & bits != 0);
+            found.map(|(_, x, y)| 1 << (8 * x + y)).sum()
         };
         Board {
             planes: [1, 2, 4, 8].map(with_bits),
             occupied: with_bits(15),
-            spreads: Spreads::new(blocks.map(|(x, y)| (colour(x, y).into(), x as u32))),
+            spreads: Spreads::new(blocks.iter().map(|&(colour, x, _)| (colour.into(), x as u32))),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The text of instances and answers.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use gridseek::Error;
@@ -17,6 +18,7 @@ pub(crate) fn read_instance(reader: &mut Reader) -> Result<(u32, Blocks), Error>
     let (first, mut is_five_lines) = (reader.last().clone(), !reader.ends_line()?);
     let mut blocks: Blocks = Grid::from_fn(ROWS, COLUMNS, |_| None);
     let mut words = Grid::from_fn(ROWS, COLUMNS, |_| None);
+    let mut colours = BTreeSet::new();
     for x in 0..COLUMNS {
         for y in 0.. {
             let what = format_args!("a colour or the closing 0 of column {} of {COLUMNS}", x + 1);
@@ -30,7 +32,7 @@ pub(crate) fn read_instance(reader: &mut Reader) -> Result<(u32, Blocks), Error>
                 );
             }
             (blocks[place(x, y)], words[place(x, y)]) = (Some(colour), Some(reader.last().clone()));
-            if plain::colours(&blocks).len() > MAX_COLOURS {
+            if colours.insert(colour) && colours.len() > MAX_COLOURS {
                 return Err(reader.error(format_args!("more than {MAX_COLOURS} different colours")));
             }
         }

@@ -2,10 +2,17 @@
 
 /// The places of the `most` greatest of `guides`, the greatest first and of equals the earliest.
 pub(super) fn best_first(guides: &[f64], most: usize) -> Vec<u32> {
-    let mut places = Vec::from_iter(0..guides.len() as u32);
-    places.sort_by(|&a, &b| guides[b as usize].total_cmp(&guides[a as usize]));
-    places.truncate(most);
-    places
+    let mut keys = Vec::from_iter((0..).zip(guides).map(|(place, &guide)| sort_key(guide, place)));
+    keys.sort_unstable();
+    keys.iter().take(most).map(|&key| key as u32).collect()
+}
+
+/// Lower for a greater guide, with the place in the low half.
+#[inline]
+pub(super) fn sort_key(guide: f64, place: u32) -> u128 {
+    let bits = guide.to_bits();
+    let falling = if guide.is_sign_negative() { bits } else { bits ^ u64::MAX >> 1 };
+    u128::from(falling) << 64 | u128::from(place)
 }
 
 /// The least of the `most` greatest of `guides`, and how many of those have just that value.

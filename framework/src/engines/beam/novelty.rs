@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use crate::engines::ranking::sort_key;
 use crate::hash;
 use crate::model::Meter;
 
@@ -49,13 +50,6 @@ pub(super) fn select(
     }
     rest.into_iter().take(room).for_each(|place| is_kept[place] = true);
     (is_kept, None)
-}
-
-/// Lower for a greater guide, with the place in the low half.
-fn sort_key(guide: f64, place: u32) -> u128 {
-    let bits = guide.to_bits();
-    let falling = if guide.is_sign_negative() { bits } else { bits ^ u64::MAX >> 1 };
-    u128::from(falling) << 64 | u128::from(place)
 }
 
 /// Sets the bits of `parts`, and returns whether one was clear.

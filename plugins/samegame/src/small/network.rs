@@ -18,7 +18,6 @@ pub const LINEAR: usize = 1;
 pub const THRIFT: f32 = 0.2;
 
 /// The weights.
-#[derive(Clone)]
 #[repr(align(64))]
 pub struct Network(pub [[f32; UNITS]; ROWS]);
 

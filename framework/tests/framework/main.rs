@@ -6,6 +6,7 @@ mod graph;
 mod grid;
 mod layers;
 mod limits;
+mod narrowing;
 mod proofs;
 mod tables;
 mod toolkit;

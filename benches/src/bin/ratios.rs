@@ -24,6 +24,9 @@ struct Arguments {
     /// The two sides take turns this many times, and each counts its fastest: noise only slows
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// Measures only the rows whose work contains this text
+    #[arg(long, default_value = "", hide_default_value = true)]
+    only: String,
 }
 
 /// Instances of Korf's set with 15 to 63 million nodes.
@@ -33,8 +36,11 @@ const KORF: [usize; 3] = [2, 4, 8];
 type Side<'a> = &'a dyn Fn() -> Result<f64>;
 
 fn main() -> Result<()> {
-    let Arguments { mayan, fifteen: with_tables, rounds } = Arguments::parse();
+    let Arguments { mayan, fifteen: with_tables, rounds, only } = Arguments::parse();
     let row = |work: &str, against: &str, unit: &str, ours: Side, theirs: Side| -> Result<()> {
+        if !work.contains(&only) {
+            return Ok(());
+        }
         let costs = (0..rounds).map(|_| Ok([ours()?, theirs()?])).collect::<Result<Vec<_>>>()?;
         let [ours, theirs] = [0, 1].map(|side| range(costs.iter().map(|pair| pair[side])).0);
         let (ratio, (low, high)) = (theirs / ours, range(costs.iter().map(|[a, b]| b / a)));
@@ -70,8 +76,12 @@ fn main() -> Result<()> {
     let theirs = || Ok(timed(Command::new(&with_tables).arg("555"), &file)?.1);
     let (against, none) = ("the C++ solver with tables", Path::new("none"));
     row("Korf's 100, `--cache none`", against, "ms", &|| ours("tables=auto", none), &theirs)?;
-    ours("tables=large", &cache)?;
-    let large = || ours("tables=large", &cache);
+    let large = || {
+        if !cache.exists() {
+            ours("tables=large", &cache)?;
+        }
+        ours("tables=large", &cache)
+    };
     row("Korf's 100, `tables=large`, cached", against, "ms", &large, &theirs)?;
 
     let file = corpus("rushhour/rush_18k.txt")?;

@@ -8,8 +8,8 @@ use gridseek::{Collection, Error};
 use crate::exit::{Failure, Result, printable};
 use crate::files;
 use crate::instance::Submission;
+use crate::item::Item;
 use crate::registry::Kind;
-use crate::source::Item;
 
 /// What stands in the place of an answer that was not found.
 pub const MISSING: &str = "?";

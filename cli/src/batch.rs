@@ -16,14 +16,14 @@ const TICK: Duration = Duration::from_millis(2);
 /// As much as the main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
-struct Desk<T, R> {
+struct Queue<T, R> {
     waiting: VecDeque<(usize, T)>,
     done: BTreeMap<usize, R>,
     is_closed: bool,
 }
 
-struct Office<T, R> {
-    desk: Mutex<Desk<T, R>>,
+struct Pool<T, R> {
+    queue: Mutex<Queue<T, R>>,
     has_work: Condvar,
     needs_work: Condvar,
 }
@@ -38,30 +38,30 @@ pub fn run<T: Send, R: Send>(
     work: &(dyn Fn(T) -> R + Sync),
     deliver: &mut dyn FnMut(Vec<R>) -> Result<()>,
 ) -> Result<()> {
-    let desk = Desk { waiting: VecDeque::new(), done: BTreeMap::new(), is_closed: false };
-    let office =
-        Office { desk: Mutex::new(desk), has_work: Condvar::new(), needs_work: Condvar::new() };
+    let queue = Queue { waiting: VecDeque::new(), done: BTreeMap::new(), is_closed: false };
+    let pool =
+        Pool { queue: Mutex::new(queue), has_work: Condvar::new(), needs_work: Condvar::new() };
     thread::scope(|scope| {
         let start = |_| {
             let thread = thread::Builder::new().stack_size(STACK_BYTES);
-            thread.spawn_scoped(scope, || office.serve(work, cancel)).ok()
+            thread.spawn_scoped(scope, || pool.serve(work, cancel)).ok()
         };
         let started = (0..runners).filter(|_| runners > 1).map_while(start).count();
         scopeguard::defer! {
-            office.lock().is_closed = true;
-            office.has_work.notify_all();
+            pool.lock().is_closed = true;
+            pool.has_work.notify_all();
         }
         if started > 0 {
-            return office.manage(&mut items, started, cancel, deliver);
+            return pool.manage(&mut items, started, cancel, deliver);
         }
         let mut items = std::iter::from_fn(|| (!cancel.is_cancelled()).then(|| items.next())?);
         items.try_for_each(|item| deliver(vec![work(item?)]))
     })
 }
 
-impl<T, R> Office<T, R> {
-    fn lock(&self) -> MutexGuard<'_, Desk<T, R>> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+impl<T, R> Pool<T, R> {
+    fn lock(&self) -> MutexGuard<'_, Queue<T, R>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn serve(&self, work: &dyn Fn(T) -> R, cancel: &Cancel) {
@@ -69,17 +69,17 @@ impl<T, R> Office<T, R> {
             self.lock().is_closed = true;
             cancel.cancel();
         }
-        let mut desk = self.lock();
-        while !desk.is_closed {
-            let Some((number, item)) = desk.waiting.pop_front() else {
+        let mut queue = self.lock();
+        while !queue.is_closed {
+            let Some((number, item)) = queue.waiting.pop_front() else {
                 self.needs_work.notify_one();
-                desk = self.has_work.wait(desk).unwrap_or_else(PoisonError::into_inner);
+                queue = self.has_work.wait(queue).unwrap_or_else(PoisonError::into_inner);
                 continue;
             };
-            drop(desk);
+            drop(queue);
             let result = work(item);
-            desk = self.lock();
-            desk.done.insert(number, result);
+            queue = self.lock();
+            queue.done.insert(number, result);
         }
     }
 
@@ -102,24 +102,25 @@ impl<T, R> Office<T, R> {
                     other => ending = Some(other.transpose().map(drop)),
                 }
             }
-            let (mut desk, stocked) = (self.lock(), stock + fresh.len());
+            let (mut queue, stocked) = (self.lock(), stock + fresh.len());
             let is_behind = ending.is_none() && fresh.len() < wanted;
             read += fresh.len();
-            desk.waiting.extend(fresh);
+            queue.waiting.extend(fresh);
             if cancel.is_cancelled() {
-                read -= std::mem::take(&mut desk.waiting).len();
+                read -= std::mem::take(&mut queue.waiting).len();
                 ending.get_or_insert(Ok(()));
             }
             self.has_work.notify_all();
             let rest = if is_behind { Duration::ZERO } else { TICK };
-            desk =
-                self.needs_work.wait_timeout(desk, rest).unwrap_or_else(PoisonError::into_inner).0;
-            if desk.is_closed {
+            queue =
+                self.needs_work.wait_timeout(queue, rest).unwrap_or_else(PoisonError::into_inner).0;
+            if queue.is_closed {
                 break;
             }
-            pace = stocked.saturating_sub(desk.waiting.len());
-            let results: Vec<R> = (delivered..).map_while(|next| desk.done.remove(&next)).collect();
-            drop(desk);
+            pace = stocked.saturating_sub(queue.waiting.len());
+            let results: Vec<R> =
+                (delivered..).map_while(|next| queue.done.remove(&next)).collect();
+            drop(queue);
             delivered += results.len();
             if !results.is_empty() {
                 deliver(results).inspect_err(|_| cancel.cancel())?;

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
+use gridseek::engines::Auto;
 use gridseek::grid::Picture;
 use gridseek::{Census, Engine, Error, Goal, Puzzle, Score, Search, Violation};
 
@@ -72,7 +73,7 @@ impl<P: Puzzle> Instance for Loaded<P> {
     }
 
     fn lead(&self) -> Engine {
-        self.puzzle.problem().resolve(Engine::Auto)
+        Auto::lead(&self.puzzle.problem())
     }
 
     fn has_tables(&self) -> bool {
@@ -88,8 +89,7 @@ impl<P: Puzzle> Instance for Loaded<P> {
     }
 
     fn count(&self, search: &Search, most: Option<u64>) -> Result<Census, Error> {
-        let problem = self.puzzle.problem();
-        most.map_or_else(|| search.count(&problem), |most| search.count_up_to(&problem, most))
+        search.count_answers(&self.puzzle, most)
     }
 
     fn for_each_answer(

@@ -22,6 +22,7 @@ mod destination;
 mod exit;
 mod files;
 mod instance;
+mod item;
 mod memory;
 mod options;
 mod pages;

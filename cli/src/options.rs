@@ -113,11 +113,13 @@ impl SearchOptions {
     }
 
     /// The run that these options ask for, on instances like this one. From now on, signals cancel it.
-    pub fn job(&self, setup: Setup, instance: &dyn Instance) -> Result<Job> {
+    pub fn job(&self, kind: &Kind, setup: Setup, instance: &dyn Instance) -> Result<Job> {
+        let is_led_by_anytime =
+            || kind.solver(instance.lead().name()).is_ok_and(|it| it.is_anytime);
         let is_open_ended = || {
             instance.goal() == Goal::MostPoints
                 || setup.solver.is_anytime
-                || setup.solver.engine == Engine::Auto && instance.lead().is_anytime()
+                || setup.solver.is_auto() && is_led_by_anytime()
         };
         let is_timed = self.time.is_none() && self.nodes.is_none() && is_open_ended();
         self.job_with(setup, is_timed)
@@ -160,9 +162,10 @@ pub struct Job {
 }
 
 impl Job {
+    /// A solver puts its own engine into this. A count reads only whether it is `tt`.
     pub fn search(&self) -> Search {
-        let search =
-            Search::new(self.setup.solver.engine).limits(self.limits).threads(self.threads);
+        let engine: Engine = self.setup.solver.name.parse().unwrap_or_default();
+        let search = Search::new(engine).limits(self.limits).threads(self.threads);
         let search = search.seed(self.seed).tables(&self.tables).cancel_with(&self.cancel);
         self.disabled.iter().fold(search, |search, name| search.without(name))
     }

@@ -1,13 +1,13 @@
 use std::io::Read;
 
 use gridseek::engine::SearchEngine;
-use gridseek::{Collection, Engine, Error, Instances, Pruners, Puzzle, Rng, Setting, Settings};
+use gridseek::{Collection, Error, Instances, Pruners, Puzzle, Rng, Setting, Settings, engines};
 use indexmap::IndexMap;
 
 use crate::exit::Result;
 use crate::instance::{Instance, erase};
+use crate::item::{Item, Items};
 use crate::solver::Solver;
-use crate::source::{Item, Items};
 
 type Generated = std::result::Result<Box<dyn Instance>, Error>;
 
@@ -47,7 +47,17 @@ impl Registry {
             settings: P::SETTINGS,
             generator_settings: P::GENERATOR_SETTINGS,
             collection: P::COLLECTION,
-            solvers: Engine::ALL.iter().map(|&engine| Solver::built_in::<P>(engine)).collect(),
+            solvers: vec![
+                Solver::new::<P, engines::Auto>(),
+                Solver::new::<P, engines::Dfs>(),
+                Solver::new::<P, engines::Iddfs>(),
+                Solver::new::<P, engines::Restart>(),
+                Solver::new::<P, engines::Tt>(),
+                Solver::new::<P, engines::Beam>(),
+                Solver::new::<P, engines::Astar>(),
+                Solver::new::<P, engines::Nmcs>(),
+                Solver::new::<P, engines::Bfs>(),
+            ],
             read: |text, settings| {
                 Box::new(Instances::<P>::new(text, settings).map(|entry| entry.map(Item::new)))
             },
@@ -69,7 +79,7 @@ impl Registry {
             return self.with::<P>().equip::<E, P>();
         };
         kind.solvers.retain(|solver| solver.name != E::NAME);
-        kind.solvers.push(Solver::custom::<P, E>());
+        kind.solvers.push(Solver::new::<P, E>());
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gridseek::{Engine, Error, Settings};
+use gridseek::{Error, Settings};
 
 use crate::exit::{Result, say};
 use crate::instance::Instance;
@@ -25,17 +25,16 @@ pub struct Setup {
     pub variant: Texts,
 }
 
-/// The keys that `solver` takes, each with its engine's name. `auto` takes those of all its engines.
+/// The keys that `solver` takes, each with its engine's name. `auto`'s are those of its members.
 fn engine_keys<'a>(
     kind: &'a Kind,
     solver: &'a Solver,
 ) -> impl Iterator<Item = (&'static str, &'static str)> + 'a {
-    let is_meant = |other: &&Solver| match solver.engine {
-        Engine::Auto => !matches!(other.engine, Engine::Auto | Engine::Custom),
-        _ => other.name == solver.name,
-    };
-    let owners = kind.solvers.iter().filter(is_meant);
-    owners.flat_map(|owner| owner.settings.iter().map(|setting| (owner.name, setting.name)))
+    solver.settings.iter().map(|setting| {
+        let mut members = kind.solvers.iter().filter(|other| solver.is_auto() && !other.is_auto());
+        let owner = members.find(|member| member.settings.contains(setting)).unwrap_or(solver);
+        (owner.name, setting.name)
+    })
 }
 
 /// The engine's key that `key` stands for. One without the engine's name goes to the puzzle first.
@@ -96,7 +95,7 @@ impl Setup {
 
     /// Warns of settings for an engine that does not lead `auto` on `instance`.
     pub fn warn_of_idle_settings(&self, kind: &Kind, instance: &dyn Instance) {
-        let keys = self.given.keys().filter(|_| self.solver.engine == Engine::Auto);
+        let keys = self.given.keys().filter(|_| self.solver.is_auto());
         for (engine, name) in keys.filter_map(|key| engine_key(kind, &self.solver, key)) {
             let lead = instance.lead();
             if lead.name() != engine {

@@ -1,12 +1,11 @@
 //! An engine compiled for a puzzle, with both their types erased.
 
 use std::collections::BTreeMap;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
-use gridseek::engine::SearchEngine;
-use gridseek::{Engine, Error, Improvement, Method, Move, Outcome, Puzzle, PuzzleMove, Search};
-use gridseek::{Setting, Settings, Status, Tuning, replay};
+use gridseek::engine::{self, SearchEngine};
+use gridseek::{Engine, Error, Improvement, Move, Outcome, Puzzle, PuzzleMove, Search};
+use gridseek::{Setting, Settings, Status, replay};
 
 use crate::instance::{Instance, NO_ANSWER};
 
@@ -32,8 +31,6 @@ pub struct Solver {
     pub name: &'static str,
     pub about: &'static str,
     pub settings: &'static [Setting],
-    /// `Custom` unless it is built in.
-    pub engine: Engine,
     pub is_anytime: bool,
     pub check_settings: fn(&Settings) -> Result<(), Error>,
     pub solve: Solve,
@@ -42,69 +39,45 @@ pub struct Solver {
 }
 
 impl Solver {
-    pub fn built_in<P: Puzzle>(engine: Engine) -> Self {
-        Solver {
-            name: engine.name(),
-            about: engine.about(),
-            settings: Tuning::settings(engine),
-            engine,
-            is_anytime: engine.is_anytime(),
-            check_settings: |settings| Tuning::from_settings(settings).map(drop),
-            solve: solve::<P, BuiltIn>,
-            tree: tree::<P, BuiltIn>,
-        }
-    }
-
-    pub fn custom<P: Puzzle, E: SearchEngine>() -> Self {
+    pub fn new<P: Puzzle, E: SearchEngine>() -> Self {
         Solver {
             name: E::NAME,
             about: E::ABOUT,
             settings: E::SETTINGS,
-            engine: Engine::Custom,
             is_anytime: E::ANYTIME,
             check_settings: |settings| E::new(settings).map(drop),
-            solve: solve::<P, Custom<E>>,
-            tree: tree::<P, Custom<E>>,
+            solve: |instance, search, settings, observer| {
+                let (puzzle, search) = (instance.puzzle(), search.with_engine(E::new(settings)?));
+                solve::<P>(puzzle, &|watch| search.search_puzzle(puzzle, watch), observer)
+            },
+            tree: |instance, search, settings, size| {
+                let (puzzle, search) = (instance.puzzle(), search.with_engine(E::new(settings)?));
+                let (outcome, graph) = search.record(&P::problem(puzzle), size)?;
+                Ok((outcome.map_moves(drop), graph.to_dot(|mv| puzzle.label(mv))))
+            },
         }
     }
-}
 
-/// Fits a search with an engine's settings.
-trait Fit {
-    fn fit(search: Search, settings: &Settings) -> Result<Search<impl Method>, Error>;
-}
-
-struct BuiltIn;
-
-impl Fit for BuiltIn {
-    fn fit(search: Search, settings: &Settings) -> Result<Search<impl Method>, Error> {
-        Ok(search.tuning(Tuning::from_settings(settings)?))
+    pub fn is_auto(&self) -> bool {
+        self.name == Engine::Auto.name()
     }
 }
 
-struct Custom<E>(PhantomData<E>);
+/// A search that is ready to start, with any observer.
+type Ready<'s, M> = &'s dyn Fn(Option<engine::Observer<M>>) -> Result<Outcome<M>, Error>;
 
-impl<E: SearchEngine> Fit for Custom<E> {
-    fn fit(search: Search, settings: &Settings) -> Result<Search<impl Method>, Error> {
-        Ok(search.with_engine(E::new(settings)?))
-    }
-}
-
-fn solve<'a, P: Puzzle, F: Fit>(
-    instance: &'a dyn Instance,
-    search: Search,
-    settings: &Settings,
+fn solve<'a, P: Puzzle>(
+    puzzle: &'a P,
+    search: Ready<PuzzleMove<P>>,
     observer: Observer<'_, 'a>,
 ) -> Result<Solution, Error> {
-    let puzzle = instance.puzzle::<P>();
     let watch = observer.map(|observer| {
         move |improvement: &Improvement, moves: &Arc<[PuzzleMove<P>]>| {
             let (moves, score) = (moves.clone(), improvement.score);
             observer(improvement, Box::new(move || Ok(replay(puzzle, &moves, score)?.to_string())));
         }
     });
-    let outcome =
-        F::fit(search, settings)?.search_puzzle(puzzle, watch.as_ref().map(|it| it as _))?;
+    let outcome = search(watch.as_ref().map(|it| it as _))?;
     let answer = match (&outcome.moves, outcome.score) {
         (Some(moves), Some(score)) => Some(replay(puzzle, moves, score)?.to_string()),
         _ => (outcome.status == Status::Infeasible).then(|| NO_ANSWER.into()),
@@ -114,15 +87,4 @@ fn solve<'a, P: Puzzle, F: Fit>(
         *origins.entry(origin).or_default() += 1;
     }
     Ok(Solution { outcome: outcome.map_moves(drop), answer, origins })
-}
-
-fn tree<P: Puzzle, F: Fit>(
-    instance: &dyn Instance,
-    search: Search,
-    settings: &Settings,
-    size: usize,
-) -> Result<(Outcome<()>, String), Error> {
-    let puzzle = instance.puzzle::<P>();
-    let (outcome, graph) = F::fit(search, settings)?.record(puzzle.problem(), size)?;
-    Ok((outcome.map_moves(drop), graph.to_dot(|mv| puzzle.label(mv))))
 }

@@ -4,6 +4,8 @@ use gridseek::{Goal, Outcome, Stats, Status, Stop};
 
 use crate::units;
 
+pub const NOT_PROVED_FIRST: &str = "warning: this answer is valid but not proved to be the first in order, so a judge may reject it";
+
 /// Where any answer will do, "optimal" would suggest a short one.
 pub fn verdict(status: Status, goal: Goal) -> String {
     if (status, goal) == (Status::Optimal, Goal::Any) {
@@ -25,7 +27,7 @@ pub fn summary(outcome: &Outcome<()>, goal: Goal) -> String {
         .filter(|_| !outcome.status.is_proved())
         .map(|bound| format!(", bound {bound}"));
     let cost = cost(&outcome.stats, outcome.stop);
-    let (verdict, engine) = (verdict(outcome.status, goal), outcome.engine_name);
+    let (verdict, engine) = (verdict(outcome.status, goal), outcome.engine);
     format!("{verdict}: {found}{} ({engine}, {cost})", bound.unwrap_or_default())
 }
 

@@ -66,11 +66,11 @@
 //! - [`engine`] is the interface for writing an engine, and [`engines`] are the built-in ones.
 //! - [`conformance`] tests a plugin, or an engine, against the laws that proofs rest on.
 
+mod board;
 pub mod conformance;
 pub mod engine;
 pub mod engines;
 mod error;
-pub mod grid;
 pub mod hash;
 mod model;
 mod rng;
@@ -80,13 +80,23 @@ mod sync;
 pub mod tables;
 mod text;
 
-pub use engine::Improvement;
+/// What grid puzzles keep rewriting: a grid, a text reader, a picture, and a toolkit for the search.
+///
+/// [`Grid`](grid::Grid) is written to be plainly right, for checkers, generators, drawing and
+/// one-off analysis. A state that must be fast has its own layout, such as a
+/// [`CellSet`](grid::CellSet), which also keeps it apart from its checker.
+pub mod grid {
+    pub use crate::board::*;
+    pub use crate::text::{Reader, Row, TextLine, Word};
+}
+
+pub use engine::{Improvement, Status};
 pub use error::{Error, Violation};
 pub use model::{Arrival, Pruner, Pruners, Step, Verdict};
 pub use model::{Bound, Goal, Length, Objective, Problem, Score, Weights};
-pub use model::{Cancel, Claim, Engine, Limits, Meter, Stop, Tuning, Workspace};
-pub use model::{CloneState, Cloned, Context, Coverage, Move, Next, Repeats, SmallState, State};
+pub use model::{Cancel, Claim, Engine, Limits, Meter, Stop, Workspace};
+pub use model::{Context, Coverage, Move, Next, Repeats, SmallState, State};
 pub use rng::Rng;
-pub use search::{Census, Method, Outcome, Search, SearchGraph, Stats, Status};
+pub use search::{Census, Method, Outcome, Search, SearchGraph, Stats};
 pub use settings::{Setting, Settings};
 pub use text::{Collection, Entry, Instances, ProblemOf, Puzzle, PuzzleMove, replay};

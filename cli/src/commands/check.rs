@@ -6,11 +6,12 @@ use crate::arguments::Check;
 use crate::exit::{Exit, Failure, Result, despite_closed_pipe, print, say};
 use crate::files;
 use crate::instance::Instance;
+use crate::item::Item;
 use crate::progress::Progress;
 use crate::record::FORMAT;
 use crate::registry::Kind;
 use crate::solver::Solution;
-use crate::source::{Item, Selection};
+use crate::source::Selection;
 use crate::summary::cost;
 
 enum Verdict {
@@ -36,7 +37,7 @@ pub fn run(kind: &Kind, check: &Check) -> Result {
     let lack = format_args!("--index asks for more than its {total} instances");
     let first = items.first().ok_or_else(|| Failure::at(files::name(&check.instance), lack))?;
     let pieces = answers::to_items(kind, &check.answer, &items, total)?;
-    let job = check.search.job(setup, &*first.instance)?;
+    let job = check.search.job(kind, setup, &*first.instance)?;
     let progress = Progress::new(Some(items.len()), &job.tables, check.quiet);
 
     let mut exit = Exit::Done;
@@ -115,7 +116,7 @@ fn judge_order(
             let cost = cost(&outcome.stats, outcome.stop);
             let reason = format!(
                 "it is valid, but {} did not prove which answer is first ({cost})",
-                outcome.engine_name
+                outcome.engine
             );
             Verdict::Undecided(reason, outcome.stop)
         }

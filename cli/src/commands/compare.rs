@@ -7,12 +7,12 @@ use super::report::Presentation;
 use crate::arguments::Compare;
 use crate::exit::{Exit, Failure, Result, print, say};
 use crate::files;
+use crate::item::Item;
 use crate::options::{Job, parse_assignment};
 use crate::progress::Progress;
 use crate::record::{Record, instance_hash};
 use crate::registry::Kind;
 use crate::setup::{self, Setup};
-use crate::source::Item;
 
 /// An entry of `--engines`, with some pruners off.
 struct Contender {
@@ -88,7 +88,7 @@ pub fn run(kind: &Kind, mut compare: Compare) -> Result {
 
 /// Each entry of `--engines`, with those of the common settings that concern it or the puzzle.
 fn setups(kind: &Kind, compare: &Compare) -> Result<Vec<(String, Setup)>> {
-    let all = kind.solvers.iter().filter(|solver| solver.engine != Engine::Auto);
+    let all = kind.solvers.iter().filter(|solver| !solver.is_auto());
     let names: Vec<&str> = match &compare.search.engine {
         _ if !compare.engines.is_empty() => {
             compare.engines.iter().map(|name| name.trim()).collect()

@@ -10,10 +10,10 @@ use crate::answers;
 use crate::arguments::Solve;
 use crate::exit::{Exit, Result, print, say};
 use crate::instance::{Instance, NO_ANSWER};
+use crate::item::Item;
 use crate::progress::Progress;
 use crate::record::FORMAT;
 use crate::registry::Kind;
-use crate::source::Item;
 use crate::summary::cost;
 
 pub fn run(kind: &Kind, solve: &Solve) -> Result {

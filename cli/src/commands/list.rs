@@ -1,4 +1,4 @@
-use gridseek::{Collection, Engine, Setting};
+use gridseek::{Collection, Setting};
 use serde_json::{Value, json};
 
 use crate::Registry;
@@ -52,7 +52,7 @@ fn as_text(registry: &Registry) -> String {
     text += "\nEngines\n";
     for solver in registry.solvers() {
         text += &format!("  {:<9} {}\n", solver.name, solver.about);
-        if solver.engine != Engine::Auto {
+        if !solver.is_auto() {
             text += &settings(&format!("--set {}.", solver.name), solver.settings);
         }
     }

@@ -2,7 +2,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 use std::path::PathBuf;
 
-use gridseek::{Engine, Rng, Settings, Tuning};
+use gridseek::{Rng, Settings};
 
 use crate::arguments::{Report, TableOutput};
 use crate::comparison::{Comparison, Known};
@@ -55,7 +55,8 @@ fn sorted_settings(registry: &Registry, record: &Record) -> (Texts, Texts) {
         Setup::new(kind, kind.solver(engine)?, &Vec::from_iter(given.clone()), &[])
     });
     setup.map(|setup| (setup.problem, setup.variant)).unwrap_or_else(|_| {
-        let keys = Tuning::settings(engine.parse().unwrap_or(Engine::Custom));
+        let solver = registry.solvers().find(|solver| solver.name == engine);
+        let keys = solver.map_or(&[][..], |solver| solver.settings);
         given.into_iter().partition(|(key, _)| keys.iter().all(|setting| setting.name != key))
     })
 }

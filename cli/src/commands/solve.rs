@@ -6,14 +6,12 @@ use crate::arguments::Solve;
 use crate::destination::Destination;
 use crate::exit::{Exit, Result, print, say};
 use crate::files;
+use crate::item::Item;
 use crate::options::Job;
 use crate::progress::Progress;
 use crate::record::{Record, instance_hash};
 use crate::registry::Kind;
-use crate::source::Item;
-use crate::summary::summary;
-
-pub(super) const NOT_PROVED_FIRST: &str = "warning: this answer is valid but not proved to be the first in order, so a judge may reject it";
+use crate::summary::{NOT_PROVED_FIRST, summary};
 
 pub fn run(kind: &Kind, solve: &Solve) -> Result {
     let setup = solve.search.setup(kind)?;
@@ -24,7 +22,7 @@ pub fn run(kind: &Kind, solve: &Solve) -> Result {
     let Some(first) = items.next().transpose()? else { return Ok(Exit::Done) };
     let second = items.next();
     setup.warn_of_idle_settings(kind, &*first.instance);
-    let job = solve.search.job(setup, &*first.instance)?;
+    let job = solve.search.job(kind, setup, &*first.instance)?;
     match second {
         None => solve_one(kind, solve, &job, &first, destination),
         Some(second) => solve_many::run(

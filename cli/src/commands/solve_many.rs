@@ -5,18 +5,17 @@ use std::time::Instant;
 
 use gridseek::Status;
 
-use super::solve::NOT_PROVED_FIRST;
 use crate::answer_file::displaces;
 use crate::arguments::Solve;
 use crate::destination::Destination;
 use crate::exit::{Exit, Failure, Result, print, printable, say};
+use crate::item::Item;
 use crate::options::Job;
 use crate::progress::Progress;
 use crate::record::{Record, instance_hash};
 use crate::registry::Kind;
 use crate::solver::Solution;
-use crate::source::Item;
-use crate::summary::summary;
+use crate::summary::{NOT_PROVED_FIRST, summary};
 use crate::{answers, batch, units};
 
 /// What there is to say of one instance.

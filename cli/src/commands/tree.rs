@@ -13,7 +13,7 @@ pub fn run(kind: &Kind, mut tree: Tree) -> Result {
     setup.warn_of_idle_settings(kind, instance);
     // Here the nodes are those of the graph, which a plugin's inner steps do not add to.
     let size = tree.search.nodes.take().unwrap_or(DEFAULT_SIZE).try_into().unwrap_or(usize::MAX);
-    let job = tree.search.job(setup, instance)?;
+    let job = tree.search.job(kind, setup, instance)?;
     let (outcome, dot) =
         (job.setup.solver.tree)(instance, job.search(), &job.setup.of_engine, size)?;
     print(dot)?;

@@ -24,7 +24,7 @@ pub use terminal::text;
 
 use crate::record::Record;
 use crate::setup::Texts;
-use crate::{source, units};
+use crate::{item, units};
 
 pub struct Comparison<'a> {
     pub groups: Vec<Group<'a>>,
@@ -186,8 +186,8 @@ fn names(firsts: &[&Record]) -> Vec<String> {
     let name = |record: &&Record| {
         let short = &record.instance[shared.map_or(0, str::len)..];
         let name = match record.index.filter(|_| collections.contains(&record.instance)) {
-            Some(index) if is_one_file => source::place(index, &record.title),
-            Some(index) => format!("{short} {}", source::place(index, &record.title)),
+            Some(index) if is_one_file => item::place(index, &record.title),
+            Some(index) => format!("{short} {}", item::place(index, &record.title)),
             None => short.into(),
         };
         with_settings(&name, ' ', &record.problem)

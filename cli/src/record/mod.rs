@@ -6,17 +6,17 @@ mod reading;
 
 use std::collections::BTreeMap;
 
-use gridseek::{Engine, Goal, Score, Status};
+use gridseek::{Goal, Score, Status};
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use reading::read;
 
 use crate::exit::{Failure, Result};
+use crate::item::Item;
 use crate::options::Job;
 use crate::registry::Kind;
 use crate::setup::Texts;
 use crate::solver::Solution;
-use crate::source::Item;
 
 pub const FORMAT: u32 = 1;
 
@@ -131,8 +131,8 @@ impl Record {
             instance_hash: hash.into(),
             index: Some(item.index),
             title: item.title.clone(),
-            engine: outcome.engine_name.into(),
-            auto: setup.solver.engine == Engine::Auto,
+            engine: outcome.engine.into(),
+            auto: setup.solver.is_auto(),
             goal: goal_name(item.instance.goal()),
             seed: job.seed,
             threads: job.threads,

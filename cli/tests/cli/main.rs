@@ -8,6 +8,6 @@ mod mangled;
 mod output;
 mod pictures;
 mod plugin;
-mod released;
 mod solve;
+mod stored;
 mod system;

@@ -37,7 +37,15 @@ pub(super) fn check_along<P: Puzzle>(
         }
         if let Some(mv) = line.get(depth as usize) {
             before = objective.bound_after(rules, &state, mv, depth);
+            let paid = objective.score(rules, &state, depth);
             state.apply(rules, mv);
+            let (cost, least) =
+                (objective.score(rules, &state, depth + 1) - paid, objective.cheapest_move(rules));
+            if goal.minimises() && cost < least {
+                let detail =
+                    format!("move {} costs {cost}, and none may cost less than {least}", depth + 1);
+                return Err(subject.fail(Law::Bound, line, detail));
+            }
         }
     }
     Ok(())

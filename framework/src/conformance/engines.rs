@@ -2,8 +2,9 @@
 
 use super::tree::Truth;
 use super::{Failure, Law, Subject, bounds};
+use crate::engine::Status;
 use crate::model::{Engine, Model, Move, Pruners, Score};
-use crate::search::{Outcome, Search, Status};
+use crate::search::{Outcome, Search};
 use crate::text::{Puzzle, PuzzleMove};
 
 const MAX_NODES: u64 = 100_000;
@@ -46,7 +47,8 @@ pub(super) fn check<P: Puzzle>(
         let alone = Engine::ALL.iter().filter(|&&engine| !is_left_out(engine)).map(|&it| (it, 1));
         let shared = SHARING.iter().filter(|_| on.len() == names.len()).map(|&it| (it, 3));
         for (engine, threads) in alone.chain(shared) {
-            let outcome = search(engine).threads(threads).eager().run(&subject.problem);
+            let outcome =
+                search(engine).threads(threads).with(|it| it.is_test = true).run(&subject.problem);
             let Outcome { status, moves, score, bound, .. } =
                 outcome.map_err(|error| subject.fail(law, &[], error.to_string()))?;
             if let Some((moves, score)) = moves.as_ref().zip(score) {
@@ -85,6 +87,13 @@ pub(super) fn check<P: Puzzle>(
             }
             _ => {}
         }
+    }
+    let merged = Search::new(Engine::Tt).nodes(MAX_NODES).count(&subject.problem).ok();
+    if let Some((all, merged)) =
+        plain_count.zip(merged).filter(|(all, it)| it.complete && it.count != *all)
+    {
+        let detail = format!("there are {all} answers, but merging states counts {}", merged.count);
+        return Err(subject.fail(Law::CountingKeys, &[], detail));
     }
     evidence.has_proof |= results[1..].iter().any(|result| result.proved);
     evidence.has_answer |= results.iter().any(|result| result.best.is_some());

@@ -17,7 +17,7 @@ fn play<P: Puzzle>(subject: &Subject<P>, seed: u64, most_moves: usize) -> Result
     let (mut line, mut keys) = (Vec::new(), Vec::new());
     loop {
         subject.check_line(&line, subject.answer(&state, line.len()))?;
-        if let Some(key) = state.key(rules).filter(|_| P::State::REPEATS == Repeats::Never) {
+        if let Some(key) = state.key(rules).filter(|_| P::State::repeats(rules) == Repeats::Never) {
             if keys.contains(&key) {
                 return Err(subject.fail(
                     Law::Repeats,

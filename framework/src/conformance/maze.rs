@@ -1,41 +1,32 @@
-//! A random problem with every feature that invites a false claim: cycles, free moves, costs that
-//! do not add up, folded keys, uneven bounds and move lists that end early.
+//! A random graph with every feature that invites a false claim: cycles, free moves, and costs that
+//! do not add up. Its answers are listed from the definitions alone.
 
-use std::fmt;
-
-use crate::model::{Bound, Context, Goal, Length, Next, Objective, Problem, Pruner, Repeats};
-use crate::model::{Score, State, Verdict, Workspace};
+use crate::model::{Goal, Length, Repeats, Score};
 use crate::rng::Rng;
 
 /// From, to, and the cost or the points.
 pub(super) type Edge = (u8, u8, u8);
 
 /// A directed graph, to be walked from room 0 to an end. Rooms `2k` and `2k + 1` are mirror images.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(super) struct Maze {
     /// The edges from each room, in order.
     pub exits: Vec<Vec<Edge>>,
-    pub is_end: Vec<bool>,
+    pub ends: Vec<u8>,
     pub goal: Goal,
     pub length: Length,
     pub repeats: Repeats,
-    /// Whether a line scores its dearest edge, and not the sum.
-    pub takes_maximum: bool,
     pub has_keys: bool,
-    folds: bool,
-    /// For each pair of rooms, how many quarters of the true cost to come the bound knows of.
-    insight: Option<Vec<Score>>,
-    has_pruners: bool,
-    /// The room whose move list ends early, after one move.
-    pub partial_at: Option<u8>,
-    /// From each room, the least cost and the fewest moves to an end.
-    to_come: Vec<Option<(Score, u32)>>,
+    /// Whether a line earns its dearest edge, and not the sum.
+    pub takes_maximum: bool,
+    /// The score is what is earned, divided by this and rounded down.
+    pub divisor: Score,
 }
 
 impl Maze {
     pub fn draw(rng: &mut Rng) -> Maze {
         use {Goal::*, Length::*};
-        let goal = [Any, First, LeastCost, FirstLeastCost, MostPoints][rng.below(5)];
+        let goal = [Any, First, LeastCost, LeastCost, FirstLeastCost, MostPoints][rng.below(6)];
         let moves = rng.below(7) as u32;
         let length = [Unlimited, AtMost(moves), Exactly(moves)][rng.below(3)];
         let has_keys = rng.below(8) > 0;
@@ -46,178 +37,75 @@ impl Maze {
         let pairs = 2 + rng.below(if is_mirrored && repeats != Repeats::Never { 4 } else { 7 });
 
         let mut exits = vec![Vec::new(); 2 * pairs];
-        for _ in 0..pairs + rng.below(2 * pairs) {
+        for _ in 0..pairs + rng.below(3 * pairs) {
             let (a, b) = (rng.below(pairs), rng.below(pairs));
             let (from, to) = if repeats == Repeats::Never { (a.min(b), a.max(b)) } else { (a, b) };
             let (from, to) = (2 * from as u8, (2 * to + rng.below(1 + is_mirrored as usize)) as u8);
             let weight = (cheapest + rng.below(spread)) as u8;
             let is_new = !exits[from as usize].contains(&(from, to, weight));
-            if is_new && (a != b || repeats != Repeats::Never) {
+            if is_new && exits[from as usize].len() < 4 && (a != b || repeats != Repeats::Never) {
                 exits[from as usize].push((from, to, weight));
                 exits[from as usize + 1].insert(0, (from + 1, to ^ 1, weight));
             }
         }
-        let ends = [rng.below(pairs), pairs - 1 - rng.below(2)];
-        let mut maze = Maze {
-            is_end: (0..2 * pairs).map(|room| ends.contains(&(room / 2))).collect(),
-            takes_maximum: rng.below(3) == 0,
-            folds: is_mirrored && rng.below(4) > 0,
-            insight: (rng.below(2) == 0).then(|| (0..pairs).map(|_| rng.below(5) as _).collect()),
-            has_pruners: rng.below(2) == 0,
-            partial_at: (rng.below(16) == 0).then(|| rng.below(2 * pairs) as u8),
-            to_come: Vec::new(),
-            exits,
-            goal,
-            length,
-            repeats,
-            has_keys,
-        };
-        maze.measure();
-        maze
+        let ends = [rng.below(2 * pairs), pairs - 1 - rng.below(2)].map(|pair| 2 * pair as u8);
+        let ends = ends.into_iter().flat_map(|room| [room, room + 1]).collect();
+        let (takes_maximum, divisor) = (rng.below(4) == 0, 1 + Score::from(rng.below(5) == 0));
+        Maze { exits, ends, goal, length, repeats, has_keys, takes_maximum, divisor }
     }
 
-    /// Bellman and Ford's method.
-    fn measure(&mut self) {
-        self.to_come = self.is_end.iter().map(|&is_end| is_end.then_some((0, 0))).collect();
-        for &(from, to, weight) in (0..self.exits.len()).flat_map(|_| self.exits.iter().flatten()) {
-            if let Some((cost, moves)) = self.to_come[to as usize] {
-                let (cost, moves) = (self.add(cost, weight.into()), moves + 1);
-                let known = self.to_come[from as usize].get_or_insert((cost, moves));
-                *known = (known.0.min(cost), known.1.min(moves));
+    pub fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.exits.iter().flatten()
+    }
+
+    pub fn add(&self, earned: Score, more: Score) -> Score {
+        if self.takes_maximum { earned.max(more) } else { earned + more }
+    }
+
+    pub fn score(&self, line: &[Edge]) -> Score {
+        line.iter().fold(0, |earned, edge| self.add(earned, edge.2.into())) / self.divisor
+    }
+
+    /// Whether `line` is a walk that ends in an answer; except for most points, in its first.
+    pub fn is_answer(&self, line: &[Edge]) -> bool {
+        let allowed = self.length.fewest()..=self.length.most();
+        let may_end = |line: &[Edge]| {
+            self.ends.contains(&room(line)) && allowed.contains(&(line.len() as u32))
+        };
+        let goes_on = |moves: usize| {
+            self.exits[room(&line[..moves]) as usize].contains(&line[moves])
+                && (self.goal == Goal::MostPoints || !may_end(&line[..moves]))
+        };
+        may_end(line) && (0..line.len()).all(goes_on)
+    }
+
+    /// Every answer but the detours, in order. Where points are won, a detour may be the best.
+    pub fn answers(&self) -> Vec<Vec<Edge>> {
+        let knows_detours =
+            self.has_keys && self.goal != Goal::MostPoints && !self.length.is_exact();
+        let (mut lines, mut answers) = (vec![Vec::new()], Vec::new());
+        while let Some(line) = lines.pop() {
+            if (line.len() as u32) < self.length.most() {
+                let is_visited = |to: u8| to == 0 || line.iter().any(|edge: &Edge| edge.1 == to);
+                let exits = self.exits[room(&line) as usize].iter().rev();
+                let exits = exits.filter(|edge| !(knows_detours && is_visited(edge.1)));
+                lines.extend(exits.map(|&edge| [&line[..], &[edge]].concat()));
+            }
+            if self.is_answer(&line) {
+                answers.push(line);
             }
         }
+        answers
     }
 
-    pub fn add(&self, score: Score, more: Score) -> Score {
-        if self.takes_maximum { score.max(more) } else { score + more }
-    }
-
-    pub fn problem<const KIND: u8>(&self) -> Problem<Walker<KIND>, Arrive, (Far, NoReturn)> {
-        let objective = Arrive(self.goal);
-        Problem::new(self.clone(), Walker { room: 0, score: 0 }, objective, (Far, NoReturn))
-    }
-}
-
-impl fmt::Display for Maze {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Maze { goal, length, repeats, takes_maximum, has_keys, folds, .. } = self;
-        let edges: Vec<&Edge> = self.exits.iter().flatten().collect();
-        let ends: Vec<usize> = (0..self.is_end.len()).filter(|&room| self.is_end[room]).collect();
-        writeln!(f, "a walk from room 0 to one of {ends:?}, by (from, to, weight): {edges:?}")?;
-        writeln!(f, "goal: {goal:?}, length: {length:?}, repeats: {repeats:?}")?;
-        writeln!(f, "a line scores its dearest edge: {takes_maximum}")?;
-        writeln!(f, "keys: {has_keys}, which fold room 2k + 1 onto 2k: {folds}")?;
-        writeln!(f, "bound: {}, pruners: {}", self.insight.is_some(), self.has_pruners)?;
-        writeln!(f, "the room whose list ends early: {:?}", self.partial_at)
+    /// The best answer. Of equals it is the first if order matters, and otherwise the shortest.
+    pub fn best(&self) -> Option<Vec<Edge>> {
+        let tie_break = |line: &[Edge]| if self.goal.is_ordered() { 0 } else { line.len() };
+        let answers = self.answers().into_iter();
+        answers.min_by_key(|line| (-self.goal.merit(self.score(line)), tie_break(line)))
     }
 }
 
-/// `KIND` is its [`Repeats`], as a number.
-#[derive(Clone, Copy)]
-pub(super) struct Walker<const KIND: u8> {
-    room: u8,
-    score: Score,
-}
-
-impl<const KIND: u8> State for Walker<KIND> {
-    type Rules = Maze;
-    type Scratch = ();
-    type Move = Edge;
-    type Cursor = usize;
-    type Undo = Self;
-    type Key = u8;
-
-    const REPEATS: Repeats = [Repeats::Never, Repeats::Rarely, Repeats::Often][KIND as usize];
-
-    fn cursor(&self, _: &Maze) -> usize {
-        0
-    }
-
-    fn next(&self, maze: &Maze, cursor: &mut usize, context: &mut Context<()>) -> Next<Edge> {
-        // Threads must interleave, though the whole search takes microseconds.
-        if context.meter.nodes() % 4 == 3 {
-            std::thread::yield_now();
-        }
-        *cursor += 1;
-        match maze.exits[self.room as usize].get(*cursor - 1) {
-            _ if maze.partial_at == Some(self.room) && *cursor > 1 => Next::Partial,
-            Some(&edge) => Next::Move(edge),
-            None => Next::Done,
-        }
-    }
-
-    fn apply(&mut self, maze: &Maze, &(_, room, weight): &Edge) -> Self {
-        std::mem::replace(self, Walker { room, score: maze.add(self.score, weight.into()) })
-    }
-
-    fn undo(&mut self, _: &Maze, _: &Edge, before: Self) {
-        *self = before;
-    }
-
-    fn key(&self, maze: &Maze) -> Option<u8> {
-        maze.has_keys.then_some(self.room & !u8::from(maze.folds))
-    }
-
-    fn exact_key(&self, maze: &Maze) -> Option<u8> {
-        maze.has_keys.then_some(self.room)
-    }
-}
-
-pub(super) struct Arrive(Goal);
-
-impl<const KIND: u8> Objective<Walker<KIND>> for Arrive {
-    fn goal(&self) -> Goal {
-        self.0
-    }
-
-    fn length(&self, maze: &Maze) -> Length {
-        maze.length
-    }
-
-    fn is_answer(&self, maze: &Maze, at: &Walker<KIND>) -> bool {
-        maze.is_end[at.room as usize]
-    }
-
-    fn score(&self, _: &Maze, at: &Walker<KIND>, _: u32) -> Score {
-        at.score
-    }
-
-    fn estimate(&self, maze: &Maze, at: &Walker<KIND>, moves: u32, _: &mut Workspace) -> Bound {
-        let Some(insight) = &maze.insight else { return Bound::Unknown };
-        let Some((cost, _)) = maze.to_come[at.room as usize] else { return Bound::DeadEnd };
-        let to_come = match self.0 {
-            Goal::MostPoints => 3 * Score::from(maze.length.most().min(8) - moves),
-            _ => cost * insight[at.room as usize / 2] / 4,
-        };
-        Bound::Score(maze.add(at.score, to_come))
-    }
-}
-
-/// Knows the fewest moves to an end, where a move cannot be free.
-pub(super) struct Far;
-
-impl<const KIND: u8> Pruner<Walker<KIND>> for Far {
-    const NAME: &'static str = "far";
-
-    fn after(&self, maze: &Maze, at: &Walker<KIND>, _: u32) -> Verdict {
-        let all_pay = || !maze.takes_maximum && maze.exits.iter().flatten().all(|edge| edge.2 > 0);
-        match maze.to_come[at.room as usize] {
-            Some((_, moves)) if maze.has_pruners && (!maze.goal.minimises() || all_pay()) => {
-                Verdict::Needs(moves)
-            }
-            _ => Verdict::Keep,
-        }
-    }
-}
-
-/// Skips the way straight back, where a detour cannot pay.
-pub(super) struct NoReturn;
-
-impl<const KIND: u8> Pruner<Walker<KIND>> for NoReturn {
-    const NAME: &'static str = "no-return";
-
-    fn undoes(&self, maze: &Maze, previous: &Edge, edge: &Edge) -> bool {
-        let can_pay = maze.goal == Goal::MostPoints || matches!(maze.length, Length::Exactly(_));
-        maze.has_pruners && maze.has_keys && !can_pay && edge.1 == previous.0
-    }
+fn room(line: &[Edge]) -> u8 {
+    line.last().map_or(0, |edge| edge.1)
 }

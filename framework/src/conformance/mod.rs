@@ -23,6 +23,7 @@ mod maze;
 mod oracle;
 mod subject;
 mod tree;
+mod walker;
 
 use std::fmt;
 
@@ -62,8 +63,10 @@ pub enum Law {
     Pruners,
     /// States with equal exact keys have the same moves.
     ExactKeys,
+    /// States with equal counting keys have the same number of answers.
+    CountingKeys,
     /// An engine's answers, bounds and proofs are true.
-    Claims,
+    Proofs,
     /// Distance tables can be prepared, and match brute force.
     Tables,
 }
@@ -81,7 +84,8 @@ impl fmt::Display for Law {
             Law::Engines => "the exact engines agree",
             Law::Pruners => "no pruner changes a proved result",
             Law::ExactKeys => "equal exact keys have the same moves",
-            Law::Claims => "an engine's answers, bounds and proofs are true",
+            Law::CountingKeys => "equal counting keys have the same number of answers",
+            Law::Proofs => "an engine's answers, bounds and proofs are true",
             Law::Tables => "distance tables can be prepared, and match brute force",
         })
     }

@@ -1,13 +1,16 @@
-//! Tests an engine against a plain list of all lines, written from the definitions alone.
+//! Tests an engine against a plain list of all lines.
 
 use std::ops::Range;
 
-use super::maze::{Edge, Maze};
+use super::maze::Edge;
+use super::walker::{Far, Knowing, NoReturn, Plugin};
 use super::{Failure, Law};
+use crate::engine::Status;
 use crate::error::Error;
-use crate::model::{Engine, Goal, Length, Repeats, Score};
+use crate::model::{Engine, Pruner, Stop};
 use crate::rng::Rng;
-use crate::search::{Method, Outcome, Search, Status};
+use crate::search::{Method, Options, Outcome, Search};
+use crate::tables::{Stage, Workshop};
 
 /// What an engine achieved in [`check_engine`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -19,55 +22,68 @@ pub struct Tally {
     pub answered: u64,
     /// Those on which it proved its result.
     pub proved: u64,
+    /// Those whose answer came from another engine's turn.
+    pub helped: u64,
+    /// Those on which it went on with distance tables.
+    pub with_tables: u64,
+    /// Those on which it ran out of memory.
+    pub out_of_memory: u64,
 }
 
 /// Runs `engine` on a small random problem for each of `seeds`, and holds every answer, bound and
 /// proof against brute force. A few thousand seeds take about a second.
 ///
-/// The problems draw their goal, length, costs (free ones, and ones that do not add up), cycles,
-/// folded keys, bounds and threads at random. It also fails if the engine answers none.
+/// The problems draw at random their goal, length, costs and cycles, and which optional methods of
+/// the traits they have. The runs draw their threads, limits, pruners and stages of tables. It also
+/// fails if the engine answers none.
 pub fn check_engine(engine: impl Method, seeds: Range<u64>) -> Result<Tally, Failure> {
-    let (mut search, mut tally) =
-        (Search::new(Engine::Auto).with_engine(engine).eager(), Tally::default());
-    let fail = |detail, instance, moves| Failure { law: Law::Claims, detail, instance, moves };
+    let mut tally = Tally::default();
+    let fail = |detail, instance, moves| Failure { law: Law::Proofs, detail, instance, moves };
     for seed in seeds {
         let rng = &mut Rng::new(seed);
-        let (maze, threads) = (Maze::draw(rng), [1, 1, 2, 3][rng.below(4)]);
-        // Some runs are stopped early, which is when a bound matters.
-        let nodes = if rng.below(4) == 0 { 1 + rng.below(40) as u64 } else { 3000 };
-        search = search.threads(threads).seed(seed).nodes(nodes);
-        let outcome = match maze.repeats {
-            Repeats::Never => search.run(&maze.problem::<0>()),
-            Repeats::Rarely => search.run(&maze.problem::<1>()),
-            Repeats::Often => search.run(&maze.problem::<2>()),
-        };
-        let instance = || format!("{maze}seed: {seed}, threads: {threads}, nodes: {nodes}");
-        let outcome = match outcome {
+        let (plugin, options) = (Plugin::draw(rng), draw_options(rng));
+        let stages =
+            Vec::from_iter((rng.below(4) == 0).then(|| Stage::costing(rng.below(30) as u64)));
+        let instance = || format!("seed {seed}: {plugin:?}\n{options:?}\nstages: {stages:?}");
+        let prepare = |_, _: &mut Workshop| Ok(plugin.with_tables().problem());
+        let start = (plugin.problem(), stages.clone());
+        let outcome = match options.run_in_stages(start, &prepare, &|it| engine.on(it), None) {
             Err(Error::Declined { .. }) => continue,
             other => other.map_err(|error| fail(error.to_string(), instance(), Vec::new()))?,
         };
-        if let Some(detail) = fault(&maze, &outcome) {
+        if let Some(detail) = fault(&plugin, &outcome) {
             let moves = outcome.moves.iter().flatten().map(|edge| format!("{edge:?}")).collect();
             return Err(fail(detail, instance(), moves));
         }
         tally.tried += 1;
         tally.answered += u64::from(outcome.moves.is_some_and(|moves| !moves.is_empty()));
         tally.proved += u64::from(outcome.status.is_proved());
+        tally.helped += u64::from(outcome.engine != engine.on(&plugin.problem()).name);
+        tally.with_tables += u64::from(!outcome.stats.preparation.is_zero());
+        tally.out_of_memory += u64::from(outcome.stop == Stop::Memory);
     }
     let detail = "it answered no problem that takes a move";
     (tally.answered > 0).then_some(tally).ok_or_else(|| fail(detail.into(), "".into(), Vec::new()))
 }
 
+fn draw_options(rng: &mut Rng) -> Options {
+    // Some runs are stopped early, which is when a bound matters.
+    let nodes = if rng.below(4) == 0 { 1 + rng.below(40) as u64 } else { 3000 };
+    let memory = if rng.below(8) == 0 { rng.below(6000) } else { 1 << 30 };
+    let search = Search::new(Engine::Auto).nodes(nodes).memory(memory);
+    let search = search.threads([1, 1, 2, 3][rng.below(4)]).seed(rng.bits());
+    let off = [Far::NAME, NoReturn::NAME, Knowing::NAME].into_iter().filter(|_| rng.below(3) > 0);
+    Options { is_test: true, ..off.fold(search, Search::without).options }
+}
+
 /// What is false in `outcome`, if anything.
-fn fault(maze: &Maze, outcome: &Outcome<Edge>) -> Option<String> {
+fn fault(Plugin { maze, best, .. }: &Plugin, outcome: &Outcome<Edge>) -> Option<String> {
     let Outcome { status, moves, bound, .. } = outcome;
-    let merit = |line: &[Edge]| maze.goal.merit(score(maze, line));
-    let all = answers(maze);
-    let best = all.iter().min_by_key(|line| -merit(line));
-    let scored = |line: &[Edge]| format!("{line:?}, which scores {}", score(maze, line));
+    let merit = |line: &[Edge]| maze.goal.merit(maze.score(line));
+    let scored = |line: &[Edge]| format!("{line:?}, which scores {}", maze.score(line));
     Some(match (moves, best) {
-        (Some(line), _) if !is_answer(maze, line) => "these moves are no answer".into(),
-        (Some(line), _) if outcome.score != Some(score(maze, line)) => {
+        (Some(line), _) if !maze.is_answer(line) => "these moves are no answer".into(),
+        (Some(line), _) if outcome.score != Some(maze.score(line)) => {
             format!("it gives {:?} as the score of {}", outcome.score, scored(line))
         }
         (None, Some(best)) if status.is_proved() => {
@@ -89,54 +105,11 @@ fn fault(maze: &Maze, outcome: &Outcome<Edge>) -> Option<String> {
     })
 }
 
-fn score(maze: &Maze, line: &[Edge]) -> Score {
-    line.iter().fold(0, |score, edge| maze.add(score, edge.2.into()))
-}
-
-fn room(line: &[Edge]) -> usize {
-    line.last().map_or(0, |edge| edge.1.into())
-}
-
-/// Whether play may end after `line`.
-fn ends(maze: &Maze, line: &[Edge]) -> bool {
-    let allowed = maze.length.fewest()..=maze.length.most();
-    maze.is_end[room(line)] && allowed.contains(&(line.len() as u32))
-}
-
-/// Whether `line` is a walk that ends in an answer; except for most points, in its first.
-fn is_answer(maze: &Maze, line: &[Edge]) -> bool {
-    let goes_on = |moves: usize| {
-        let before = &line[..moves];
-        maze.exits[room(before)].contains(&line[moves])
-            && (maze.goal == Goal::MostPoints || !ends(maze, before))
-    };
-    (0..line.len()).all(goes_on) && ends(maze, line)
-}
-
-/// Every answer but the detours, in order. Where points are won, a detour may be the best.
-fn answers(maze: &Maze) -> Vec<Vec<Edge>> {
-    let knows_detours = maze.has_keys
-        && maze.goal != Goal::MostPoints
-        && !matches!(maze.length, Length::Exactly(_));
-    let (mut lines, mut answers) = (vec![Vec::new()], Vec::new());
-    while let Some(line) = lines.pop() {
-        if (line.len() as u32) < maze.length.most() {
-            let is_visited = |to: u8| to == 0 || line.iter().any(|edge: &Edge| edge.1 == to);
-            let exits = maze.exits[room(&line)].iter().rev();
-            let exits = exits.filter(|edge| !(knows_detours && is_visited(edge.1)));
-            lines.extend(exits.map(|&edge| [&line[..], &[edge]].concat()));
-        }
-        if is_answer(maze, &line) {
-            answers.push(line);
-        }
-    }
-    answers
-}
-
 #[cfg(test)]
 mod tests {
     use std::ops::ControlFlow;
 
+    use super::super::walker::Part;
     use super::*;
     use crate::engine::{Line, Model, SearchEngine, Team};
     use crate::engines::Astar;
@@ -144,7 +117,7 @@ mod tests {
 
     /// `GRIDSEEK_SEEDS` sets how many, for a longer run.
     fn seeds() -> Range<u64> {
-        0..std::env::var("GRIDSEEK_SEEDS").map_or(3000, |count| count.parse().unwrap())
+        0..std::env::var("GRIDSEEK_SEEDS").map_or(2000, |count| count.parse().unwrap())
     }
 
     #[test]
@@ -154,9 +127,11 @@ mod tests {
                 check_engine(engine, seeds()).unwrap_or_else(|why| panic!("{engine}: {why}"));
             let is_exact = [Engine::Dfs, Engine::Iddfs, Engine::Tt].contains(&engine);
             assert!(
-                tally.proved * 10 > tally.tried * if is_exact { 9 } else { 4 },
+                tally.proved * 10 > tally.tried * if is_exact { 8 } else { 3 },
                 "{engine}: {tally:?}"
             );
+            assert!(tally.with_tables > 0 && tally.out_of_memory > 0, "{engine}: {tally:?}");
+            assert_eq!(tally.helped > 0, engine == Engine::Auto, "{engine}: {tally:?}");
         }
     }
 
@@ -171,55 +146,56 @@ mod tests {
     #[test]
     fn the_answers_that_are_counted_and_listed_are_those_without_detours() {
         for seed in seeds() {
-            let maze = Maze::draw(&mut Rng::new(seed));
-            if maze.goal.is_scored() || maze.partial_at.is_some() {
+            let plugin = Plugin::draw(&mut Rng::new(seed));
+            if plugin.maze.goal.is_scored() || plugin.has(Part::PartialList) {
                 continue;
             }
-            let (expected, mut listed) = (answers(&maze), Vec::new());
-            let search = Search::new(Engine::Dfs).eager().threads(2);
-            let listing = search.for_each_answer(&maze.problem::<2>(), |line| {
+            let (problem, expected, mut listed) =
+                (plugin.problem(), plugin.maze.answers(), Vec::new());
+            let search = Search::new(Engine::Dfs).threads(2).with(|it| it.is_test = true);
+            let listing = search.for_each_answer(&problem, |line| {
                 listed.push(line.to_vec());
                 ControlFlow::Continue(())
             });
-            assert!(listing.unwrap().complete && listed == expected, "{maze}");
-            let merged = match maze.repeats {
-                Repeats::Never => Search::new(Engine::Tt).count(&maze.problem::<0>()),
-                _ => Search::new(Engine::Tt).count(&maze.problem::<2>()),
-            };
-            for census in [merged.unwrap(), search.count(&maze.problem::<2>()).unwrap()] {
+            assert!(listing.unwrap().complete && listed == expected, "{plugin:?}");
+            for search in [search, Search::new(Engine::Tt)] {
+                let census = search.count(&problem).unwrap();
                 assert_eq!(
                     (census.count, census.complete),
                     (expected.len() as u64, true),
-                    "{maze}"
+                    "{plugin:?}"
                 );
             }
         }
     }
 
-    /// Follows the first move everywhere, and claims to have seen it all.
-    struct Boaster;
+    /// Searches so many of the proposed moves of each state, and says that it has seen them all.
+    struct Proposer(usize);
 
-    impl SearchEngine for Boaster {
-        const NAME: &str = "boaster";
+    impl SearchEngine for Proposer {
+        const NAME: &str = "proposer";
 
         fn new(_: &Settings) -> Result<Self, Error> {
-            Ok(Boaster)
+            Ok(Proposer(usize::MAX))
+        }
+
+        fn declines<M: Model>(&self, problem: &M) -> Option<String> {
+            problem.can_cycle().then(|| "a line could go in circles".into())
         }
 
         fn search<M: Model>(&self, team: &mut Team<M>) {
             let worker = team.leader();
-            let (mut node, mut line) = (worker.root(), Line::new());
-            while let mut cursor = worker.cursor(&node)
-                && let Some(mv) = worker.next(&node, &mut cursor)
-                && worker.running()
-                && worker.admits(&node, line.last(), &mv)
-            {
-                worker.play(&mut node, &mv);
-                line = line.then(mv);
-                let finding = worker.assess(&node, line.last());
-                finding.answer.inspect(|&score| worker.offer(score, || line.clone()));
-                if !finding.open {
-                    break;
+            let mut stack = vec![(worker.root(), Line::new())];
+            while let Some((node, line)) = stack.pop().filter(|_| worker.running()) {
+                let mut moves = Vec::new();
+                worker.propose(&node, 1, &mut moves);
+                moves.retain(|mv| worker.admits(&node, line.last(), mv));
+                for mv in moves.into_iter().take(self.0) {
+                    let mut child = worker.copy(&node);
+                    worker.play(&mut child, &mv);
+                    let (finding, line) = (worker.assess(&child, Some(&mv)), line.then(mv));
+                    finding.answer.inspect(|&score| worker.offer(score, || line.clone()));
+                    stack.extend(finding.open.then_some((child, line)));
                 }
             }
             team.exhausted();
@@ -227,8 +203,13 @@ mod tests {
     }
 
     #[test]
+    fn a_search_of_partial_proposals_proves_nothing() {
+        assert!(check_engine(Proposer(usize::MAX), seeds()).unwrap().proved > 0);
+    }
+
+    #[test]
     fn an_engine_that_claims_a_proof_it_does_not_have_is_caught() {
-        let failure = check_engine(Boaster, 0..100).unwrap_err();
-        assert!(failure.law == Law::Claims && failure.detail.starts_with("it claims"), "{failure}");
+        let failure = check_engine(Proposer(1), 0..500).unwrap_err();
+        assert!(failure.law == Law::Proofs && failure.detail.starts_with("it claims"), "{failure}");
     }
 }

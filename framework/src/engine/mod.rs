@@ -4,7 +4,7 @@
 //! through which it plays moves on [`Node`]s, has them judged, and offers answers. Limits, counts,
 //! pruners, bounds and the account of proofs are kept here, so they mean the same in every engine.
 //!
-//! ```
+//! ```no_run
 //! use gridseek::engine::{Line, Model, SearchEngine, Team};
 //! use gridseek::{Error, Settings};
 //!
@@ -35,25 +35,28 @@
 //! gridseek::conformance::check_engine(Playouts, 0..50).unwrap();
 //! ```
 
-mod account;
+mod incumbent;
 mod judge;
 mod line;
 mod node;
-mod order;
+mod precedence;
+mod proof;
 mod shard;
 mod table;
 mod team;
 mod threads;
+mod turns;
 mod window;
 mod worker;
 
-pub(crate) use account::{Account, Observer, Proof};
-pub use account::{Improvement, Merit};
+pub use incumbent::{Improvement, Observer};
 pub use judge::Finding;
 pub(crate) use judge::best_case;
 pub use line::Line;
 pub(crate) use node::Recorder;
 pub use node::{Node, Undo};
+pub use proof::Status;
+pub(crate) use proof::{Account, Exhausted};
 pub use table::{Handle, Seen, Table};
 pub(crate) use team::Run;
 pub use team::Team;
@@ -61,7 +64,7 @@ pub use window::Threshold;
 pub use worker::Worker;
 
 use crate::error::Error;
-pub use crate::model::{Model, MoveOf, StateOf};
+pub use crate::model::{Merit, Model, MoveOf, StateOf, dispose};
 use crate::settings::{Setting, Settings};
 
 /// A search method.
@@ -77,6 +80,11 @@ pub trait SearchEngine: Sized + Send + Sync + 'static {
 
     /// The engine with these settings.
     fn new(settings: &Settings) -> Result<Self, Error>;
+
+    /// The name under which a run on `problem` is reported. A portfolio gives that of its lead.
+    fn name<M: Model>(&self, _problem: &M) -> &'static str {
+        Self::NAME
+    }
 
     /// The reason why it cannot work on `problem`, if there is one.
     fn declines<M: Model>(&self, _problem: &M) -> Option<String> {

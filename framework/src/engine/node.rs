@@ -1,7 +1,7 @@
-//! Nodes, and how a worker lists and plays their moves.
+//! Nodes, and how a worker makes them and plays moves on them.
 
 use super::{Line, Worker};
-use crate::model::{Chain, Coverage, Model, Move, MoveOf, Next, Objective, Score, State, Weights};
+use crate::model::{Coverage, Model, Move, MoveOf, Next, Objective, State, Weights};
 
 /// A state in a search, which knows how many moves led to it. A [`Worker`] makes and changes it.
 pub struct Node<S> {
@@ -11,7 +11,7 @@ pub struct Node<S> {
     pub(super) number: u32,
 }
 
-impl<S> Node<S> {
+impl<S: State> Node<S> {
     /// The position.
     #[inline(always)]
     pub fn state(&self) -> &S {
@@ -22,6 +22,25 @@ impl<S> Node<S> {
     #[inline(always)]
     pub fn depth(&self) -> u32 {
         self.depth
+    }
+
+    /// The bytes that a copy owns on the heap.
+    #[inline(always)]
+    pub fn heap_bytes(&self, rules: &S::Rules) -> usize {
+        self.state.heap_bytes(rules)
+    }
+}
+
+impl<S: Clone> Clone for Node<S> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Node { state: self.state.clone(), ..*self }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.state.clone_from(&source.state);
+        (self.depth, self.number) = (source.depth, source.number);
     }
 }
 
@@ -40,7 +59,7 @@ pub(crate) trait Recorder<S: State>: Sync {
     fn cut(&self, at: u32, mv: Option<&S::Move>, reason: &'static str);
 }
 
-type CursorOf<M> = <<M as Model>::State as State>::Cursor;
+pub(super) type CursorOf<M> = <<M as Model>::State as State>::Cursor;
 
 impl<M: Model> Worker<'_, M> {
     /// The node before any move.
@@ -63,58 +82,11 @@ impl<M: Model> Worker<'_, M> {
     /// A copy of `node`, with the time that this takes reported.
     #[inline]
     pub fn copy(&mut self, node: &Node<M::State>) -> Node<M::State> {
-        self.copy_over(None, node)
+        self.context.meter.scanned(node.heap_bytes(self.model.rules()) / 8);
+        node.clone()
     }
 
-    /// The same, in the memory of a `spare` node if there is one.
-    #[inline]
-    pub fn copy_over(
-        &mut self,
-        spare: Option<Node<M::State>>,
-        node: &Node<M::State>,
-    ) -> Node<M::State> {
-        self.context.meter.scanned(self.heap_bytes(node) / 8);
-        let state = match spare {
-            Some(Node { mut state, .. }) => {
-                state.clone_from(&node.state);
-                state
-            }
-            None => node.state.clone(),
-        };
-        Node { state, ..*node }
-    }
-
-    /// The bytes that a copy of `node` owns on the heap.
-    #[inline(always)]
-    pub fn heap_bytes(&self, node: &Node<M::State>) -> usize {
-        node.state.heap_bytes(self.model.rules())
-    }
-
-    /// The start of the move list of `node`.
-    #[inline(always)]
-    pub fn cursor(&mut self, node: &Node<M::State>) -> CursorOf<M> {
-        self.cursor_after(node, None)
-    }
-
-    /// The same, where the move `last` has led to `node`: pruners may take off what undoes it.
-    #[inline(always)]
-    pub fn cursor_after(&mut self, node: &Node<M::State>, last: Option<&MoveOf<M>>) -> CursorOf<M> {
-        let (model, rules) = (self.model, self.model.rules());
-        let mut cursor = node.state.cursor(rules);
-        if self.is_usual() {
-            let moves_left = (self.window.horizon - node.depth).saturating_sub(1);
-            model.problem().pruners.narrow(
-                (rules, &node.state),
-                &mut cursor,
-                last,
-                moves_left,
-                &mut self.cuts,
-            );
-        }
-        cursor
-    }
-
-    /// The next move of that list. If the list ends early, no exhaustion proves anything.
+    /// The next move of a [`cursor`](Worker::cursor). If the list ends early, no exhaustion proves anything.
     #[inline(always)]
     pub fn next(&mut self, node: &Node<M::State>, cursor: &mut CursorOf<M>) -> Option<MoveOf<M>> {
         match node.state.next(self.model.rules(), cursor, &mut self.context) {
@@ -127,9 +99,24 @@ impl<M: Model> Worker<'_, M> {
         }
     }
 
-    /// Appends the moves worth weighing, found with this `effort`. Unless that is all of them, the
-    /// engine must not claim exhaustion, or must try the rest of the list too.
+    /// Appends the moves worth weighing, found with this `effort`. Unless those are all that
+    /// matter, no exhaustion proves anything.
     pub fn propose(
+        &mut self,
+        node: &Node<M::State>,
+        effort: usize,
+        moves: &mut Vec<MoveOf<M>>,
+    ) -> Coverage {
+        let coverage = self.suggest(node, effort, moves);
+        if coverage == Coverage::Partial {
+            self.context.meter.budget.note_partial();
+        }
+        coverage
+    }
+
+    /// The same moves, as a hint of what to try first. Like a [`sample`](Worker::sample), it stands
+    /// for no move list: unless it is complete, go through the list too before you report exhaustion.
+    pub fn suggest(
         &mut self,
         node: &Node<M::State>,
         effort: usize,
@@ -149,7 +136,7 @@ impl<M: Model> Worker<'_, M> {
     pub fn play(&mut self, node: &mut Node<M::State>, mv: &MoveOf<M>) -> Undo<M::State> {
         let mut undo = Undo { undo: node.state.apply(self.model.rules(), mv), number: 0 };
         node.depth += 1;
-        if self.switches.is_recording() {
+        if self.is_recording {
             undo.number = node.number;
             self.record_move(node, mv);
         }
@@ -161,7 +148,7 @@ impl<M: Model> Worker<'_, M> {
     pub fn undo(&self, node: &mut Node<M::State>, mv: &MoveOf<M>, undo: Undo<M::State>) {
         node.state.undo(self.model.rules(), mv, undo.undo);
         node.depth -= 1;
-        if self.switches.is_recording() {
+        if self.is_recording {
             node.number = undo.number;
         }
     }
@@ -170,12 +157,6 @@ impl<M: Model> Worker<'_, M> {
     #[inline]
     pub fn guide(&self, node: &Node<M::State>, weights: &Weights) -> f64 {
         self.model.objective().guide(self.model.rules(), &node.state, node.depth, weights)
-    }
-
-    /// The cost paid or the points won, were play to end at `node`.
-    #[inline(always)]
-    pub fn score(&self, node: &Node<M::State>) -> Score {
-        self.model.objective().score(self.model.rules(), &node.state, node.depth)
     }
 
     #[cold]

@@ -5,10 +5,9 @@
 
 use std::hash::Hash;
 
-use super::Merit;
-use super::order::Standing;
+use super::precedence::Precedence;
 use crate::hash;
-use crate::model::Claim;
+use crate::model::{Claim, Merit};
 
 const FREE: u32 = u32::MAX;
 /// The slots of the index for each entry that there is room for.
@@ -108,9 +107,9 @@ impl<K: Hash> Shard<K> {
     /// Drops half of the entries: those of earlier passes, and then the deepest, which stand for the
     /// least work.
     #[cold]
-    pub fn evict(&mut self, standing: &Standing, rehash: impl Fn(&(K, Visit)) -> u64) {
+    pub fn evict(&mut self, precedence: &Precedence, rehash: impl Fn(&(K, Visit)) -> u64) {
         let rank = |visit: &Visit| {
-            u64::from(!standing.shares_pass(visit.stamp)) << 32 | u64::from(visit.depth)
+            u64::from(!precedence.shares_pass(visit.stamp)) << 32 | u64::from(visit.depth)
         };
         let (last, mut ties) = median(self.entries.iter().map(|(_, visit)| rank(visit)).collect());
         self.entries.retain(|(_, visit)| {

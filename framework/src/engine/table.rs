@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::order::Standing;
+use super::precedence::Precedence;
 use super::shard::{Shard, Visit};
 use super::{Node, Team, Worker};
 use crate::hash;
@@ -123,17 +123,17 @@ impl<M: Model> Handle<'_, M> {
     /// Whether a recorded visit dominates this one.
     #[inline]
     pub fn covers(&mut self, worker: &Worker<M>, node: &Node<M::State>) -> bool {
-        let (model, standing) = (worker.model, &worker.role.standing);
-        self.known(worker, node).is_some_and(|(old, new)| dominates(model, standing, old, new))
+        let (model, precedence) = (worker.model, &worker.role.precedence);
+        self.known(worker, node).is_some_and(|(old, new)| dominates(model, precedence, old, new))
     }
 
     /// Whether a recorded visit dominates this one and has earned more, so is not this one itself.
     #[inline]
     pub fn outdoes(&mut self, worker: &Worker<M>, node: &Node<M::State>) -> bool {
-        let (model, standing) = (worker.model, &worker.role.standing);
+        let (model, precedence) = (worker.model, &worker.role.precedence);
         let known = self.known(worker, node);
         known.is_some_and(|(old, new)| {
-            old.earned > new.earned && dominates(model, standing, old, new)
+            old.earned > new.earned && dominates(model, precedence, old, new)
         })
     }
 
@@ -163,7 +163,7 @@ impl<M: Model> Handle<'_, M> {
             |shard| {
                 let is_twin = |entry: &_| matches(model, entry, &key, visit);
                 if let Some(known) = shard.find(hash, is_twin) {
-                    if dominates(model, &worker.role.standing, *known, visit) {
+                    if dominates(model, &worker.role.precedence, *known, visit) {
                         return (Seen::Covered, 0);
                     } else if is_wanted(worker) {
                         *known = visit;
@@ -173,7 +173,7 @@ impl<M: Model> Handle<'_, M> {
                 let rehash = |(key, visit): &(_, _)| hash_of(model, key, *visit);
                 if is_wanted(worker) && !shard.insert(hash, (key, visit), rehash) {
                     if may_forget {
-                        shard.evict(&worker.role.standing, rehash)
+                        shard.evict(&worker.role.precedence, rehash)
                     } else {
                         worker.stop(Stop::Memory)
                     }
@@ -231,29 +231,29 @@ fn entry<M: Model>(worker: &Worker<M>, node: &Node<M::State>) -> Option<(Key<M>,
     let is_exact = model.goal().is_ordered() && model.can_cycle();
     let key = if is_exact { state.exact_key(model.rules()) } else { state.key(model.rules()) }?;
     let earned = model.goal().merit(model.objective().earned(model.rules(), state, *depth));
-    Some((key, Visit { earned, depth: *depth, stamp: worker.role.standing.own }))
+    Some((key, Visit { earned, depth: *depth, stamp: worker.role.precedence.own }))
 }
 
 /// Whether nothing is lost by skipping the visit `later`, given the visit `known`.
 #[inline(always)]
-fn dominates<M: Model>(model: &M, standing: &Standing, known: Visit, later: Visit) -> bool {
+fn dominates<M: Model>(model: &M, precedence: &Precedence, known: Visit, later: Visit) -> bool {
     let has_the_moves = model.length() == Length::Unlimited || known.depth <= later.depth;
     has_the_moves
         && known.earned >= later.earned
         && match model.goal() {
             // A finished visit found no answer, and skipped no way on.
-            Goal::First if !model.can_cycle() => standing.shares_pass(known.stamp),
+            Goal::First if !model.can_cycle() => precedence.shares_pass(known.stamp),
             // Having paid less need not end in less, so only an earlier line may stand in.
-            Goal::First | Goal::FirstLeastCost => standing.follows(known.stamp),
+            Goal::First | Goal::FirstLeastCost => precedence.follows(known.stamp),
             // An earlier pass stopped short, so it only shows that a poorer line is not needed.
-            _ => standing.shares_pass(known.stamp) || known.earned > later.earned,
+            _ => precedence.shares_pass(known.stamp) || known.earned > later.earned,
         }
 }
 
 /// At an exact length, a position with other moves left is another problem altogether.
 #[inline(always)]
 fn stage<M: Model>(model: &M, visit: Visit) -> u32 {
-    if matches!(model.length(), Length::Exactly(_)) { visit.depth } else { 0 }
+    if model.length().is_exact() { visit.depth } else { 0 }
 }
 
 #[inline(always)]

@@ -15,18 +15,18 @@ const THREADS_A_CORE: usize = 16;
 pub(super) type Job<'j> = Box<dyn FnOnce() + Send + 'j>;
 
 /// The threads besides the caller's.
-pub(super) struct Helpers {
+pub(super) struct Threads {
     pool: ThreadPool,
     processor_time: Mutex<Duration>,
 }
 
-impl Helpers {
-    /// Starts helpers for a team of `threads`, unless the system refuses.
+impl Threads {
+    /// Starts them for a team of `threads`, unless the system refuses.
     pub fn start(threads: usize) -> Option<Self> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let helpers = threads.min(THREADS_A_CORE * cores) - 1;
-        let pool = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build();
-        Some(Helpers { pool: pool.ok()?, processor_time: Mutex::default() })
+        let others = threads.min(THREADS_A_CORE * cores) - 1;
+        let pool = ThreadPoolBuilder::new().num_threads(others).stack_size(STACK_BYTES).build();
+        Some(Threads { pool: pool.ok()?, processor_time: Mutex::default() })
     }
 
     pub fn count(&self) -> usize {

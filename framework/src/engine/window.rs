@@ -1,5 +1,6 @@
-use super::account::{Merit, NO_MERIT};
-use crate::model::{Score, Verdict};
+//! Which lines a pass follows, and what it has cut off.
+
+use crate::model::{Merit, NO_MERIT, Score, Verdict};
 
 /// How far one pass of iterative deepening looks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,6 +10,21 @@ pub enum Threshold {
     Merit(Merit),
     /// At lines of this many moves or fewer.
     Moves(u32),
+}
+
+/// What a line has paid at least, and what each further move adds at least.
+#[derive(Clone, Copy)]
+pub(super) struct Cost {
+    pub paid: Score,
+    pub cheapest_move: Score,
+}
+
+impl Cost {
+    #[inline(always)]
+    pub fn after(self, moves: u32) -> Cost {
+        let more = self.cheapest_move.saturating_mul(moves.into());
+        Cost { paid: self.paid.saturating_add(more), ..self }
+    }
 }
 
 /// Which lines are worth following now, and the nearest of those that were not.
@@ -68,16 +84,16 @@ impl Window {
         }
     }
 
-    /// Applies a pruner's verdict on a state `depth` moves deep, with at least `paid` in costs.
-    /// What a pruner needs counts toward the next floor or cap, so it never ends deepening.
+    /// Applies a pruner's verdict on a state `depth` moves deep. What a pruner needs counts
+    /// toward the next floor or cap, so it never ends deepening.
     #[inline(always)]
-    pub fn cuts(&mut self, verdict: Verdict, depth: u32, paid: Option<Score>) -> bool {
+    pub fn cuts(&mut self, verdict: Verdict, depth: u32, cost: Option<Cost>) -> bool {
         match verdict {
             Verdict::Keep => false,
             Verdict::Cut => true,
             Verdict::Needs(more) => {
                 !self.reaches(depth.saturating_add(more))
-                    || paid.is_some_and(|paid| !self.admits(-paid - Score::from(more)))
+                    || cost.is_some_and(|cost| !self.admits(-cost.after(more).paid))
             }
         }
     }

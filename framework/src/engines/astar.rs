@@ -1,17 +1,17 @@
 use std::collections::BTreeMap;
 
 use super::depth_first::open_with_a_game;
-use super::graph::{Graph, Open, Queue, Rank};
+use super::graph::{Graph, NODES_A_STATE, Open, Queue, Rank};
 use crate::engine::{Line, Merit, Model, SearchEngine, Seen, Table, Team, Worker};
 use crate::error::Error;
 use crate::model::{Objective, Stop, Weights};
-use crate::settings::Settings;
+use crate::settings::{Setting, Settings};
 
 /// Threads share batches of at most this many states each, and at most this share of those so far.
 const BATCH: usize = 512;
 const BATCH_SHARE: usize = 64;
 /// The batches between checkpoints.
-const STRIDE: usize = 16;
+const STRIDE: u64 = 16;
 
 /// Best-first search: A*, with a weight if you like.
 ///
@@ -27,7 +27,7 @@ pub struct Astar {
 }
 
 impl Astar {
-    /// With this weight, a search that ends at its first answer that beats the incumbent.
+    /// With this weight, a search that ends at its first answer that beats the best so far.
     pub fn for_one_answer(weight: f64) -> Self {
         Astar { weight, is_content_with_one: true }
     }
@@ -40,7 +40,8 @@ impl Astar {
         if !self.is_weighted(model) {
             return (None, (*bound, guide, depth));
         }
-        let (paid, to_come) = (worker.score(node), -bound - worker.score(node));
+        let paid = model.objective().score(model.rules(), node.state(), depth);
+        let to_come = -bound - paid;
         if self.weight.is_finite() {
             (None, (in_order(-paid as f64 - self.weight * to_come as f64), guide, depth))
         } else {
@@ -119,7 +120,10 @@ impl<S> Frontier<S> {
 }
 
 impl SearchEngine for Astar {
-    super::described_as!(Astar);
+    const NAME: &str = "astar";
+    const ABOUT: &str = "Best first, within the memory limit";
+    const SETTINGS: &[Setting] =
+        &[Setting::new("weight", "the factor on the estimate, from 1 (the default) to inf")];
 
     fn new(settings: &Settings) -> Result<Self, Error> {
         let weight = settings.number("weight", 1.0..=f64::INFINITY)?.unwrap_or(1.0);
@@ -136,7 +140,8 @@ impl SearchEngine for Astar {
             Frontier { queue: Queue::new(), deferred: Vec::new(), bounds, is_whole: true };
         frontier.add(root, Seen::New, Place::default());
         let (mut batch, mut expanded, mut best) = (Vec::new(), 0, team.leader().best());
-        for round in 1_usize.. {
+        let stride = team.leader().scaled(STRIDE);
+        for round in 1_u64.. {
             let worker = team.leader();
             worker.catch_up();
             let next = frontier.pop();
@@ -151,7 +156,7 @@ impl SearchEngine for Astar {
             batch.clear();
             batch.push(first);
             let share = (expanded / BATCH_SHARE).min(batch_size);
-            if team.threads() > 1 && share as u64 >= team.grain() / 8 {
+            if team.is_worth_sharing(share as u64 * NODES_A_STATE) {
                 batch.extend((0..=share).map_while(|_| frontier.pop()).map(|(open, _)| open));
             }
             expanded += batch.len();
@@ -164,12 +169,12 @@ impl SearchEngine for Astar {
             } else if std::mem::replace(&mut best, best_before) != best_before {
                 frontier.recall_deferred();
             }
-            let is_checkpoint = round.is_multiple_of(STRIDE);
+            let is_checkpoint = round.is_multiple_of(stride);
             if !(if is_checkpoint { team.checkpoint(Line::new) } else { team.leader().running() }) {
                 break;
             }
         }
-        graph.dispose(team.leader(), frontier);
+        graph.dispose(frontier);
     }
 }
 

@@ -14,11 +14,11 @@ const BATCH: usize = 1024;
 /// two layers, and stops when they fill the memory limit. Threads share each large layer. When no
 /// state is left that could beat its answer, that score is proved, though not its place in the order.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Bfs;
 
 impl SearchEngine for Bfs {
-    super::described_as!(Bfs);
+    const NAME: &str = "bfs";
+    const ABOUT: &str = "Breadth first, within the memory limit";
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Bfs)
@@ -54,6 +54,6 @@ impl SearchEngine for Bfs {
             }
         }
         team.exhausted();
-        graph.dispose(team.leader(), (layer, next));
+        graph.dispose((layer, next));
     }
 }

@@ -10,11 +10,11 @@ use crate::settings::Settings;
 /// whose bound cannot beat the best answer. If it finishes, it has proved its result. Its memory is
 /// the current line.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Dfs;
 
 impl SearchEngine for Dfs {
-    super::described_as!(Dfs);
+    const NAME: &str = "dfs";
+    const ABOUT: &str = "Depth first, with branch and bound";
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Dfs)

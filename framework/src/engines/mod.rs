@@ -2,6 +2,7 @@
 //! [`engine`](crate::engine), so an engine of your own can do all that they do, and can call them.
 
 mod astar;
+mod auto;
 mod beam;
 mod bfs;
 mod count;
@@ -16,6 +17,7 @@ mod tt;
 mod variation;
 
 pub use astar::Astar;
+pub use auto::Auto;
 pub use beam::Beam;
 pub use bfs::Bfs;
 pub(crate) use count::{count_merging, enumerate};
@@ -25,15 +27,3 @@ pub use iddfs::Iddfs;
 pub use nmcs::Nmcs;
 pub use restart::Restart;
 pub use tt::Tt;
-
-/// The constants of a built-in engine's `SearchEngine`, from its name in `Engine`.
-macro_rules! described_as {
-    ($name:ident) => {
-        const NAME: &'static str = $crate::model::Engine::$name.name();
-        const ABOUT: &'static str = $crate::model::Engine::$name.about();
-        const ANYTIME: bool = $crate::model::Engine::$name.is_anytime();
-        const SETTINGS: &'static [$crate::settings::Setting] =
-            $crate::model::Tuning::settings($crate::model::Engine::$name);
-    };
-}
-use described_as;

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use crate::engine::{Finding, Line, Merit, Model, MoveOf, Node, SearchEngine, Team, Worker};
 use crate::error::Error;
 use crate::model::{Claim, Move, Score, Stop, Weights};
-use crate::settings::Settings;
+use crate::settings::{Setting, Settings};
 
 /// Where play can repeat, no playout or level goes on for more moves than this.
 const MAX_STEPS: usize = 500;
@@ -38,7 +38,11 @@ impl Nmcs {
 }
 
 impl SearchEngine for Nmcs {
-    super::described_as!(Nmcs);
+    const NAME: &str = "nmcs";
+    const ABOUT: &str = "Nested Monte Carlo search";
+    const SETTINGS: &[Setting] =
+        &[Setting::new("level", "a fixed nesting level; by default it rises to 3")];
+    const ANYTIME: bool = true;
 
     fn new(settings: &Settings) -> Result<Self, Error> {
         Ok(Nmcs { level: settings.number("level", 0..=9)? })
@@ -77,7 +81,7 @@ struct Nest<'w, 'a, M: Model> {
 impl<M: Model> Nest<'_, '_, M> {
     /// Extends the moves from `node` by the best continuation found, and returns its value.
     fn search(&mut self, mut node: Node<M::State>, level: u32) -> Value {
-        let bytes = self.worker.heap_bytes(&node);
+        let bytes = node.heap_bytes(self.worker.model().rules());
         let Some(_state_claim) = self.worker.meter().require(bytes) else { return WORST };
         if level == 0 {
             return self.playout(node);
@@ -86,7 +90,7 @@ impl<M: Model> Nest<'_, '_, M> {
         let mut proposed = Vec::new();
         for _ in 0..self.max_steps {
             let depth = self.moves.len();
-            self.worker.propose(&node, 1, &mut proposed);
+            self.worker.suggest(&node, 1, &mut proposed);
             for mv in proposed.drain(..) {
                 if self.worker.admits(&node, self.moves.last(), &mv) {
                     let child = self.worker.copy(&node);

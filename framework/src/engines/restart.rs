@@ -5,7 +5,7 @@ use super::variation::Variation;
 use crate::engine::{Model, SearchEngine, Team};
 use crate::error::Error;
 use crate::model::Goal;
-use crate::settings::Settings;
+use crate::settings::{Setting, Settings};
 
 /// Randomised depth-first search, restarted on Luby's schedule.
 ///
@@ -20,7 +20,11 @@ pub struct Restart {
 }
 
 impl SearchEngine for Restart {
-    super::described_as!(Restart);
+    const NAME: &str = "restart";
+    const ABOUT: &str = "Randomised depth first on a Luby schedule";
+    const SETTINGS: &[Setting] =
+        &[Setting::new("unit", "moves tried in the shortest run (default 256)")];
+    const ANYTIME: bool = true;
 
     fn new(settings: &Settings) -> Result<Self, Error> {
         Ok(Restart { unit: settings.number("unit", 1..=u32::MAX.into())?.unwrap_or(256) })
@@ -32,7 +36,7 @@ impl SearchEngine for Restart {
         team.repeat(&|worker| {
             let run = runs.fetch_add(1, Relaxed);
             let (length, is_guided) = (luby(run), worker.model().goal() == Goal::MostPoints);
-            let allowance = length.saturating_mul(self.unit);
+            let allowance = length.saturating_mul(worker.scaled(self.unit));
             variation.attempt(worker, is_guided && run > 1, |worker, weights| {
                 let order = if is_guided {
                     let noise = if run > 1 { worker.rng().unit().powi(3) / 2.0 } else { 0.0 };
@@ -41,8 +45,8 @@ impl SearchEngine for Restart {
                     Buffered::shuffled(allowance)
                 };
                 let mut traversal = Traversal::new(worker, &pass, order);
-                let pause = traversal.advance(worker, None, None);
-                traversal.dispose(worker);
+                let pause = traversal.advance(worker, None);
+                traversal.dispose();
                 // After a partial list this proves nothing, and another order may meet other moves.
                 if pause == Pause::Finished {
                     worker.exhausted();

@@ -10,11 +10,11 @@ use crate::settings::Settings;
 /// dominates. So this proves what those engines prove. The table grows up to the memory limit, and
 /// then gives up its deepest entries.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Tt;
 
 impl SearchEngine for Tt {
-    super::described_as!(Tt);
+    const NAME: &str = "tt";
+    const ABOUT: &str = "A transposition table, on iddfs for least cost, else on dfs";
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Tt)

@@ -40,13 +40,7 @@ pub enum Stop {
 
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Stop::Finished => "finished",
-            Stop::Time => "time",
-            Stop::Nodes => "nodes",
-            Stop::Memory => "memory",
-            Stop::Interrupt => "interrupt",
-        })
+        f.pad(&format!("{self:?}").to_lowercase())
     }
 }
 

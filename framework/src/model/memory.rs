@@ -82,9 +82,9 @@ impl Drop for Claim {
 
 static DISPOSALS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
-/// Frees what a finished search held. Millions of small allocations take longer to free than a
-/// search may overrun its time, so a large structure is freed on a thread of its own.
-pub(crate) fn dispose(garbage: impl Send + 'static, bytes: usize) {
+/// Drops a structure of about `bytes` bytes. Millions of small allocations take longer to free than
+/// a search may overrun its time, so a large structure is freed on a thread of its own.
+pub fn dispose(garbage: impl Send + 'static, bytes: usize) {
     if bytes > 16 << 20 {
         dispose_aside(Box::new(garbage));
     }

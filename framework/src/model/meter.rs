@@ -73,8 +73,8 @@ impl Budget {
         self.partial.store(true, Relaxed);
     }
 
-    /// Whether all that has been covered so far was covered in full.
-    pub fn is_sound(&self) -> bool {
+    /// Whether no limit has stopped the search, and no move list has ended early.
+    pub fn is_whole(&self) -> bool {
         !self.partial.load(Relaxed) && self.stop().is_none()
     }
 
@@ -125,6 +125,8 @@ impl Budget {
     }
 }
 
+const NO_ALARM: (u64, Option<Instant>) = (u64::MAX, None);
+
 /// One thread's view of the limits.
 ///
 /// It reads the clock only now and then, so reporting work costs an addition and a comparison.
@@ -134,8 +136,8 @@ pub struct Meter {
     reported: u64,
     /// The count at which to look at the limits again; 0 once the search must stop.
     due: u64,
-    /// A count that no look may pass unseen.
-    alarm: u64,
+    /// A count that no look may pass unseen, and a time.
+    alarm: (u64, Option<Instant>),
     interval: u64,
     looked_at: Instant,
     pub(crate) budget: Arc<Budget>,
@@ -148,7 +150,7 @@ impl Meter {
 
     pub(crate) fn new(budget: Arc<Budget>) -> Self {
         let looked_at = budget.start;
-        Meter { nodes: 0, reported: 0, due: 0, alarm: u64::MAX, interval: 1, looked_at, budget }
+        Meter { nodes: 0, reported: 0, due: 0, alarm: NO_ALARM, interval: 1, looked_at, budget }
     }
 
     /// Counts `steps` of a plugin's own search as nodes. Returns `false` if the search must stop.
@@ -192,17 +194,19 @@ impl Meter {
     /// Goes on under another budget.
     pub(crate) fn switch_to(&mut self, budget: &Arc<Budget>) {
         self.report();
-        (self.budget, self.due, self.alarm) = (budget.clone(), 0, u64::MAX);
+        (self.budget, self.due, self.alarm) = (budget.clone(), 0, NO_ALARM);
     }
 
-    /// Makes a look due after exactly so many more nodes, whatever the clock says.
-    pub(crate) fn set_alarm(&mut self, nodes: u64) {
-        self.alarm = self.nodes.saturating_add(nodes);
-        self.due = self.due.min(self.alarm);
+    /// Sets an alarm, which rings after exactly so many more `nodes`, or at the first look after
+    /// `time`. Once it has rung by nodes, a look is due at every node.
+    pub fn set_alarm(&mut self, nodes: u64, time: Option<Instant>) {
+        self.alarm = (self.nodes.saturating_add(nodes), time);
+        self.due = self.due.min(self.alarm.0);
     }
 
-    pub(crate) fn has_rung(&self) -> bool {
-        self.nodes >= self.alarm
+    /// Whether that alarm has rung.
+    pub fn has_rung(&self) -> bool {
+        self.nodes >= self.alarm.0 || self.alarm.1.is_some_and(|time| self.looked_at >= time)
     }
 
     /// The nodes that this thread has counted.
@@ -216,8 +220,10 @@ impl Meter {
         self.nodes += 1;
     }
 
+    /// Whether it is time to look at the limits. A hot loop can test this, and leave the look to its
+    /// caller.
     #[inline(always)]
-    pub(crate) fn is_due(&self) -> bool {
+    pub fn is_due(&self) -> bool {
         self.nodes >= self.due
     }
 
@@ -226,9 +232,10 @@ impl Meter {
         !self.is_due() || self.look()
     }
 
-    /// Looks at the limits now. With one thread, a node limit stops at the same node every time.
+    /// Looks at the limits now, and returns whether the search goes on. With one thread, a node limit
+    /// stops it at the same node every time.
     #[cold]
-    pub(crate) fn look(&mut self) -> bool {
+    pub fn look(&mut self) -> bool {
         self.report();
         let now = Instant::now();
         let since = now - std::mem::replace(&mut self.looked_at, now);
@@ -238,7 +245,7 @@ impl Meter {
         };
         let running = self.budget.check(now).is_none();
         let due = self.nodes + self.interval.min(self.budget.nodes_left());
-        self.due = if running { due.min(self.alarm) } else { 0 };
+        self.due = if running { due.min(self.alarm.0) } else { 0 };
         running
     }
 
@@ -248,11 +255,6 @@ impl Meter {
             budget.nodes.fetch_add(self.nodes - self.reported, Relaxed);
         }
         self.reported = self.nodes;
-    }
-
-    /// The time of the last look, which spares a caller reading the clock.
-    pub(crate) fn looked_at(&self) -> Instant {
-        self.looked_at
     }
 
     /// Ends the search on every thread, this one at once.

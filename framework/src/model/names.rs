@@ -3,7 +3,9 @@ use std::str::FromStr;
 
 use crate::error::Error;
 
-/// The name of a built-in search method. Each runs on any problem.
+/// The name of a built-in search method, with its default settings. Each runs on any problem.
+///
+/// The methods themselves are in [`engines`](crate::engines).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
@@ -26,9 +28,6 @@ pub enum Engine {
     Nmcs,
     /// Breadth first, within the memory limit.
     Bfs,
-    /// In an outcome: an engine of your own, which `engine_name` names. It is not in
-    /// [`ALL`](Engine::ALL), and asking for it is asking for `Auto`.
-    Custom,
 }
 
 impl Engine {
@@ -40,32 +39,7 @@ impl Engine {
 
     /// The name on the command line.
     pub const fn name(self) -> &'static str {
-        self.description().0
-    }
-
-    /// The method, in one line.
-    pub const fn about(self) -> &'static str {
-        self.description().1
-    }
-
-    const fn description(self) -> (&'static str, &'static str) {
-        match self {
-            Engine::Auto => ("auto", "A portfolio, led by what suits the puzzle and the goal"),
-            Engine::Dfs => ("dfs", "Depth first, with branch and bound"),
-            Engine::Iddfs => ("iddfs", "Iterative deepening; IDA* for least cost"),
-            Engine::Restart => ("restart", "Randomised depth first on a Luby schedule"),
-            Engine::Tt => ("tt", "A transposition table, on iddfs for least cost, else on dfs"),
-            Engine::Beam => ("beam", "Beam search that widens and restarts while time remains"),
-            Engine::Astar => ("astar", "Best first, within the memory limit"),
-            Engine::Nmcs => ("nmcs", "Nested Monte Carlo search"),
-            Engine::Bfs => ("bfs", "Breadth first, within the memory limit"),
-            Engine::Custom => ("custom", "An engine that is not built in"),
-        }
-    }
-
-    /// Whether it goes on trying until a limit stops it, so that it needs one.
-    pub const fn is_anytime(self) -> bool {
-        matches!(self, Engine::Restart | Engine::Beam | Engine::Nmcs)
+        ["auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs"][self as usize]
     }
 }
 

@@ -6,6 +6,12 @@ use crate::rng::Rng;
 /// Points, or a cost.
 pub type Score = i64;
 
+/// A score on the scale of [`Goal::merit`]: higher is better, whatever the goal.
+pub type Merit = i64;
+
+/// The merit of no answer at all.
+pub(crate) const NO_MERIT: Merit = Merit::MIN;
+
 /// Which answer is better. Except under `MostPoints`, a line of play ends at its first answer of
 /// a length that the objective allows.
 ///
@@ -47,7 +53,7 @@ impl Goal {
 
     /// A score on the one scale that engines use: higher is better, and unscored answers tie at 0.
     #[inline]
-    pub fn merit(self, score: Score) -> i64 {
+    pub fn merit(self, score: Score) -> Merit {
         match self {
             Goal::Any | Goal::First => 0,
             Goal::LeastCost | Goal::FirstLeastCost => -score,
@@ -73,6 +79,12 @@ impl Length {
     #[inline]
     pub fn fewest(self) -> u32 {
         if let Length::Exactly(moves) = self { moves } else { 0 }
+    }
+
+    /// Whether it is `Exactly` so many.
+    #[inline]
+    pub fn is_exact(self) -> bool {
+        matches!(self, Length::Exactly(_))
     }
 
     /// The most moves allowed.
@@ -146,6 +158,13 @@ pub trait Objective<S: State>: Sync {
         moves.into()
     }
 
+    /// The least that any move adds to a cost. With it, a pruner's [`Needs`](crate::Verdict::Needs)
+    /// bounds the cost too. Return 1 if the score is the number of moves.
+    #[inline(always)]
+    fn cheapest_move(&self, _rules: &S::Rules) -> Score {
+        0
+    }
+
     /// What decides between two visits to one key: by default, the score.
     ///
     /// Override it if the score hides differences, for instance by rounding.
@@ -209,5 +228,10 @@ pub trait Objective<S: State>: Sync {
     /// How many states a beam of the nominal `width` keeps in the layer `progress`.
     fn layer_width(&self, _rules: &S::Rules, _progress: u32, width: usize) -> usize {
         width
+    }
+
+    /// How many beams with new weights follow each one from the root, unless `beam.restarts` is set.
+    fn restarts(&self, _rules: &S::Rules) -> usize {
+        4
     }
 }

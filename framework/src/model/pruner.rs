@@ -11,8 +11,9 @@ pub enum Verdict {
     Keep,
     /// No answer that matters lies this way.
     Cut,
-    /// No answer lies within fewer than this many further moves. The engine compares that with
-    /// the moves that it can afford. Under a least-cost goal, each move must cost at least 1.
+    /// No answer lies within fewer than this many further moves. The engine compares that with the
+    /// moves that it can afford, and with the cost if it knows the
+    /// [cheapest move](super::Objective::cheapest_move).
     Needs(u32),
 }
 
@@ -83,7 +84,7 @@ pub trait Pruner<S: State>: Sync {
 
     /// Takes moves that [`before`](Pruner::before) would skip off a new `cursor` all at once, where
     /// that is quicker, and returns how many. The objective allows `moves_left` moves after them.
-    /// The `previous` move serves only to take off what [`undoes`](Pruner::undoes) it.
+    /// Given the `previous` move, it may also take off what [`undoes`](Pruner::undoes) it.
     ///
     /// Engines may pass this over, so it never replaces those two.
     #[inline(always)]
@@ -113,8 +114,8 @@ pub trait Pruner<S: State>: Sync {
     /// Whether `mv` leads straight back to the state before `previous`, and should be skipped.
     /// For least cost, it may also lead to a state that a single, cheaper move reaches from there.
     ///
-    /// This is the one use of the previous move that stays sound where states are merged. It does
-    /// not hold at an exact length, where an answer may need to spend two moves so.
+    /// This is the one use of the previous move that stays sound where states are merged. Engines
+    /// do not ask where an answer may need the detour: at an exact length, or for most points.
     fn undoes(&self, _rules: &S::Rules, _previous: &S::Move, _mv: &S::Move) -> bool {
         false
     }
@@ -126,105 +127,37 @@ pub trait Pruner<S: State>: Sync {
     note = "one pruner needs a tuple too: write `({Self},)`, with the comma; for none, write `()`",
     note = "each of the up to eight members must implement `Pruner<{S}>`"
 )]
-pub trait Pruners<S: State>: sealed::Chain<S> {
+pub trait Pruners<S: State>: Sync {
     /// Their names, in order.
     const NAMES: &'static [&'static str];
+    /// A bit for each that [drops answers](Pruner::DROPS_ANSWERS).
+    const DROP_ANSWERS: u8;
+    /// A bit for each that [narrows all](Pruner::NARROWS_ALL).
+    const NARROW_ALL: u8;
+
+    /// Puts a question to each pruner that has its bit set in `asked`. Returns the index of the first
+    /// that cuts.
+    #[doc(hidden)]
+    fn ask(&self, asked: u8, question: &mut impl Question<S>) -> Option<usize>;
 }
 
-mod sealed {
-    use super::{Arrival, State, Step, Verdict};
-
-    /// `before` and `after` return the index of the first pruner that is `enabled` (a bit each) and whose
-    /// verdict `cuts`.
-    #[diagnostic::on_unimplemented(
-        message = "`{Self}` is not a tuple of pruners for `{S}`",
-        note = "one pruner needs a tuple too: write `({Self},)`, with the comma"
-    )]
-    pub trait Chain<S: State>: Sync {
-        const DROP_ANSWERS: &'static [bool];
-        /// A bit for each pruner that narrows all.
-        const NARROW_ALL: u8;
-
-        fn before(
-            &self,
-            enabled: u8,
-            at: (&S::Rules, &S),
-            step: &Step<S::Move>,
-            last: Option<&S::Move>,
-            cuts: impl FnMut(Verdict) -> bool,
-        ) -> Option<usize>;
-
-        /// Adds each pruner's cuts to its place in `cuts`.
-        fn narrow(
-            &self,
-            at: (&S::Rules, &S),
-            cursor: &mut S::Cursor,
-            last: Option<&S::Move>,
-            moves_left: u32,
-            cuts: &mut [u64],
-        );
-
-        fn after(
-            &self,
-            enabled: u8,
-            at: (&S::Rules, &S),
-            arrival: &mut Arrival<S::Move>,
-            cuts: impl FnMut(Verdict) -> bool,
-        ) -> Option<usize>;
-    }
+/// Something to ask each pruner, whatever its type.
+pub trait Question<S: State> {
+    /// Returns whether the `pruner` at this `index` cuts.
+    fn put_to<P: Pruner<S>>(&mut self, index: usize, pruner: &P) -> bool;
 }
-pub(crate) use sealed::Chain;
 
-macro_rules! chain {
+macro_rules! tuple {
     ($($index:tt $P:ident)*) => {
+        #[allow(unused_variables, reason = "the empty tuple asks nobody")]
         impl<S: State, $($P: Pruner<S>),*> Pruners<S> for ($($P,)*) {
             const NAMES: &'static [&'static str] = &[$($P::NAME),*];
-        }
-
-        #[allow(unused_variables, unused_mut, reason = "the empty tuple asks nobody")]
-        impl<S: State, $($P: Pruner<S>),*> Chain<S> for ($($P,)*) {
-            const DROP_ANSWERS: &'static [bool] = &[$($P::DROPS_ANSWERS),*];
+            const DROP_ANSWERS: u8 = 0 $(| ($P::DROPS_ANSWERS as u8) << $index)*;
             const NARROW_ALL: u8 = 0 $(| ($P::NARROWS_ALL as u8) << $index)*;
 
             #[inline(always)]
-            fn before(
-                &self,
-                enabled: u8,
-                (rules, state): (&S::Rules, &S),
-                step: &Step<S::Move>,
-                last: Option<&S::Move>,
-                mut cuts: impl FnMut(Verdict) -> bool,
-            ) -> Option<usize> {
-                $(if enabled & (1 << $index) != 0
-                    && (last.is_some_and(|last| self.$index.undoes(rules, last, step.mv))
-                        || cuts(self.$index.before(rules, state, step)))
-                {
-                    return Some($index);
-                })*
-                None
-            }
-
-            #[inline(always)]
-            fn narrow(
-                &self,
-                (rules, state): (&S::Rules, &S),
-                cursor: &mut S::Cursor,
-                last: Option<&S::Move>,
-                moves_left: u32,
-                cuts: &mut [u64],
-            ) {
-                $(cuts[$index] += u64::from(self.$index.narrow(rules, state, cursor, last, moves_left));)*
-            }
-
-            #[inline(always)]
-            fn after(
-                &self,
-                enabled: u8,
-                (rules, state): (&S::Rules, &S),
-                arrival: &mut Arrival<S::Move>,
-                mut cuts: impl FnMut(Verdict) -> bool,
-            ) -> Option<usize> {
-                $(if enabled & (1 << $index) != 0 && cuts(self.$index.on_arrival(rules, state, arrival)) {
+            fn ask(&self, asked: u8, question: &mut impl Question<S>) -> Option<usize> {
+                $(if asked & (1 << $index) != 0 && question.put_to($index, &self.$index) {
                     return Some($index);
                 })*
                 None
@@ -232,12 +165,12 @@ macro_rules! chain {
         }
     };
 }
-chain!();
-chain!(0 A);
-chain!(0 A 1 B);
-chain!(0 A 1 B 2 C);
-chain!(0 A 1 B 2 C 3 D);
-chain!(0 A 1 B 2 C 3 D 4 E);
-chain!(0 A 1 B 2 C 3 D 4 E 5 F);
-chain!(0 A 1 B 2 C 3 D 4 E 5 F 6 G);
-chain!(0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H);
+tuple!();
+tuple!(0 A);
+tuple!(0 A 1 B);
+tuple!(0 A 1 B 2 C);
+tuple!(0 A 1 B 2 C 3 D);
+tuple!(0 A 1 B 2 C 3 D 4 E);
+tuple!(0 A 1 B 2 C 3 D 4 E 5 F);
+tuple!(0 A 1 B 2 C 3 D 4 E 5 F 6 G);
+tuple!(0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H);

@@ -2,13 +2,14 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use super::state::{propose_listed, sample_listed};
+use super::state::{MOST_PROPOSED, MOST_SAMPLED};
 use super::{Context, Coverage, Move, Next, Repeats, State};
 
-/// A position small enough to copy. It supplies [`State`] with no cursor and no undo code.
+/// A position that is cheap to clone. It supplies [`State`] with no cursor and no undo code, at the
+/// price of a clone for each move and each key.
 ///
 /// The whole value is the key, unless [`position`](SmallState::position) says otherwise.
-pub trait SmallState: Copy + Eq + Hash + Send + Sync + 'static {
+pub trait SmallState: Clone + Eq + Hash + Send + Sync + 'static {
     /// The instance, tables and one-off analysis, shared by all threads.
     type Rules: Sync;
     /// One step.
@@ -27,7 +28,7 @@ pub trait SmallState: Copy + Eq + Hash + Send + Sync + 'static {
     /// ever seen. If it folds symmetries, write [`exact_position`](SmallState::exact_position) too.
     #[inline]
     fn position(&self, _rules: &Self::Rules) -> Self {
-        *self
+        self.clone()
     }
 
     /// The position with no symmetry folded; see [`State::exact_key`].
@@ -36,9 +37,17 @@ pub trait SmallState: Copy + Eq + Hash + Send + Sync + 'static {
         self.position(rules)
     }
 
+    /// The position under which counting merges states; see [`State::counting_key`]. The default,
+    /// the whole value, is always safe.
+    #[inline]
+    fn counting_position(&self, _rules: &Self::Rules) -> Self {
+        self.clone()
+    }
+
     /// The playout policy; see [`State::sample`].
     fn random_move(&self, rules: &Self::Rules, context: &mut Context<()>) -> Option<Self::Move> {
-        sample_listed(self.moves(rules), &mut context.rng)
+        let moves = (1..=MOST_SAMPLED).zip(self.moves(rules));
+        moves.filter(|&(seen, _)| context.rng.below(seen) == 0).last().map(|(_, mv)| mv)
     }
 
     /// Appends the moves worth weighing; see [`State::propose`].
@@ -48,25 +57,8 @@ pub trait SmallState: Copy + Eq + Hash + Send + Sync + 'static {
         _context: &mut Context<()>,
         moves: &mut Vec<Self::Move>,
     ) -> Coverage {
-        propose_listed(self.moves(rules), moves)
-    }
-}
-
-/// The moves of a [`SmallState`] that are still to be tried.
-pub struct Remaining<M>(smallvec::IntoIter<[M; 16]>);
-
-impl<M> Remaining<M> {
-    #[inline]
-    pub(super) fn of(moves: impl IntoIterator<Item = M>) -> Self {
-        let mut list = SmallVec::new();
-        // Nested iterators are far faster driven from within than by `next`.
-        moves.into_iter().for_each(|mv| list.push(mv));
-        Remaining(list.into_iter())
-    }
-
-    #[inline]
-    pub(super) fn next(&mut self) -> Next<M> {
-        self.0.next().map_or(Next::Done, Next::Move)
+        moves.extend(self.moves(rules).into_iter().take(MOST_PROPOSED));
+        if moves.len() < MOST_PROPOSED { Coverage::Complete } else { Coverage::Partial }
     }
 }
 
@@ -74,7 +66,7 @@ impl<S: SmallState> State for S {
     type Rules = S::Rules;
     type Scratch = ();
     type Move = S::Move;
-    type Cursor = Remaining<S::Move>;
+    type Cursor = smallvec::IntoIter<[S::Move; 16]>;
     type Undo = S;
     type Key = S;
 
@@ -82,17 +74,20 @@ impl<S: SmallState> State for S {
 
     #[inline]
     fn cursor(&self, rules: &S::Rules) -> Self::Cursor {
-        Remaining::of(self.moves(rules))
+        let mut list = SmallVec::new();
+        // Nested iterators are far faster driven from within than by `next`.
+        self.moves(rules).into_iter().for_each(|mv| list.push(mv));
+        list.into_iter()
     }
 
     #[inline]
     fn next(&self, _: &S::Rules, cursor: &mut Self::Cursor, _: &mut Context<()>) -> Next<S::Move> {
-        cursor.next()
+        cursor.next().map_or(Next::Done, Next::Move)
     }
 
     #[inline]
     fn apply(&mut self, rules: &S::Rules, mv: &S::Move) -> S {
-        let before = *self;
+        let before = self.clone();
         self.play(rules, mv);
         before
     }
@@ -110,6 +105,11 @@ impl<S: SmallState> State for S {
     #[inline]
     fn exact_key(&self, rules: &S::Rules) -> Option<S> {
         Some(self.exact_position(rules))
+    }
+
+    #[inline]
+    fn counting_key(&self, rules: &S::Rules) -> Option<S> {
+        Some(self.counting_position(rules))
     }
 
     fn sample(&self, rules: &S::Rules, context: &mut Context<()>) -> Option<S::Move> {

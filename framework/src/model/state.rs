@@ -7,8 +7,8 @@ use crate::hash;
 use crate::rng::Rng;
 
 /// By default, the most moves that a state proposes, and the most that it samples from.
-const MOST_PROPOSED: usize = 1 << 18;
-const MOST_SAMPLED: usize = 256;
+pub(super) const MOST_PROPOSED: usize = 1 << 18;
+pub(super) const MOST_SAMPLED: usize = 256;
 
 /// One step of play. Engines keep many, so it should be cheap to clone.
 pub trait Move: Clone + PartialEq + Debug + Send + Sync + 'static {
@@ -92,7 +92,7 @@ impl<Scratch: Default> Context<Scratch> {
 
 /// A position: its moves, how to play and take back one, and its key.
 ///
-/// A small `Copy` position can implement [`SmallState`](crate::SmallState) instead. A large one
+/// A position that is cheap to clone can implement [`SmallState`](crate::SmallState) instead. A large one
 /// gains from its own `Clone::clone_from`, with which `beam` reuses memory.
 pub trait State: Clone + Send + Sync + 'static {
     /// The instance, tables and one-off analysis, shared by all threads.
@@ -110,6 +110,12 @@ pub trait State: Clone + Send + Sync + 'static {
 
     /// Whether play can come back to a position. The default is always safe.
     const REPEATS: Repeats = Repeats::Often;
+
+    /// The same for one instance. Write it only where instances differ in this.
+    #[inline(always)]
+    fn repeats(_rules: &Self::Rules) -> Repeats {
+        Self::REPEATS
+    }
 
     /// The start of this state's move list.
     fn cursor(&self, rules: &Self::Rules) -> Self::Cursor;
@@ -144,6 +150,12 @@ pub trait State: Clone + Send + Sync + 'static {
     #[inline]
     fn exact_key(&self, rules: &Self::Rules) -> Option<Self::Key> {
         self.key(rules)
+    }
+
+    /// The key under which counting merges states: those that share it must have the same number
+    /// of answers. An ordinary key promises less, so by default there is none.
+    fn counting_key(&self, _rules: &Self::Rules) -> Option<Self::Key> {
+        None
     }
 
     /// A hash by which `beam` spots twins. Write it where that is cheaper than building the key.
@@ -207,16 +219,4 @@ pub trait State: Clone + Send + Sync + 'static {
     fn switch(_rules: &Self::Rules) -> bool {
         false
     }
-}
-
-/// The default of [`State::propose`], for a list that is an iterator.
-pub(super) fn propose_listed<M>(list: impl IntoIterator<Item = M>, moves: &mut Vec<M>) -> Coverage {
-    moves.extend(list.into_iter().take(MOST_PROPOSED));
-    if moves.len() < MOST_PROPOSED { Coverage::Complete } else { Coverage::Partial }
-}
-
-/// The default of [`State::sample`], likewise.
-pub(super) fn sample_listed<M>(list: impl IntoIterator<Item = M>, rng: &mut Rng) -> Option<M> {
-    let drawn = (1..=MOST_SAMPLED).zip(list).filter(|&(seen, _)| rng.below(seen) == 0);
-    drawn.last().map(|(_, mv)| mv)
 }

@@ -1,5 +1,4 @@
 use std::any::Any;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// One thread's scratch space, for pruners, bounds and move lists: a value of each type asked for.
 ///
@@ -13,10 +12,6 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 /// ```
 #[derive(Default)]
 pub struct Workspace(Vec<Box<dyn Any + Send + Sync>>);
-
-// Scratch space holds nothing that its next user may rely on.
-impl UnwindSafe for Workspace {}
-impl RefUnwindSafe for Workspace {}
 
 impl Workspace {
     /// An empty one, which allocates nothing.

@@ -1,8 +1,9 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Method;
 use crate::error::Error;
-use crate::model::{Cancel, Engine, Limits, Tuning};
+use crate::model::{Budget, Cancel, Engine, Limits, await_disposals};
 use crate::tables::Tables;
 
 /// How to search: an engine, limits, threads and a seed. One value serves any number of problems.
@@ -11,107 +12,100 @@ use crate::tables::Tables;
 /// and `nmcs` may never finish on their own, so give them a time or node limit.
 #[derive(Debug, Clone)]
 pub struct Search<E = Engine> {
-    pub(super) engine: E,
-    pub(super) tuning: Tuning,
-    pub(crate) threads: usize,
-    pub(super) seed: u64,
-    disabled: Vec<String>,
-    pub(super) limits: Limits,
-    pub(super) cancel: Cancel,
-    pub(crate) tables: Option<Tables>,
-    pub(super) is_eager: bool,
+    pub(crate) engine: E,
+    pub(crate) options: Options,
 }
 
-impl Search {
-    /// A search with `engine` and the defaults.
-    pub fn new(engine: Engine) -> Self {
-        Search {
-            engine,
-            tuning: Tuning::default(),
-            threads: 1,
-            seed: 0,
-            disabled: Vec::new(),
-            limits: Limits::default(),
-            cancel: Cancel::new(),
-            tables: None,
-            is_eager: false,
-        }
+/// All of a search but its engine.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Options {
+    pub threads: usize,
+    pub seed: u64,
+    pub disabled: Vec<String>,
+    pub limits: Limits,
+    pub cancel: Cancel,
+    pub tables: Option<Tables>,
+    /// Whether the conformance kit runs it.
+    pub is_test: bool,
+}
+
+impl<E: Method> Search<E> {
+    /// A search with the defaults. `engine` is the name of a built-in one, or any
+    /// [`SearchEngine`](crate::engine::SearchEngine) with its settings.
+    pub fn new(engine: E) -> Self {
+        Search { engine, options: Options { threads: 1, ..Options::default() } }
     }
-}
 
-impl<E> Search<E> {
-    /// The same search with another engine, which may be [your own](crate::engine::SearchEngine).
+    /// The same search with another engine.
     pub fn with_engine<F: Method>(self, engine: F) -> Search<F> {
-        let Search { tuning, threads, seed, disabled, limits, cancel, tables, is_eager, .. } = self;
-        Search { engine, tuning, threads, seed, disabled, limits, cancel, tables, is_eager }
+        Search { engine, options: self.options }
+    }
+
+    pub(crate) fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
+        change(&mut self.options);
+        self
     }
 
     /// Sets all limits at once.
     pub fn limits(self, limits: Limits) -> Self {
-        Search { limits, ..self }
+        self.with(|it| it.limits = limits)
     }
 
     /// Stops after this time.
-    pub fn time(mut self, time: Duration) -> Self {
-        self.limits.time = Some(time);
-        self
+    pub fn time(self, time: Duration) -> Self {
+        self.with(|it| it.limits.time = Some(time))
     }
 
     /// Stops after about this many nodes.
-    pub fn nodes(mut self, nodes: u64) -> Self {
-        self.limits.nodes = Some(nodes);
-        self
+    pub fn nodes(self, nodes: u64) -> Self {
+        self.with(|it| it.limits.nodes = Some(nodes))
     }
 
     /// Holds at most this many bytes.
-    pub fn memory(mut self, bytes: usize) -> Self {
-        self.limits.memory = bytes;
-        self
+    pub fn memory(self, bytes: usize) -> Self {
+        self.with(|it| it.limits.memory = bytes)
     }
 
     /// Uses up to this many threads, and at most 16 a core. With one, and no time limit, a seed fixes
     /// the whole run.
     pub fn threads(self, threads: usize) -> Self {
-        Search { threads: threads.max(1), ..self }
+        self.with(|it| it.threads = threads.max(1))
     }
 
     /// Seeds the random numbers.
     pub fn seed(self, seed: u64) -> Self {
-        Search { seed, ..self }
-    }
-
-    /// Sets the knobs of the built-in engines.
-    pub fn tuning(self, tuning: Tuning) -> Self {
-        Search { tuning, ..self }
+        self.with(|it| it.seed = seed)
     }
 
     /// Switches off the pruner of this name.
-    pub fn without(mut self, pruner: &str) -> Self {
-        self.disabled.push(pruner.into());
-        self
+    pub fn without(self, pruner: &str) -> Self {
+        self.with(|it| it.disabled.push(pruner.into()))
     }
 
     /// Stops when `cancel` is thrown.
     pub fn cancel_with(self, cancel: &Cancel) -> Self {
-        Search { cancel: cancel.clone(), ..self }
+        self.with(|it| it.cancel = cancel.clone())
     }
 
     /// Shares distance tables with the other searches that hold `tables`. Without this, each
     /// [`solve`](Search::solve) builds its own.
     pub fn tables(self, tables: &Tables) -> Self {
-        Search { tables: Some(tables.clone()), ..self }
+        self.with(|it| it.tables = Some(tables.clone()))
     }
+}
 
+impl Options {
     /// The pruners among `names` that are on, a bit each.
-    pub(super) fn enabled(&self, names: &[&str]) -> Result<u8, Error> {
+    pub fn pruners(&self, names: &[&str]) -> Result<u8, Error> {
         self.disabled.iter().try_fold(u8::MAX, |enabled, name| {
             let index = names.iter().position(|known| known == name);
             Ok(enabled & !(1 << index.ok_or_else(|| Error::unknown("pruner", name, names))?))
         })
     }
 
-    /// Shares out even the least work, so that tests on small problems meet races.
-    pub(crate) fn eager(self) -> Self {
-        Search { is_eager: true, ..self }
+    /// Starts the clock.
+    pub fn budget(&self) -> Arc<Budget> {
+        await_disposals();
+        Budget::new(self.limits, self.cancel.clone())
     }
 }

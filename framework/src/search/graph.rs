@@ -39,10 +39,6 @@ impl<M: Clone + PartialEq> SearchGraph<M> {
         SearchGraph { graph, size, overflowed: false }
     }
 
-    pub(super) fn root() -> NodeIndex {
-        NodeIndex::new(0)
-    }
-
     /// Whether a node did not fit. From then on the graph stays as it is.
     pub(super) fn has_overflowed(&self) -> bool {
         self.overflowed
@@ -103,7 +99,7 @@ impl<M: Clone + PartialEq> SearchGraph<M> {
 
     /// Marks an answer, if all of it is in the graph.
     pub(super) fn highlight(&mut self, moves: &[M], score: Score) {
-        let mut end = Self::root();
+        let mut end = NodeIndex::new(0);
         let step = |mv| {
             let (edge, to) =
                 self.edge(end, mv).filter(|&(_, to)| self.graph[to].label.is_some())?;
@@ -131,6 +127,10 @@ impl<M: Clone + PartialEq> SearchGraph<M> {
 
     /// The graph in Graphviz's DOT language, with `label` naming the moves.
     pub fn to_dot(&self, label: impl Fn(&M) -> String) -> String {
+        self.lay_out(&label)
+    }
+
+    fn lay_out(&self, label: &dyn Fn(&M) -> String) -> String {
         const ANSWER: &str = r##"color = "#0072b2" fontcolor = "#0072b2" penwidth = 3 "##;
         const CUT: &str = r##"color = "#d55e00" fontcolor = "#a34700" style = dashed "##;
         const NAMED: usize = 3;
@@ -146,7 +146,7 @@ impl<M: Clone + PartialEq> SearchGraph<M> {
         let edge = |_, edge: EdgeReference<Edge<M>>| {
             let Edge { moves, on_answer } = edge.weight();
             let more = (moves.len() > NAMED).then(|| format!("and {} more", moves.len() - NAMED));
-            let lines = moves.iter().take(NAMED).map(&label).chain(more);
+            let lines = moves.iter().take(NAMED).map(label).chain(more);
             format!(
                 "label = {} {}",
                 quoted(lines),

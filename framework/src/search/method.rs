@@ -1,70 +1,35 @@
-//! What a search can be asked to run: a built-in engine by its name, or an engine itself.
+//! What a search can be asked to run: an engine, or the name of a built-in one.
 
-use super::auto;
 use crate::engine::{Model, SearchEngine, Team};
-use crate::engines::{Astar, Beam, Bfs, Dfs, Iddfs, Nmcs, Restart, Tt};
-use crate::model::{Engine, Tuning};
+use crate::engines::Auto;
+use crate::model::Engine;
+use crate::settings::Settings;
 
-/// An [`Engine`], or a [`SearchEngine`].
-pub trait Method: sealed::Dispatch {}
+/// A [`SearchEngine`], or an [`Engine`] that names one.
+pub trait Method: Sync {
+    #[doc(hidden)]
+    fn on<'e, M: Model>(&'e self, model: &M) -> Compiled<'e, M>;
+}
 
-impl<T: sealed::Dispatch> Method for T {}
+/// An engine on one problem, with its type erased. What runs it is then compiled only once.
+pub struct Compiled<'e, M: Model> {
+    pub(crate) name: &'static str,
+    pub(super) objection: Option<String>,
+    pub(super) search: Box<dyn Fn(&mut Team<M>) + 'e>,
+}
 
-pub(super) mod sealed {
-    use super::{Model, Team, Tuning};
-
-    pub trait Dispatch: Sync {
-        /// The name of the engine that runs, or leads.
-        fn lead<M: Model>(&self, model: &M) -> &'static str;
-
-        fn objection<M: Model>(&self, model: &M) -> Option<String>;
-
-        fn dispatch<M: Model>(&self, team: &mut Team<M>, tuning: Tuning);
+impl<E: SearchEngine> Method for E {
+    fn on<'e, M: Model>(&'e self, model: &M) -> Compiled<'e, M> {
+        let search = Box::new(move |team: &mut Team<M>| self.search(team));
+        Compiled { name: self.name(model), objection: self.declines(model), search }
     }
 }
 
-impl<E: SearchEngine> sealed::Dispatch for E {
-    fn lead<M: Model>(&self, _: &M) -> &'static str {
-        E::NAME
+impl Method for Engine {
+    fn on<'e, M: Model>(&'e self, model: &M) -> Compiled<'e, M> {
+        let engines = Auto::new(&Settings::new()).expect("every setting has a default");
+        let name = if *self == Engine::Auto { engines.name(model) } else { self.name() };
+        let search = Box::new(move |team: &mut Team<M>| engines.run(*self, team));
+        Compiled { name, objection: None, search }
     }
-
-    fn objection<M: Model>(&self, model: &M) -> Option<String> {
-        self.declines(model)
-    }
-
-    fn dispatch<M: Model>(&self, team: &mut Team<M>, _: Tuning) {
-        self.search(team);
-    }
-}
-
-impl sealed::Dispatch for Engine {
-    fn lead<M: Model>(&self, model: &M) -> &'static str {
-        model.problem().resolve(*self).name()
-    }
-
-    fn objection<M: Model>(&self, _: &M) -> Option<String> {
-        None
-    }
-
-    fn dispatch<M: Model>(&self, team: &mut Team<M>, tuning: Tuning) {
-        run(*self, team, tuning);
-    }
-}
-
-pub(super) fn run<M: Model>(engine: Engine, team: &mut Team<M>, tuning: Tuning) {
-    match engine {
-        Engine::Auto | Engine::Custom => auto::search(team, tuning),
-        Engine::Dfs => Dfs.search(team),
-        Engine::Iddfs => Iddfs.search(team),
-        Engine::Tt => Tt.search(team),
-        Engine::Bfs => Bfs.search(team),
-        Engine::Restart => tuned::<Restart>(tuning).search(team),
-        Engine::Beam => tuned::<Beam>(tuning).search(team),
-        Engine::Astar => tuned::<Astar>(tuning).search(team),
-        Engine::Nmcs => tuned::<Nmcs>(tuning).search(team),
-    }
-}
-
-fn tuned<E: SearchEngine>(tuning: Tuning) -> E {
-    E::new(&tuning.to_settings()).expect("a tuning holds only values that are in range")
 }

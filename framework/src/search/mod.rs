@@ -1,6 +1,5 @@
-//! Taking a request, and picking and running engines for it.
+//! A request for a search, running it, and its outcome.
 
-mod auto;
 mod builder;
 mod census;
 mod execute;
@@ -8,9 +7,12 @@ mod graph;
 mod method;
 mod outcome;
 mod recording;
+mod stages;
 
+pub(crate) use builder::Options;
 pub use builder::Search;
-pub(crate) use execute::Execution;
+use execute::Execution;
 pub use graph::SearchGraph;
+pub(crate) use method::Compiled;
 pub use method::Method;
-pub use outcome::{Census, Outcome, Stats, Status};
+pub use outcome::{Census, Outcome, Stats};

@@ -1,39 +1,7 @@
-use std::fmt;
 use std::time::Duration;
 
-use crate::engine::Improvement;
-use crate::model::{Engine, Score, Stop};
-
-/// What a search established.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    /// The answer is proved best; under a first-in-order goal, proved first.
-    Optimal,
-    /// The answer is valid, and not proved best.
-    Feasible,
-    /// It is proved that no answer exists.
-    Infeasible,
-    /// There is neither an answer nor a proof.
-    Unknown,
-}
-
-impl Status {
-    /// Whether this is `Optimal` or `Infeasible`.
-    pub fn is_proved(self) -> bool {
-        matches!(self, Status::Optimal | Status::Infeasible)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Status::Optimal => "optimal",
-            Status::Feasible => "feasible",
-            Status::Infeasible => "infeasible",
-            Status::Unknown => "unknown",
-        })
-    }
-}
+use crate::engine::{Improvement, Status};
+use crate::model::{Score, Stop};
 
 /// What a search cost.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -59,10 +27,8 @@ pub struct Stats {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome<M> {
-    /// The engine that found the answer, or if there is none the one that led; never `Auto`.
-    pub engine: Engine,
-    /// That engine's name, also if it is your own.
-    pub engine_name: &'static str,
+    /// The engine that found the answer, or if there is none the one that led; never `auto`.
+    pub engine: &'static str,
     /// What is proved.
     pub status: Status,
     /// Why the search ended.
@@ -82,10 +48,9 @@ pub struct Outcome<M> {
 impl<M> Outcome<M> {
     /// The same outcome with each move converted.
     pub fn map_moves<N>(self, convert: impl FnMut(M) -> N) -> Outcome<N> {
-        let Outcome { engine, engine_name, status, stop, moves, score, bound, refutation, stats } =
-            self;
+        let Outcome { engine, status, stop, moves, score, bound, refutation, stats } = self;
         let moves = moves.map(|moves| moves.into_iter().map(convert).collect());
-        Outcome { engine, engine_name, status, stop, moves, score, bound, refutation, stats }
+        Outcome { engine, status, stop, moves, score, bound, refutation, stats }
     }
 }
 

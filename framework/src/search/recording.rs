@@ -5,31 +5,30 @@ use std::sync::{Mutex, PoisonError};
 
 use petgraph::graph::NodeIndex;
 
-use super::{Method, Outcome, Search, SearchGraph};
+use super::{Execution, Method, Outcome, Search, SearchGraph};
 use crate::engine::Recorder;
 use crate::error::Error;
-use crate::model::{Budget, Length, Model, Objective, Problem, Pruners, State, Stop};
+use crate::model::{Budget, Model, MoveOf, State, Stop};
 use crate::sync::lock;
 
 /// The number of a node beyond the edge of a full graph.
 const BEYOND: u32 = u32::MAX;
 
-type Recorded<S> = (Outcome<<S as State>::Move>, SearchGraph<<S as State>::Move>);
+type Recorded<M> = (Outcome<MoveOf<M>>, SearchGraph<MoveOf<M>>);
 
 impl<E: Method> Search<E> {
     /// Like [`run`](Search::run), on one thread, and also returns the graph that was searched.
     /// The search stops once that has `size` nodes.
-    pub fn record<S: State, O: Objective<S>, P: Pruners<S>>(
-        &self,
-        problem: Problem<S, O, P>,
-        size: usize,
-    ) -> Result<Recorded<S>, Error> {
-        let (rules, budget) = (&problem.rules, self.fresh_budget());
-        let root = problem.root.key(rules).map(|key| ((key, 0), SearchGraph::<S::Move>::root()));
-        let notes = Notes { graph: SearchGraph::new(size), nodes: root.into_iter().collect() };
-        let is_exact = matches!(problem.length(), Length::Exactly(_));
-        let notebook = Notebook { rules, is_exact, notes: Mutex::new(notes), budget: &budget };
-        let outcome = self.execute(&problem, budget.clone(), None, Some(&notebook))?;
+    pub fn record<M: Model>(&self, problem: &M, size: usize) -> Result<Recorded<M>, Error> {
+        let (rules, budget) = (problem.rules(), self.options.budget());
+        let root = problem.problem().root.key(rules).map(|key| ((key, 0), NodeIndex::new(0)));
+        let notes =
+            Mutex::new(Notes { graph: SearchGraph::new(size), nodes: root.into_iter().collect() });
+        let is_exact = problem.length().is_exact();
+        let notebook = Notebook::<M::State> { rules, is_exact, notes, budget: &budget };
+        let mut execution = Execution::new(&self.options, problem, budget.clone(), None);
+        execution.recorder = Some(&notebook);
+        let outcome = execution.complete(problem, self.engine.on(problem))?;
 
         let mut graph = notebook.notes.into_inner().unwrap_or_else(PoisonError::into_inner).graph;
         if let (Some(moves), Some(score)) = (&outcome.moves, outcome.score) {

@@ -1,9 +1,8 @@
-//! What ties a problem to text: the [`Puzzle`] trait, the reader, collections and pictures.
+//! What ties a problem to text: the [`Puzzle`] trait, the reader and collections.
 
 mod collection;
 mod digits;
 mod lines;
-mod picture;
 mod puzzle;
 mod reader;
 mod rows;
@@ -13,7 +12,6 @@ mod word;
 
 pub use collection::{Collection, Entry, Instances};
 pub use lines::TextLine;
-pub use picture::{Picture, Shape, Tile};
 pub use puzzle::{ProblemOf, Puzzle, PuzzleMove};
 pub use reader::Reader;
 pub use rows::Row;

@@ -1,6 +1,7 @@
 use std::fmt::Display;
 
-use super::{Collection, Picture, Reader};
+use super::{Collection, Reader};
+use crate::board::Picture;
 use crate::error::{Error, Violation};
 use crate::model::{Goal, Objective, Problem, Pruners, Score, State};
 use crate::rng::Rng;

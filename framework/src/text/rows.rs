@@ -3,8 +3,8 @@
 use super::titles::is_heading;
 use super::word::Spot;
 use super::{Reader, TextLine, Word};
+use crate::board::Grid;
 use crate::error::Error;
-use crate::grid::Grid;
 
 /// The most rows and columns of a grid of characters, and the most lines above one.
 const MAX_SIDE: usize = 4096;

@@ -1,14 +1,13 @@
-//! Searching a puzzle's instance, with tables that grow with the search, and replaying the answer.
+//! Searching a puzzle's instance, and replaying what is found by the plain rules.
 
-use std::sync::Arc;
-use std::time::Instant;
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
-use super::{ProblemOf, Puzzle, PuzzleMove};
-use crate::engine::{Improvement, Observer};
+use super::{Puzzle, PuzzleMove};
+use crate::engine::Observer;
 use crate::error::{Error, Violation};
-use crate::model::{Model, Score};
-use crate::search::{Execution, Method, Outcome, Search};
-use crate::tables::{Schedule, Workshop};
+use crate::model::Score;
+use crate::search::{Census, Method, Outcome, Search};
 
 impl<E: Method> Search<E> {
     /// Searches a puzzle's instance, and replays the answer by the plain rules.
@@ -25,38 +24,32 @@ impl<E: Method> Search<E> {
 
     /// Like [`solve`](Search::solve), but it calls any `observer` as [`watch`](Search::watch) does,
     /// and leaves the [`replay`] to the caller.
-    #[expect(clippy::type_complexity, reason = "an alias would hide the callback from the reader")]
     pub fn search_puzzle<P: Puzzle>(
         &self,
         puzzle: &P,
-        observer: Option<&(dyn Fn(&Improvement, &Arc<[PuzzleMove<P>]>) + Sync)>,
+        observer: Option<Observer<PuzzleMove<P>>>,
     ) -> Result<Outcome<PuzzleMove<P>>, Error> {
-        let (mut problem, tables) = (puzzle.problem(), self.tables.clone().unwrap_or_default());
-        let (budget, observer): (_, Option<Observer<_>>) = (self.fresh_budget(), observer);
-        let mut execution = Execution::new(problem.goal(), budget.clone(), observer);
-        let stages = if problem.advice.refutation.is_none() { puzzle.stages() } else { Vec::new() };
-        let mut schedule = Schedule::new(&tables, stages);
-        // It holds the memory of the tables in use.
-        let mut _workshop = None;
-        loop {
-            if let Some(stage) = schedule.take_due() {
-                let (start, mut workshop) =
-                    (Instant::now(), Workshop::new(&tables, &budget, self.threads));
-                let prepared = workshop.run(|workshop| puzzle.prepare(stage, workshop));
-                execution.stats.preparation += start.elapsed();
-                match prepared {
-                    Ok(prepared) => (problem, _workshop) = (prepared, Some(workshop)),
-                    Err(Error::Stopped) => schedule.give_up(stage),
-                    Err(error) => return Err(error),
-                }
-            }
-            let (before, nodes) = (budget.nodes(), schedule.nodes_until_due());
-            let is_paused = self.advance::<ProblemOf<P>>(&mut execution, &problem, None, nodes)?;
-            schedule.spend(budget.nodes() - before);
-            if !is_paused {
-                return Ok(execution.finish());
-            }
-        }
+        self.options.run_in_stages(
+            (puzzle.problem(), puzzle.stages()),
+            &|stage, workshop| puzzle.prepare(stage, workshop),
+            &|problem| self.engine.on(problem),
+            observer,
+        )
+    }
+}
+
+impl Search {
+    /// [Counts](Search::count) a puzzle's answers, up to `most`, and replays each that it meets.
+    /// Only a count that merges states, and has no `most`, meets fewer than it counts.
+    pub fn count_answers<P: Puzzle>(&self, puzzle: &P, most: Option<u64>) -> Result<Census, Error> {
+        let rejected = OnceLock::new();
+        let census = self.census(&puzzle.problem(), most, &|moves| {
+            let Err(violation) = puzzle.check(&puzzle.answer(&moves())) else {
+                return ControlFlow::Continue(());
+            };
+            ControlFlow::Break(_ = rejected.set(violation))
+        });
+        rejected.into_inner().map_or(census, |violation| Err(Error::Replay(violation)))
     }
 }
 

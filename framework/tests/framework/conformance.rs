@@ -5,7 +5,7 @@ use std::fmt;
 use gridseek::conformance::{self, Failure, Law};
 use gridseek::grid::Reader;
 use gridseek::{Context, Coverage, Error, Goal, Next, Objective, Problem, Pruner, Puzzle, Repeats};
-use gridseek::{Score, Settings, State, Step, Verdict, Violation};
+use gridseek::{Engine, Score, Search, Settings, State, Step, Verdict, Violation};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Bug {
@@ -23,6 +23,9 @@ enum Bug {
     PrunerCutsTheBest,
     PrunerNeedsTooMany,
     PrunerDropsAnswers,
+    CountingKeyForgets,
+    CheapestMoveTooDear,
+    OnlyTheCheckerKnows,
 }
 
 /// Come down so many stairs, one to three at a time, in the fewest strides.
@@ -70,6 +73,10 @@ impl State for Height {
         Some(if bug == Bug::KeyConfusesTwoHeights && self.0 == 7 { 6 } else { self.0 })
     }
 
+    fn counting_key(&self, &bug: &Bug) -> Option<u32> {
+        Some(if bug == Bug::CountingKeyForgets { self.0 / 2 } else { self.0 })
+    }
+
     fn propose(&self, &bug: &Bug, _: &mut Context<()>, strides: &mut Vec<u32>) -> Coverage {
         let shortest = 1 + u32::from(self.0 == 7);
         strides.extend(shortest..=self.0.min(if bug == Bug::ProposesTooFew { 2 } else { 3 }));
@@ -83,7 +90,12 @@ impl State for Height {
 
 impl Objective<Height> for Down {
     fn goal(&self) -> Goal {
-        if self.0 == Bug::PrunerDropsAnswers { Goal::Any } else { Goal::LeastCost }
+        let counted = [Bug::PrunerDropsAnswers, Bug::CountingKeyForgets, Bug::OnlyTheCheckerKnows];
+        if counted.contains(&self.0) { Goal::Any } else { Goal::LeastCost }
+    }
+
+    fn cheapest_move(&self, &bug: &Bug) -> Score {
+        1 + Score::from(bug == Bug::CheapestMoveTooDear)
     }
 
     fn is_answer(&self, _: &Bug, height: &Height) -> bool {
@@ -119,7 +131,7 @@ impl Pruner<Height> for Careful {
     }
 }
 
-const BUGS: [(&str, Bug); 14] = {
+const BUGS: [(&str, Bug); 17] = {
     use Bug::*;
     [
         ("none", None),
@@ -136,6 +148,9 @@ const BUGS: [(&str, Bug); 14] = {
         ("cut", PrunerCutsTheBest),
         ("needs", PrunerNeedsTooMany),
         ("drop", PrunerDropsAnswers),
+        ("counting-key", CountingKeyForgets),
+        ("cheapest", CheapestMoveTooDear),
+        ("rule", OnlyTheCheckerKnows),
     ]
 };
 
@@ -173,6 +188,9 @@ impl Puzzle for Stairs {
     fn check(&self, Strides(strides): &Strides) -> Result<Score, Violation> {
         if strides.iter().sum::<u32>() != self.0 || strides.iter().any(|&stride| stride > 3) {
             return Err(Violation::new("it does not come down the stairs"));
+        }
+        if self.1 == Bug::OnlyTheCheckerKnows && strides.contains(&1) {
+            return Err(Violation::new("a stride is too short"));
         }
         Ok(strides.len() as Score + Score::from(self.1 == Bug::CheckerAddsOne))
     }
@@ -215,6 +233,8 @@ fn each_bug_breaks_its_own_law() {
         ("cut", Law::Pruners),
         ("needs", Law::Pruners),
         ("drop", Law::Pruners),
+        ("counting-key", Law::CountingKeys),
+        ("cheapest", Law::Bound),
     ] {
         assert_eq!(check(bug).map_err(|failure| failure.law), Err(law), "{bug}");
     }
@@ -240,4 +260,12 @@ fn instances_on_which_nothing_is_proved_do_not_pass() {
         conformance::check::<Stairs>(&Settings::new(), &["900000"]).unwrap_err().law,
         Law::Engines
     );
+}
+
+#[test]
+fn a_count_replays_its_answers() {
+    for (engine, most) in [(Engine::Dfs, None), (Engine::Dfs, Some(2)), (Engine::Tt, Some(2))] {
+        let count = Search::new(engine).count_answers(&Stairs(1, Bug::OnlyTheCheckerKnows), most);
+        assert!(matches!(count, Err(Error::Replay(_))), "{engine}");
+    }
 }

@@ -10,7 +10,7 @@ fn count(dot: &str, text: &str) -> usize {
 #[test]
 fn transpositions_are_merged() {
     let (outcome, graph) =
-        Search::new(Engine::Dfs).record(lattice::<3>(1, Goal::Any, false), 100).unwrap();
+        Search::new(Engine::Dfs).record(&lattice(3, 1, Goal::Any, false), 100).unwrap();
     let dot = graph.to_dot(usize::to_string);
     // A cube, whose tree has 1 + 3 + 6 + 6 nodes.
     assert_eq!((outcome.stats.nodes, count(&dot, "shape"), count(&dot, "->")), (16, 8, 12));
@@ -20,7 +20,7 @@ fn transpositions_are_merged() {
 fn a_full_graph_ends_the_search() {
     for &engine in Engine::ALL {
         let (outcome, graph) =
-            Search::new(engine).record(lattice::<9>(9, Goal::Any, false), 50).unwrap();
+            Search::new(engine).record(&lattice(9, 9, Goal::Any, false), 50).unwrap();
         assert_eq!(
             (outcome.stop, count(&graph.to_dot(usize::to_string), "shape")),
             (Stop::Nodes, 50),
@@ -35,7 +35,7 @@ fn cuts_are_named_the_answer_is_marked_and_labels_stay_text() {
     let problem =
         walk(Maze { edges, ends: vec![2], ..Maze::default() }, Goal::Any, Length::AtMost(2));
     let dot =
-        Search::new(Engine::Dfs).record(problem, 100).unwrap().1.to_dot(|_| r#"a"b\N&lt;"#.into());
+        Search::new(Engine::Dfs).record(&problem, 100).unwrap().1.to_dot(|_| r#"a"b\N&lt;"#.into());
     assert_eq!(
         [r#""no-return""#, r#"depth 1\nfar""#, "answer: 2", "penwidth"]
             .map(|text| count(&dot, text)),

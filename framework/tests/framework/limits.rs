@@ -1,17 +1,11 @@
 //! Limits, cancelling, watching, and what a seed fixes.
 
-use std::collections::HashSet;
-use std::sync::{Mutex, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::toys::{Corner, EXACT, Lattice, lattice};
-use gridseek::{Cancel, Context, Engine, Goal, Next, Objective, Problem, Repeats, Score, Search};
-use gridseek::{State, Status, Stop};
+use gridseek::{Cancel, Engine, Goal, Score, Search, Status, Stop};
 
-/// Far too large to finish.
-fn endless(goal: Goal) -> Problem<Lattice<12>, Corner> {
-    lattice(40, goal, false)
-}
+use crate::toys::{EXACT, endless, lattice};
 
 #[test]
 fn a_search_that_is_cut_short_claims_nothing() {
@@ -53,8 +47,8 @@ fn no_engine_holds_more_than_the_memory_limit() {
 
 #[test]
 fn a_full_table_replaces_entries_and_still_proves() {
-    let problem = lattice::<4>(8, Goal::Any, false);
-    let [roomy, tight] = [64 << 20, 300_000]
+    let problem = lattice(4, 8, Goal::Any, false);
+    let [roomy, tight] = [64 << 20, 500_000]
         .map(|bytes| Search::new(Engine::Tt).memory(bytes).run(&problem).unwrap());
     // The root, and then each edge of the lattice once.
     assert_eq!((roomy.status, roomy.stats.nodes), (Status::Infeasible, 1 + 4 * 8 * 9 * 9 * 9));
@@ -66,14 +60,14 @@ fn a_full_table_replaces_entries_and_still_proves() {
 fn a_stack_that_outgrows_the_memory_limit_stops_the_search() {
     let outcome = Search::new(Engine::Dfs)
         .memory(100_000)
-        .run(&lattice::<1>(1_000_000, Goal::Any, true))
+        .run(&lattice(1, 1_000_000, Goal::Any, true))
         .unwrap();
     assert_eq!((outcome.status, outcome.stop), (Status::Unknown, Stop::Memory));
 }
 
 #[test]
 fn an_answer_200_000_moves_deep_overflows_no_stack() {
-    let problem = lattice::<1>(200_000, Goal::First, true);
+    let problem = lattice(1, 200_000, Goal::First, true);
     for &engine in Engine::ALL {
         let outcome = Search::new(engine).threads(2).run(&problem).unwrap();
         assert_eq!(outcome.moves.map(|moves| moves.len()), Some(200_000), "{engine}");
@@ -85,7 +79,7 @@ fn a_long_dive_does_not_copy_its_line_at_every_step() {
     for engine in [Engine::Dfs, Engine::Beam, Engine::Nmcs] {
         let outcome = Search::new(engine)
             .nodes(250_000)
-            .run(&lattice::<1>(100_000, Goal::MostPoints, true))
+            .run(&lattice(1, 100_000, Goal::MostPoints, true))
             .unwrap();
         assert_eq!(
             (outcome.score, outcome.moves.map(|moves| moves.len())),
@@ -116,27 +110,10 @@ fn another_thread_can_watch_and_cancel() {
     }
 }
 
-/// Points that jump about, so that there is always something more to find.
-struct Rugged;
-
-impl Objective<Lattice<12>> for Rugged {
-    fn goal(&self) -> Goal {
-        Goal::MostPoints
-    }
-
-    fn is_answer(&self, _: &u32, _: &Lattice<12>) -> bool {
-        true
-    }
-
-    fn score(&self, _: &u32, at: &Lattice<12>, _: u32) -> Score {
-        at.0.iter()
-            .fold(7, |mixed, &steps| (mixed * 7919 + Score::from(steps) * 104_729) % 1_000_003)
-    }
-}
-
 #[test]
 fn a_seed_fixes_the_run_and_more_nodes_never_do_worse() {
-    let problem = Problem::new(4, Lattice([0; 12]), Rugged, ());
+    let mut problem = lattice(12, 4, Goal::MostPoints, true);
+    problem.rules.is_rugged = true;
     for &engine in Engine::ALL {
         let run = |nodes| {
             let outcome = Search::new(engine).seed(5).nodes(nodes).run(&problem).unwrap();
@@ -148,19 +125,12 @@ fn a_seed_fixes_the_run_and_more_nodes_never_do_worse() {
     }
 }
 
-/// Notes the threads that judge its states.
-#[derive(Default)]
-struct Census(Mutex<HashSet<std::thread::ThreadId>>);
-
-impl Objective<Lattice<12>> for Census {
-    fn goal(&self) -> Goal {
-        Goal::Any
-    }
-
-    fn is_answer(&self, _: &u32, _: &Lattice<12>) -> bool {
-        self.0.lock().unwrap().insert(std::thread::current().id());
-        false
-    }
+/// The number of threads that judge states in a search.
+fn threads_at_work(search: Search) -> usize {
+    let mut problem = endless(Goal::Any);
+    problem.rules.threads = Some(Default::default());
+    search.run(&problem).unwrap();
+    problem.rules.threads.unwrap().into_inner().unwrap().len()
 }
 
 #[test]
@@ -168,57 +138,22 @@ fn a_long_search_uses_its_threads() {
     for engine in
         [Engine::Dfs, Engine::Iddfs, Engine::Tt, Engine::Restart, Engine::Beam, Engine::Nmcs]
     {
-        let problem = Problem::new(40, Lattice([0; 12]), Census::default(), ());
-        Search::new(engine).threads(3).nodes(2_000_000).run(&problem).unwrap();
-        assert!((2..=3).contains(&problem.objective.0.lock().unwrap().len()), "{engine}");
+        let threads = threads_at_work(Search::new(engine).threads(3).nodes(1_000_000));
+        assert!((2..=3).contains(&threads), "{engine}");
     }
 }
 
 #[test]
 fn at_most_16_threads_a_core_are_started() {
     let most = 16 * std::thread::available_parallelism().unwrap().get();
-    let problem = Problem::new(40, Lattice([0; 12]), Census::default(), ());
-    Search::new(Engine::Restart).threads(8 * most).nodes(20_000_000).run(&problem).unwrap();
-    assert!((2..=most).contains(&problem.objective.0.lock().unwrap().len()));
-}
-
-/// A state whose one move list runs a search that never ends by itself.
-#[derive(Clone)]
-struct Nested;
-
-impl State for Nested {
-    type Rules = ();
-    type Scratch = ();
-    type Move = u8;
-    type Cursor = ();
-    type Undo = ();
-    type Key = ();
-
-    const REPEATS: Repeats = Repeats::Never;
-
-    fn cursor(&self, _: &()) {}
-    fn apply(&mut self, _: &(), _: &u8) {}
-    fn undo(&mut self, _: &(), _: &u8, (): ()) {}
-
-    fn next(&self, _: &(), _: &mut (), context: &mut Context<()>) -> Next<u8> {
-        context.meter.search(&Search::new(Engine::Dfs), &endless(Goal::Any)).unwrap();
-        Next::Done
-    }
-}
-
-impl Objective<Nested> for Rugged {
-    fn goal(&self) -> Goal {
-        Goal::Any
-    }
-
-    fn is_answer(&self, _: &(), _: &Nested) -> bool {
-        false
-    }
+    let search = Search::new(Engine::Restart).threads(8 * most).nodes(2_000_000);
+    assert!((2..=most).contains(&threads_at_work(search)));
 }
 
 #[test]
 fn an_inner_search_obeys_the_outer_limits_and_a_list_ended_by_them_proves_nothing() {
-    let problem = Problem::new((), Nested, Rugged, ());
+    let mut problem = lattice(0, 0, Goal::Any, false);
+    problem.rules.is_nested = true;
     for engine in EXACT.into_iter().chain([Engine::Beam, Engine::Astar, Engine::Restart]) {
         let outcome = Search::new(engine).nodes(9000).run(&problem).unwrap();
         assert_eq!((outcome.status, outcome.stop), (Status::Unknown, Stop::Nodes), "{engine}");

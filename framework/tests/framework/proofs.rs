@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use crate::toys::{Corner, Edge, InOrder, Lattice, Maze, lattice, walk};
-use gridseek::{Engine, Error, Goal, Length, Problem, Score, Search, Status, Stop};
+use crate::toys::{Edge, Maze, lattice, maze, walk};
+use gridseek::{Engine, Error, Goal, Length, Score, Search, Status, Stop};
 use petgraph::graphmap::DiGraphMap;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -43,10 +43,6 @@ proptest! {
             prop_assert_eq!((outcome.score, outcome.status.is_proved()), (least, true));
         }
     }
-}
-
-fn maze(edges: &[Edge], end: usize) -> Maze {
-    Maze { edges: edges.to_vec(), ends: vec![end], ..Maze::default() }
 }
 
 #[test]
@@ -94,8 +90,8 @@ fn a_table_entry_does_not_cut_a_visit_with_more_points_or_more_moves() {
 
 #[test]
 fn a_pruner_that_reads_the_previous_move_is_sound_where_states_merge() {
-    let problem =
-        Problem::new(2, Lattice([0; 3]), Corner { goal: Goal::Any, reachable: true }, (InOrder,));
+    let mut problem = lattice(3, 2, Goal::Any, true);
+    problem.rules.pruners = &["in-order"];
     for &engine in Engine::ALL {
         let outcome = Search::new(engine).nodes(100_000).run(&problem).unwrap();
         assert_eq!((outcome.status, outcome.score), (Status::Optimal, Some(6)), "{engine}");
@@ -123,15 +119,15 @@ fn a_partial_list_gives_up_the_proof() {
 #[test]
 fn only_a_search_in_order_proves_an_answer_first() {
     for engine in [Engine::Restart, Engine::Beam, Engine::Astar, Engine::Nmcs] {
-        let outcome = Search::new(engine).run(&lattice::<3>(2, Goal::First, true)).unwrap();
+        let outcome = Search::new(engine).run(&lattice(3, 2, Goal::First, true)).unwrap();
         assert_eq!((outcome.status, outcome.stop), (Status::Feasible, Stop::Finished), "{engine}");
     }
 }
 
 #[test]
 fn answers_are_listed_in_order_without_the_pruners_that_drop_them() {
-    let problem =
-        Problem::new(1, Lattice([0; 3]), Corner { goal: Goal::Any, reachable: true }, (InOrder,));
+    let mut problem = lattice(3, 1, Goal::Any, true);
+    problem.rules.pruners = &["in-order"];
     let mut lines = Vec::new();
     let census = Search::new(Engine::Auto).for_each_answer(&problem, |moves| {
         lines.push(moves.to_vec());
@@ -145,7 +141,7 @@ fn answers_are_listed_in_order_without_the_pruners_that_drop_them() {
 fn threads_count_each_answer_once() {
     // 15! / (5! 5! 5!) lines lead to the corner.
     let census =
-        Search::new(Engine::Auto).threads(8).count(&lattice::<3>(5, Goal::Any, true)).unwrap();
+        Search::new(Engine::Auto).threads(8).count(&lattice(3, 5, Goal::Any, true)).unwrap();
     assert_eq!((census.count, census.complete), (756_756, true));
 }
 

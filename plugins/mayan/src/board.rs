@@ -226,4 +226,10 @@ impl State for Board {
         let [a, b, c, d] = self.planes;
         Some([a | d << 40, b | d >> 24 << 40, c])
     }
+
+    /// The key is the whole board.
+    #[inline]
+    fn counting_key(&self, _: &()) -> Option<[u64; 3]> {
+        self.key(&())
+    }
 }

@@ -1,4 +1,4 @@
-use gridseek::{Goal, Length, Objective, Weights};
+use gridseek::{Goal, Length, Objective, Score, Weights};
 
 use crate::board::Board;
 
@@ -22,6 +22,11 @@ impl Objective<Board> for Cleared {
     #[inline]
     fn is_answer(&self, _: &(), board: &Board) -> bool {
         board.is_empty()
+    }
+
+    #[inline]
+    fn cheapest_move(&self, _: &()) -> Score {
+        1
     }
 
     fn guide(&self, _: &(), board: &Board, _: u32, weights: &Weights) -> f64 {

@@ -16,9 +16,9 @@ mod strategy;
 use std::fmt;
 use std::sync::Arc;
 
+use gridseek::Violation;
 use gridseek::grid::{Grid, Picture, Reader, Tile};
 use gridseek::{Engine, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score, Setting, Settings};
-use gridseek::{Tuning, Violation};
 
 use board::Board;
 use format::{Answer, Coordinates};
@@ -91,12 +91,8 @@ impl Puzzle for Noi2014 {
         } else {
             Engine::Beam
         };
-        // Here a wider beam gains more than a restart does.
-        let tuning = Tuning::new().restarts(1);
         let points = Points::new(&strategy, &board);
-        Problem::new(strategy, board, points, (Backwards, PoorerPath, LeftFirst))
-            .recommend(engine)
-            .tuned(tuning)
+        Problem::new(strategy, board, points, (Backwards, PoorerPath, LeftFirst)).recommend(engine)
     }
 
     fn goal(&self) -> Goal {

@@ -112,6 +112,11 @@ impl Objective<Board> for Points {
         true
     }
 
+    /// A wider beam gains more than a restart does.
+    fn restarts(&self, _: &Strategy) -> usize {
+        1
+    }
+
     /// Where the cells run out before the turns, a table need not tell visits apart by their turns.
     #[inline]
     fn length(&self, Strategy { scoring, .. }: &Strategy) -> Length {

@@ -3,29 +3,14 @@
 use std::collections::BTreeMap;
 
 use gridseek::grid::{Grid, Pos};
-use gridseek::{Context, Move, Next, Repeats, Score, State, hash};
+use gridseek::{Context, Next, Repeats, Score, State, hash};
 
 use crate::MAX_COLOURS;
 use crate::format::Cell;
 use crate::large::{Bytes, Group, Marks};
+use crate::pick::Pick;
 use crate::small::cells::{Picks, SIDE};
 use crate::small::planes::{self, Planes};
-
-/// A move: any cell of the group.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Pick {
-    pub(crate) x: u16,
-    pub(crate) y: u16,
-}
-
-impl Move for Pick {}
-
-impl Pick {
-    #[inline]
-    fn on_planes(cell: usize) -> Self {
-        Pick { x: (cell / SIDE) as u16, y: (cell % SIDE) as u16 }
-    }
-}
 
 /// What all states of an instance share.
 pub struct Shape {

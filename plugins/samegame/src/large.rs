@@ -6,7 +6,7 @@
 use gridseek::{Context, Next, hash};
 use smallvec::SmallVec;
 
-use crate::board::Pick;
+use crate::pick::Pick;
 use crate::small::planes::FOOT;
 
 const BLANK: u8 = 0x7f;

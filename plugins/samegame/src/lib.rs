@@ -4,6 +4,7 @@ mod board;
 mod format;
 mod large;
 mod objective;
+mod pick;
 mod plain;
 mod small;
 
@@ -11,11 +12,12 @@ use std::fmt;
 
 use gridseek::grid::{Grid, Picture, Reader, Tile};
 use gridseek::{Collection, Engine, Error, Goal, Problem, Puzzle, Rng, Score};
-use gridseek::{Setting, Settings, Tuning, Violation};
+use gridseek::{Setting, Settings, Violation};
 
-use board::{Board, Cells, Pick};
+use board::{Board, Cells};
 use format::Cell;
 use objective::Points;
+use pick::Pick;
 use plain::{Click, Game};
 
 const CLEARING_BONUS: Score = 1000;
@@ -59,14 +61,10 @@ impl Puzzle for SameGame {
     fn problem(&self) -> Problem<Board, Points> {
         let (shape, board) = Board::new(&self.0);
         // On a large board a beam would not reach the end of a game; playouts do.
-        let (engine, restarts) = match &board.cells {
-            Cells::Small(_) => (Engine::Beam, 16),
-            Cells::Large(bytes) => {
-                (if bytes.is_guided() { Engine::Beam } else { Engine::Nmcs }, 32)
-            }
-        };
-        let tuning = Tuning::new().restarts(restarts);
-        Problem::new(shape, board, Points, ()).recommend(engine).tuned(tuning)
+        let is_guided = !matches!(&board.cells, Cells::Large(bytes) if !bytes.is_guided());
+        let points = Points { is_small: matches!(board.cells, Cells::Small(_)) };
+        let engine = if is_guided { Engine::Beam } else { Engine::Nmcs };
+        Problem::new(shape, board, points, ()).recommend(engine)
     }
 
     fn goal(&self) -> Goal {

@@ -8,12 +8,18 @@ use crate::large::Bytes;
 use crate::small::network::{FITTED, THRIFT};
 
 /// The most points, with play free to end anywhere.
-pub struct Points;
+pub struct Points {
+    pub(crate) is_small: bool,
+}
 
 impl Objective<Board> for Points {
     #[inline]
     fn goal(&self) -> Goal {
         Goal::MostPoints
+    }
+
+    fn restarts(&self, _: &Shape) -> usize {
+        if self.is_small { 16 } else { 32 }
     }
 
     #[inline]

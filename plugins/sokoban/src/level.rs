@@ -2,7 +2,6 @@
 
 use gridseek::grid::{CellSet, Direction, Grid, Pos, Symmetry};
 
-use crate::pairs::Pairs;
 use crate::plain::{Game, Ground};
 
 /// The pushes to a goal that a box cannot reach. A matching that takes one is a dead end.
@@ -23,7 +22,6 @@ pub struct Level {
     /// For each way to turn or mirror the level onto itself, the image of each cell.
     pub(crate) symmetries: Vec<Vec<u16>>,
     pub(crate) counts_steps: bool,
-    pub(crate) pairs: Option<Pairs>,
 }
 
 impl Level {
@@ -50,7 +48,6 @@ impl Level {
             boxes: goals.len(),
             symmetries: symmetries(game, &Vec::from_iter(floor())),
             counts_steps,
-            pairs: None,
         }
     }
 

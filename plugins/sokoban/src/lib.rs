@@ -1,5 +1,6 @@
 //! Sokoban: push every box onto a goal, in the fewest pushes or the fewest steps.
 
+mod answer;
 mod corrals;
 mod format;
 mod generate;
@@ -10,12 +11,14 @@ mod plain;
 mod pruners;
 mod state;
 
+use std::fmt;
+
 use gridseek::grid::{Picture, Reader, Tile};
 use gridseek::tables::{Stage, Workshop};
 use gridseek::{Collection, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score};
 use gridseek::{Setting, Settings, Violation};
 
-pub use format::Answer;
+pub use answer::Answer;
 use level::Level;
 use objective::Stowed;
 use pairs::Pairs;
@@ -64,7 +67,7 @@ impl Puzzle for Sokoban {
     fn problem(&self) -> ProblemOf<Self> {
         let level = Level::new(&self.start, self.counts_steps);
         let root = Position::new(&level, &self.start);
-        Problem::new(level, root, Stowed, (DeadSquare, Corral, Frozen, DeadPair))
+        Problem::new(level, root, Stowed, (DeadSquare, Corral, Frozen, DeadPair(None)))
     }
 
     fn goal(&self) -> Goal {
@@ -81,7 +84,7 @@ impl Puzzle for Sokoban {
 
     fn prepare(&self, _: usize, workshop: &mut Workshop) -> Result<ProblemOf<Self>, Error> {
         let mut problem = self.problem();
-        problem.rules.pairs = Some(Pairs::new(&problem.rules, workshop)?);
+        problem.pruners.3 = DeadPair(Some(Pairs::new(&problem.rules, workshop)?));
         Ok(problem)
     }
 
@@ -100,7 +103,7 @@ impl Puzzle for Sokoban {
     }
 
     fn parse_answer(&self, reader: &mut Reader) -> Result<Answer, Error> {
-        format::read_answer(reader)
+        answer::read_answer(reader)
     }
 
     fn check(&self, answer: &Answer) -> Result<Score, Violation> {
@@ -142,5 +145,13 @@ impl Puzzle for Sokoban {
     fn label(&self, push: &Push) -> String {
         let at = self.start.place(push.cell.into());
         format!("{},{} {}", at.row + 1, at.column + 1, push.way.letter())
+    }
+}
+
+impl fmt::Display for Sokoban {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let symbols = self.start.symbols().map(|&(_, symbol)| symbol);
+        let mut rows = symbols.cells().chunks(symbols.columns());
+        rows.try_for_each(|row| writeln!(f, "{}", String::from_iter(row).trim_end()))
     }
 }

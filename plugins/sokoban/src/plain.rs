@@ -3,7 +3,7 @@
 use gridseek::Violation;
 use gridseek::grid::{Direction, Grid, Pos};
 
-use crate::Answer;
+use crate::answer::Answer;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Ground {

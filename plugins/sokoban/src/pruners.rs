@@ -4,6 +4,7 @@ use gridseek::grid::Direction;
 use gridseek::{Arrival, Pruner, Step, Verdict};
 
 use crate::level::Level;
+use crate::pairs::Pairs;
 use crate::state::{Position, Push};
 
 /// Skips a push to a cell from which even a lone box can reach no goal.
@@ -86,7 +87,7 @@ impl Pruner<Position> for Frozen {
 
 /// Cuts a position in which two boxes could not both reach a goal, even were they alone. It acts
 /// once the search has earned the table for that.
-pub struct DeadPair;
+pub struct DeadPair(pub(crate) Option<Pairs>);
 
 impl Pruner<Position> for DeadPair {
     const NAME: &'static str = "dead-pair";
@@ -96,8 +97,7 @@ impl Pruner<Position> for DeadPair {
         let (from, to) = (step.mv.cell.into(), level.step(step.mv.cell.into(), step.mv.way));
         let mut others = position.boxes.iter().filter(|&other| other != from);
         Verdict::cut_if(
-            level
-                .pairs
+            self.0
                 .as_ref()
                 .is_some_and(|pairs| others.any(|other| pairs.is_dead([to, other], from))),
         )

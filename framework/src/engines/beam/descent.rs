@@ -5,28 +5,16 @@ use std::collections::BinaryHeap;
 use std::iter;
 use std::sync::Mutex;
 
-use super::expander::{Expander, Member};
+use super::expander::{Expander, Member, Parameters};
 use super::queue::{Candidate, Place, Queue};
-use crate::engine::{Handle, Line, Model, MoveOf, Table, Team, Worker};
-use crate::model::{Claim, Move, Objective, State, Weights};
+use crate::engine::{Handle, Line, Model, MoveOf, Table, Team, Worker, dispose};
+use crate::model::{Claim, Move, Objective, State};
 use crate::sync::lock;
 
 /// Where play can repeat, a beam gives up after this many layers and as many for each unit of effort.
 const PATIENCE: usize = 256;
 /// The most spent layers whose states are kept for reuse.
 const MAX_SPARE: usize = 8;
-
-/// What one beam is asked to do.
-pub(super) struct Parameters<Move> {
-    pub width: usize,
-    pub effort: usize,
-    pub kin: u32,
-    pub weights: Weights,
-    /// The line to its first state.
-    pub start: Line<Move>,
-    /// Whether it should keep the accounts for a proof.
-    pub may_prove: bool,
-}
 
 /// Who expands the layers.
 pub(super) enum Threads<'h, 'a, M: Model> {
@@ -103,10 +91,10 @@ impl<Mv: Move> Parameters<Mv> {
             layer.members.truncate(layer.members.len().saturating_sub(1 << 10));
             layers.pop_if(|layer| layer.members.is_empty());
         }
-        if !leader.look() {
+        if !leader.meter().look() {
             let claims = layers.iter().flat_map(|layer| &layer.claim).chain([&lines_claim]);
             let bytes = claims.chain(expanders.iter().map(|it| &it.claim)).map(Claim::bytes).sum();
-            leader.dispose((layers, expanders), bytes);
+            dispose((layers, expanders), bytes);
         }
         end
     }
@@ -217,7 +205,8 @@ impl<M: Model> Descent<'_, M> {
         chosen: &[Candidate<MoveOf<M>>],
     ) -> Option<Layer<M::State>> {
         let mut members = self.spare.pop().unwrap_or_default().members;
-        let heap_bytes = worker.heap_bytes(&member(&self.layers, chosen[0].parent).node);
+        let heap_bytes =
+            member(&self.layers, chosen[0].parent).node.heap_bytes(worker.model().rules());
         let bytes = chosen.len() * (size_of::<Option<Member<M::State>>>() + heap_bytes);
         let claim = worker.meter().claim(bytes)?;
         members.try_reserve_exact(chosen.len().saturating_sub(members.len())).ok()?;
@@ -237,10 +226,11 @@ impl<M: Model> Descent<'_, M> {
         work: u64,
     ) {
         let count = match threads {
-            Threads::Team(team) if chosen.len() > 1 && work >= team.grain() => team.muster(),
+            Threads::Team(team) if chosen.len() > 1 && team.is_worth_sharing(work) => team.muster(),
             _ => 1,
         };
         let (layers, parameters, progress) = (&self.layers, self.parameters, self.progress);
+        let rules = threads.leader().model().rules();
         let batch = (chosen.len() / (16 * count)).clamp(1, 64);
         let batches = Mutex::new(slots.chunks_mut(batch).enumerate());
         let job = |worker: &mut Worker<M>, tools: (&mut Expander<_>, Option<Handle<M>>)| {
@@ -252,8 +242,14 @@ impl<M: Model> Descent<'_, M> {
                     }
                     let Candidate { parent, mv, .. } = &chosen[index];
                     let parent = member(layers, *parent);
-                    let spare = slot.take().map(|old| expander.retire(old));
-                    let mut node = worker.copy_over(spare, &parent.node);
+                    let mut node = match slot.take().map(|old| expander.retire(old)) {
+                        Some(mut spare) => {
+                            spare.clone_from(&parent.node);
+                            worker.meter().scanned(spare.heap_bytes(rules) / 8);
+                            spare
+                        }
+                        None => worker.copy(&parent.node),
+                    };
                     worker.play(&mut node, mv);
                     expander.line_bytes += Line::bytes_for(mv) as isize;
                     let member = slot.insert(Member { node, line: parent.line.then(mv.clone()) });

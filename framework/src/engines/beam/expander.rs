@@ -1,10 +1,24 @@
 //! One thread's share of a layer: expanding its states, and gathering candidates from them.
 
-use super::descent::Parameters;
 use super::queue::{Candidate, Place, Queue};
 use crate::engine::{Handle, Line, Model, MoveOf, Node, Seen, Worker};
 use crate::hash;
-use crate::model::{Claim, Coverage, Move, Objective, State, Tuning};
+use crate::model::{Claim, Coverage, Move, Objective, State, Weights};
+
+/// The widest layer. The memory limit usually comes first.
+pub(super) const MAX_WIDTH: usize = 1 << 28;
+
+/// What one beam is asked to do.
+pub(super) struct Parameters<Move> {
+    pub width: usize,
+    pub effort: usize,
+    pub kin: u32,
+    pub weights: Weights,
+    /// The line to its first state.
+    pub start: Line<Move>,
+    /// Whether it should keep the accounts for a proof.
+    pub may_prove: bool,
+}
 
 /// A state that has made the cut, and the line to it.
 pub(super) struct Member<S: State> {
@@ -80,7 +94,7 @@ impl<Mv: Move> Expander<Mv> {
         let nodes_before = worker.meter().nodes();
         let mut moves = std::mem::take(&mut self.moves);
         self.has_dropped |=
-            worker.propose(node, parameters.effort, &mut moves) == Coverage::Partial;
+            worker.suggest(node, parameters.effort, &mut moves) == Coverage::Partial;
         for mv in moves.drain(..) {
             if worker.admits(node, line.last(), &mv) {
                 let undo = worker.play(node, &mv);
@@ -120,9 +134,8 @@ impl<Mv: Move> Expander<Mv> {
         let guide = worker.guide(node, &parameters.weights);
         let place = self.queues.partition_point(|&(other, _)| other > progress);
         if self.queues.get(place).is_none_or(|&(other, _)| other != progress) {
-            let width = objective
-                .layer_width(rules, progress, parameters.width)
-                .clamp(1, Tuning::MAX_WIDTH);
+            let width =
+                objective.layer_width(rules, progress, parameters.width).clamp(1, MAX_WIDTH);
             self.queues.insert(place, (progress, Queue::new(width, parameters.kin)));
         }
         let queue = &mut self.queues[place].1;

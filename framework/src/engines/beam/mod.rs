@@ -11,17 +11,20 @@ mod queue;
 use std::iter;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use descent::{End, Parameters, Threads};
+use descent::{End, Threads};
+use expander::{MAX_WIDTH, Parameters};
 
 use super::variation::Variation;
 use crate::engine::{Line, Model, MoveOf, SearchEngine, Team};
 use crate::error::Error;
-use crate::model::{Stop, Tuning};
-use crate::settings::Settings;
+use crate::model::{Objective, Stop};
+use crate::settings::{Setting, Settings};
 
 /// With this many restarts a thread, the beam from the root runs beside them: sharing its layers
 /// would only add waiting.
 const MANY: usize = 8;
+/// By default, the most states of one family in a layer.
+const KIN: u32 = 2;
 const MAX_EFFORT: usize = 1 << 24;
 
 /// Beam search that widens and restarts while time remains.
@@ -35,24 +38,31 @@ const MAX_EFFORT: usize = 1 << 24;
 #[derive(Debug, Clone)]
 pub struct Beam {
     width: Option<usize>,
-    restarts: usize,
+    restarts: Option<usize>,
     kin: u32,
 }
 
 impl SearchEngine for Beam {
-    super::described_as!(Beam);
+    const NAME: &str = "beam";
+    const ABOUT: &str = "Beam search that widens and restarts while time remains";
+    const SETTINGS: &[Setting] = &[
+        Setting::new("width", "a fixed beam width; by default it doubles each round"),
+        Setting::new("restarts", "beams with new weights after each one from the root"),
+        Setting::new("kin", "the most states of one family in a layer (default 2)"),
+    ];
+    const ANYTIME: bool = true;
 
     fn new(settings: &Settings) -> Result<Self, Error> {
         Ok(Beam {
-            width: settings.number("width", 1..=Tuning::MAX_WIDTH)?,
-            restarts: settings.number("restarts", 0..=1_000_000)?.unwrap_or(4),
-            kin: settings.number("kin", 1..=u32::MAX)?.unwrap_or(2),
+            width: settings.number("width", 1..=MAX_WIDTH)?,
+            restarts: settings.number("restarts", 0..=1_000_000)?,
+            kin: settings.number("kin", 1..=u32::MAX)?.unwrap_or(KIN),
         })
     }
 
     fn search<M: Model>(&self, team: &mut Team<M>) {
         team.merge_states();
-        let (restarts, variation) = (self.restarts, Variation::default());
+        let (restarts, variation) = (self.restarts(team.model()), Variation::default());
         let mut widest = self.width.unwrap_or(MAX_EFFORT);
         let (mut effort, mut last_width) = (self.width.unwrap_or(1).min(MAX_EFFORT), 0);
         while team.leader().begin_attempt() && team.checkpoint(Line::new) {
@@ -88,6 +98,15 @@ impl SearchEngine for Beam {
 }
 
 impl Beam {
+    /// Beams from the root alone, each twice as wide as the last.
+    pub fn without_restarts() -> Self {
+        Beam { width: None, restarts: Some(0), kin: KIN }
+    }
+
+    fn restarts(&self, model: &impl Model) -> usize {
+        self.restarts.unwrap_or_else(|| model.objective().restarts(model.rules()))
+    }
+
     /// Runs a round's restarts, with the beam `from_root` beside them if it `is_due`. Returns
     /// whether they all fitted the memory limit.
     fn restart<M: Model>(
@@ -97,7 +116,7 @@ impl Beam {
         is_due: bool,
         variation: &Variation,
     ) -> bool {
-        let left = AtomicUsize::new(self.restarts.next_multiple_of(team.muster()));
+        let left = AtomicUsize::new(self.restarts(team.model()).next_multiple_of(team.muster()));
         let has_overflowed = AtomicBool::new(false);
         let note = |end| _ = has_overflowed.fetch_or(end == End::OutOfMemory, Relaxed);
         team.share(iter::once(is_due).chain(iter::repeat(false)), |worker, is_due| {

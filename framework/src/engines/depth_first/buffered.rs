@@ -15,9 +15,16 @@ const FEWEST_PICKS: usize = 4;
 /// How hard the root looks for moves. It halves with each move, since the search comes back to the
 /// early choices the least.
 const ROOT_EFFORT: usize = 16;
-/// Within so many nodes of reaching a state, and as many for each unit of credit, discrepancies there are free.
-/// That settles the end of a game, where the guide is least to be trusted (Harvey's bounded backtracking).
-const FREE_NODES: u64 = 1 << 14;
+
+/// A limit on how often a line may leave the guide's first choice.
+#[derive(Clone, Copy)]
+pub(in crate::engines) struct Discrepancies<'a> {
+    pub credit: u32,
+    /// Within so many nodes of reaching a state, discrepancies there are free.
+    pub free_nodes: u64,
+    /// Set once a line has needed more.
+    pub is_short: &'a AtomicBool,
+}
 
 #[derive(Clone, Copy)]
 enum Picking {
@@ -32,8 +39,7 @@ pub(in crate::engines) struct Buffered<'a, Move> {
     /// The moves that it may yet hand out, and whether they are being counted yet.
     allowance: u64,
     is_counting: bool,
-    /// The discrepancies that a line may have, and where to say that one needed more.
-    credit: Option<(u32, &'a AtomicBool)>,
+    limit: Option<Discrepancies<'a>>,
     /// The proposed moves that were admitted, and their guides.
     weighed: (Vec<Move>, Vec<f64>),
     spare: Vec<Vec<Move>>,
@@ -57,7 +63,7 @@ impl<'a, Mv: Move> Buffered<'a, Mv> {
     /// A random order that is spent after `allowance` moves.
     pub fn shuffled(allowance: u64) -> Self {
         let (picking, weighed, spare) = (Picking::Random, Default::default(), Vec::new());
-        Buffered { picking, allowance, is_counting: true, credit: None, weighed, spare }
+        Buffered { picking, allowance, is_counting: true, limit: None, weighed, spare }
     }
 
     /// The order of a varied guide, spent `allowance` moves after the end of its first line.
@@ -71,9 +77,9 @@ impl<'a, Mv: Move> Buffered<'a, Mv> {
         Self::varied(u64::MAX, Weights::default(), 0.0, 1)
     }
 
-    /// The guide's order, for lines with at most `credit` discrepancies.
-    pub fn limited(weights: Weights, credit: u32, is_short: &'a AtomicBool) -> Self {
-        Buffered { credit: Some((credit, is_short)), ..Self::varied(u64::MAX, weights, 0.0, 1) }
+    /// The guide's order, for lines with few discrepancies.
+    pub fn limited(weights: Weights, limit: Discrepancies<'a>) -> Self {
+        Buffered { limit: Some(limit), ..Self::varied(u64::MAX, weights, 0.0, 1) }
     }
 
     /// Fills the buffer with the picks. Returns whether they are all the moves that matter.
@@ -89,7 +95,7 @@ impl<'a, Mv: Move> Buffered<'a, Mv> {
             return false;
         };
         let effort = effort.max(ROOT_EFFORT.unbounded_shr(node.depth()));
-        let coverage = worker.propose(node, effort, moves);
+        let coverage = worker.suggest(node, effort, moves);
         for mv in moves.drain(..) {
             if worker.admits(node, last, &mv) {
                 let undo = worker.play(node, &mv);
@@ -150,7 +156,7 @@ impl<M: Model> Order<M> for Buffered<'_, MoveOf<M>> {
         let left = |(parent, _): (&Self::Cursor, _)| {
             parent.credit.saturating_sub(parent.handed_out.saturating_sub(1))
         };
-        let credit = parent.map_or(self.credit.map_or(0, |(credit, _)| credit), left);
+        let credit = parent.map_or(self.limit.map_or(0, |limit| limit.credit), left);
         let moves = self.spare.pop().unwrap_or_default();
         Buffer { moves, picks: None, handed_out: 0, credit, start: 0, list: None, bytes: 0 }
     }
@@ -171,9 +177,9 @@ impl<M: Model> Order<M> for Buffered<'_, MoveOf<M>> {
             buffer.moves.len()
         });
         let spent = worker.meter().nodes().abs_diff(buffer.start);
-        if let Some((credit, is_short)) = self.credit
+        if let Some(Discrepancies { free_nodes, is_short, .. }) = self.limit
             && buffer.handed_out > buffer.credit
-            && spent > FREE_NODES * (1 + u64::from(credit))
+            && spent > free_nodes
         {
             if turn < picks || buffer.list.is_some() {
                 is_short.store(true, Relaxed);

@@ -9,7 +9,7 @@ mod traversal;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
-pub(super) use buffered::Buffered;
+pub(super) use buffered::{Buffered, Discrepancies};
 pub(super) use order::Listed;
 pub(super) use split::sweep;
 pub(super) use traversal::{Pause, Traversal};
@@ -24,7 +24,8 @@ pub(crate) type Sink<'a, Move> = &'a (dyn Fn(&dyn Fn() -> Vec<Move>) -> ControlF
 pub(super) struct Pass<'a, M: Model> {
     /// Whether to skip a state that is already on the current line.
     pub skips_repeats: bool,
-    /// Whether the pass was given up, because without that a line seemed endless.
+    /// The depth at which a line is taken to go in circles, and whether that has ended the pass.
+    pub runaway_depth: usize,
     pub has_run_away: AtomicBool,
     /// Where every answer goes, if the best one is not the point.
     pub sink: Option<Sink<'a, MoveOf<M>>>,
@@ -32,7 +33,8 @@ pub(super) struct Pass<'a, M: Model> {
 
 impl<M: Model> Pass<'_, M> {
     pub fn new(model: &M) -> Self {
-        Pass { skips_repeats: model.can_cycle(), has_run_away: false.into(), sink: None }
+        let (skips_repeats, runaway_depth) = (model.can_cycle(), usize::MAX);
+        Pass { skips_repeats, runaway_depth, has_run_away: false.into(), sink: None }
     }
 }
 
@@ -40,10 +42,10 @@ impl<M: Model> Pass<'_, M> {
 /// seldom reach the end of one, and this also gives it an answer to cut by.
 pub(super) fn open_with_a_game<M: Model>(worker: &mut Worker<M>) {
     if worker.model().goal() == Goal::MostPoints {
-        let (pass, order) =
-            (Pass::new(worker.model()), Buffered::varied(256, Weights::default(), 0.0, 1));
+        let order = Buffered::varied(worker.scaled(256), Weights::default(), 0.0, 1);
+        let pass = Pass::new(worker.model());
         let mut traversal = Traversal::new(worker, &pass, order);
-        traversal.advance(worker, None, None);
-        traversal.dispose(worker);
+        traversal.advance(worker, None);
+        traversal.dispose();
     }
 }

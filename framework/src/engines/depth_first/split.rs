@@ -14,6 +14,8 @@ use crate::engine::{Handle, Line, Model, MoveOf, Table, Team, Worker};
 use crate::sync::lock;
 
 const SLICE: Duration = Duration::from_millis(1);
+/// The most nodes in a slice. Time ends it first, except under the conformance kit.
+const SLICE_NODES: u64 = 1 << 22;
 /// Handing over a deeper stack would cost more than it gains.
 const MAX_SPLIT_DEPTH: usize = 2048;
 
@@ -59,8 +61,6 @@ impl<Move, Cursor> Work<Move, Cursor> {
 struct Pool<'p, M: Model, O: Order<M>> {
     pass: &'p Pass<'p, M>,
     order: &'p (dyn Fn() -> O + Sync),
-    /// The most nodes in a slice.
-    slice_nodes: u64,
     work: Mutex<Work<MoveOf<M>, O::Cursor>>,
     changed: Condvar,
 }
@@ -77,7 +77,7 @@ impl<M: Model, O: Order<M>> Pool<'_, M, O> {
         work.add(left);
         (work.busy, work.nodes_left) = (work.busy - 1, work.nodes_left.saturating_sub(nodes));
         loop {
-            let goes_on = worker.look() && work.nodes_left > 0;
+            let goes_on = worker.meter().look() && work.nodes_left > 0;
             if goes_on && let Some(mut first) = work.branches.pop() {
                 work.add(first.split());
                 work.busy += 1;
@@ -104,12 +104,13 @@ impl<M: Model, O: Order<M>> Pool<'_, M, O> {
             traversal.resume(worker, branch);
             // Where a state is slow to rebuild, slices lengthen so that it stays a small share.
             let until = start + SLICE + 50 * start.elapsed();
-            worker.set_alarm(self.slice_nodes);
-            match traversal.advance(worker, table.as_mut(), Some(until)) {
+            let slice_nodes = worker.scaled(SLICE_NODES);
+            worker.meter().set_alarm(slice_nodes, Some(until));
+            match traversal.advance(worker, table.as_mut()) {
                 Pause::Yielded => left = Some(traversal.suspend()),
-                Pause::Finished | Pause::Stopped => traversal.dispose(worker),
+                Pause::Finished | Pause::Stopped => traversal.dispose(),
             }
-            worker.set_alarm(u64::MAX);
+            worker.meter().set_alarm(u64::MAX, None);
             nodes = worker.meter().nodes() - nodes_before;
         }
     }
@@ -123,7 +124,7 @@ pub(in crate::engines) fn sweep<M: Model, O: Order<M>>(
     order: &(dyn Fn() -> O + Sync),
 ) {
     let (model, is_shared) = (team.model(), team.threads() > 1);
-    let slice_nodes = if is_shared { team.grain().pow(2) } else { u64::MAX };
+    let slice_nodes = if is_shared { team.leader().scaled(SLICE_NODES) } else { u64::MAX };
     let mut traversal = Traversal::new(team.leader(), pass, order());
     if O::IS_LISTED {
         team.leader().follow_order_from(&[]);
@@ -131,11 +132,11 @@ pub(in crate::engines) fn sweep<M: Model, O: Order<M>>(
     loop {
         let nodes = team.until_checkpoint().min(slice_nodes);
         let (leader, until) = (team.leader(), is_shared.then(|| Instant::now() + SLICE / 4));
-        leader.set_alarm(nodes);
-        let pause = traversal.advance(leader, table.as_mut().map(|it| it.handle()).as_mut(), until);
-        leader.set_alarm(u64::MAX);
+        leader.meter().set_alarm(nodes, until);
+        let pause = traversal.advance(leader, table.as_mut().map(|it| it.handle()).as_mut());
+        leader.meter().set_alarm(u64::MAX, None);
         if pause != Pause::Yielded || !team.checkpoint(|| traversal.line(model)) {
-            return traversal.dispose(team.leader());
+            return traversal.dispose();
         } else if traversal.depth() < MAX_SPLIT_DEPTH && team.muster() > 1 {
             break;
         }
@@ -143,7 +144,7 @@ pub(in crate::engines) fn sweep<M: Model, O: Order<M>>(
 
     let mut work = Work { branches: Vec::new(), busy: 0, nodes_left: 0 };
     work.add(Some(traversal.suspend()));
-    let pool = Pool { pass, order, slice_nodes, work: Mutex::new(work), changed: Condvar::new() };
+    let pool = Pool { pass, order, work: Mutex::new(work), changed: Condvar::new() };
     while !lock(&pool.work).branches.is_empty() && team.checkpoint(Line::new) {
         let mut work = lock(&pool.work);
         (work.busy, work.nodes_left) = (team.muster(), team.until_checkpoint());

@@ -1,17 +1,13 @@
 //! Depth-first search on an explicit stack, so that memory alone limits its depth.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use super::Pass;
 use super::ancestors::Ancestors;
 use super::order::Order;
 use super::split::Branch;
-use crate::engine::{Handle, Line, Model, MoveOf, Node, Undo, Worker};
+use crate::engine::{Handle, Line, Model, MoveOf, Node, Undo, Worker, dispose};
 use crate::model::{Claim, Goal, Move, Objective, Score, State, Stop};
-
-/// A line this long, where repeats are not skipped, is taken to be going in circles.
-const RUNAWAY_DEPTH: usize = 4096;
 
 /// Why a traversal returned.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,35 +80,30 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
         traversal
     }
 
-    /// Searches until this part of the tree is done, `until` has passed or the worker's alarm rings.
-    pub fn advance(
-        &mut self,
-        worker: &mut Worker<M>,
-        mut table: Option<&mut Handle<M>>,
-        until: Option<Instant>,
-    ) -> Pause {
-        let has_keys = self.pass.skips_repeats || table.is_some();
+    /// Searches until this part of the tree is done, or the meter's alarm rings.
+    pub fn advance(&mut self, worker: &mut Worker<M>, mut table: Option<&mut Handle<M>>) -> Pause {
+        let model = worker.model();
+        let is_plain = O::IS_LISTED && !self.pass.skips_repeats && worker.is_plain(model);
         worker.catch_up();
         loop {
             if self.frames.len() == self.frames.capacity() {
                 self.claim_memory(worker);
             }
+            // If a helper's bound has passed the threshold, all that is left counts as cut off.
+            let ceiling = worker.ceiling();
             if !worker.running() {
                 return Pause::Stopped;
-            } else if !worker.can_improve() || self.pass.has_run_away.load(Relaxed) {
+            } else if !worker.wants(ceiling) || self.pass.has_run_away.load(Relaxed) {
                 return Pause::Finished;
-            } else if worker.has_rung() || until.is_some_and(|until| worker.looked_at() >= until) {
+            } else if worker.meter().has_rung() {
                 return Pause::Yielded;
             }
-            let table = table.as_deref_mut();
-            let event = if !O::IS_LISTED || !worker.is_usual() {
-                self.run::<true, false, false>(worker, worker.model(), table)
-            } else if has_keys {
-                self.run::<true, true, false>(worker, worker.model(), table)
-            } else if M::State::switch(worker.model().rules()) {
-                self.run::<false, true, true>(worker, worker.model(), table)
+            let event = if !O::IS_LISTED || !is_plain {
+                self.descend::<false, false>(worker, model, table.as_deref_mut())
+            } else if M::State::switch(model.rules()) {
+                self.descend::<true, true>(worker, model, None)
             } else {
-                self.run::<false, true, false>(worker, worker.model(), table)
+                self.descend::<true, false>(worker, model, None)
             };
             match event {
                 Event::Housekeeping if self.order.is_spent() => return Pause::Yielded,
@@ -120,73 +111,71 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
                 Event::Inherited if self.depth() == self.base => return Pause::Finished,
                 Event::Inherited => {
                     self.ranks.pop();
-                    self.pop::<true>(worker);
+                    self.pop::<false>(worker);
                 }
                 Event::Answer { mv, undo, score, open } => {
                     self.push(worker, mv, undo);
                     self.found(worker, score);
                     if !open {
-                        self.pop::<true>(worker);
+                        self.pop::<false>(worker);
                     }
                 }
             }
         }
     }
 
-    /// The hot loop. It leaves all that is rare to its caller: without `KEYS` it then calls nothing,
-    /// and the compiler can keep its variables in registers. There is a `USUAL` copy for the listed
-    /// order with every pruner on, and without `KEYS` one for each value of [`State::switch`].
+    /// The hot loop: it tries moves until something rare happens, and leaves that to its caller.
+    ///
+    /// A `PLAIN` search needs no keys and records nothing. Its loop then calls no function, so the
+    /// compiler keeps its variables in registers. It has a copy for each [`State::switch`].
     #[inline(never)]
-    fn run<'a, const KEYS: bool, const USUAL: bool, const SWITCH: bool>(
+    fn descend<'a, const PLAIN: bool, const SWITCH: bool>(
         &mut self,
         worker: &mut Worker<'a, M>,
         model: &'a M,
         mut table: Option<&mut Handle<M>>,
     ) -> Event<M::State> {
-        worker.pin(model);
-        // Testing this in the loop lets the compiler drop the same tests from all that it inlines.
-        // Testing it before the loop too lets it drop that one.
-        let fits = |worker: &Worker<M>| {
-            (!USUAL || worker.is_usual())
-                && (KEYS || M::State::switch(worker.model().rules()) == SWITCH)
+        // This always holds. Testing it lets the compiler drop the same tests from all that it inlines.
+        let is_as_compiled = |worker: &mut Worker<'a, M>| {
+            let is_plain = worker.is_plain(model);
+            !PLAIN || is_plain && M::State::switch(model.rules()) == SWITCH
         };
-        if !fits(worker) {
+        if !is_as_compiled(worker) {
             return Event::Housekeeping;
         }
         loop {
-            if !fits(worker) || self.frames.len() == self.frames.capacity() {
+            if PLAIN && !is_as_compiled(worker) || self.frames.len() == self.frames.capacity() {
                 return Event::Housekeeping;
             }
             // Points are won along the way, so the floor may have risen above this very state.
-            let is_hopeless =
-                worker.model().goal() == Goal::MostPoints && worker.is_hopeless(&self.node);
+            let is_hopeless = model.goal() == Goal::MostPoints && worker.is_hopeless(&self.node);
             let last = self.frames.last().map(|frame| &frame.mv);
             let chosen = loop {
-                if worker.is_due() || self.order.is_spent() {
+                if worker.meter().is_due() || self.order.is_spent() {
                     return Event::Housekeeping;
                 } else if is_hopeless {
                     break None;
                 }
                 match self.order.next(worker, &mut self.node, last, &mut self.cursor) {
-                    Some(mv) if USUAL && !worker.admits_listed(&self.node, last, &mv) => {}
-                    Some(mv) if !USUAL && !worker.admits(&self.node, last, &mv) => {}
+                    Some(mv) if O::IS_LISTED && !worker.admits_listed(&self.node, last, &mv) => {}
+                    Some(mv) if !O::IS_LISTED && !worker.admits(&self.node, last, &mv) => {}
                     chosen => break chosen,
                 }
             };
             let Some(mv) = chosen else {
                 if self.frames.len() < self.ranks.len() {
                     return Event::Inherited;
-                } else if KEYS && let Some(table) = &mut table {
+                } else if !PLAIN && let Some(table) = &mut table {
                     record(table, worker, &self.node);
                 }
-                self.pop::<KEYS>(worker);
+                self.pop::<PLAIN>(worker);
                 continue;
             };
 
             let undo = worker.play(&mut self.node, &mv);
             let finding = worker.assess(&self.node, Some(&mv));
             let is_worthwhile = match finding.open {
-                true => !KEYS || self.is_new(worker, table.as_deref_mut()),
+                true => PLAIN || self.is_new(worker, table.as_deref_mut()),
                 false => finding.answer.is_some(),
             };
             if !is_worthwhile {
@@ -218,8 +207,8 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
     }
 
     #[inline(always)]
-    fn pop<const KEYS: bool>(&mut self, worker: &Worker<M>) {
-        if KEYS {
+    fn pop<const PLAIN: bool>(&mut self, worker: &Worker<M>) {
+        if !PLAIN {
             self.ancestors.pop(self.node.depth());
         }
         let Some(Frame { mv, undo, cursor }) = self.frames.pop() else { return };
@@ -234,7 +223,7 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
     #[inline(never)]
     fn claim_memory(&mut self, worker: &mut Worker<M>) {
         let depth = self.frames.len();
-        if depth >= RUNAWAY_DEPTH && !self.pass.skips_repeats && worker.model().can_cycle() {
+        if depth >= self.pass.runaway_depth {
             self.pass.has_run_away.store(true, Relaxed);
         }
         let has_room =
@@ -259,8 +248,9 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
         }
         let (model, state, depth) = (worker.model(), self.node.state(), self.node.depth());
         let (rules, goal) = (model.rules(), model.goal());
-        // A mirror image of an ancestor leads to no better answer, but to others.
-        let is_exact = goal.is_ordered() || self.pass.sink.is_some();
+        // A mirror image of an ancestor leads to no better answer, but to others. A pruner that reads
+        // the previous move may have left only those.
+        let is_exact = goal.is_ordered() || worker.is_plain(model) || self.pass.sink.is_some();
         let Some(key) = (if is_exact { state.exact_key(rules) } else { state.key(rules) }) else {
             return true;
         };
@@ -296,8 +286,8 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
     }
 
     /// Ends the traversal, without a long pause for a deep stack.
-    pub fn dispose(self, worker: &Worker<M>) {
-        worker.dispose((self.frames, self.ancestors), self.claim.bytes());
+    pub fn dispose(self) {
+        dispose((self.frames, self.ancestors), self.claim.bytes());
     }
 
     /// Packs up the work that is left, for any thread to resume.

@@ -6,7 +6,8 @@ use std::sync::Mutex;
 
 pub(super) use queue::{Queue, Rank};
 
-use crate::engine::{Handle, Line, Merit, Model, MoveOf, Node, Seen, Table, Team, Worker};
+use crate::engine::{Handle, Line, Merit, Model, MoveOf, Node, Seen, Table, Team};
+use crate::engine::{Worker, dispose};
 use crate::model::{Claim, Move, State, Stop};
 use crate::sync::lock;
 
@@ -15,6 +16,8 @@ const ROOT: u32 = u32::MAX;
 /// The memory of one thread's states in a batch, and the fewest that are worth sharing.
 const BATCH_BYTES: usize = 1 << 17;
 const MIN_BATCH: usize = 128;
+/// About what expanding one state costs.
+pub(super) const NODES_A_STATE: u64 = 8;
 
 /// A state that waits to be expanded.
 pub(super) struct Open<S> {
@@ -56,14 +59,14 @@ impl<M: Model, Note: Send> Graph<M, Note> {
         let root = Open { node: worker.root(), bound: worker.ceiling(), link: ROOT };
         table.handle().record(worker, &root.node);
         let (links, outputs, claim) = (Vec::new(), vec![Children(Vec::new())], worker.claim());
-        let heap_bytes = worker.heap_bytes(&root.node);
+        let heap_bytes = root.node.heap_bytes(worker.model().rules());
         (Graph { table, links, has_reopened: false, outputs, heap_bytes, claim }, root)
     }
 
     /// The states in a batch: for each thread at most `most`, and fewer if they are large, since
     /// all their children are made before any is claimed.
-    pub fn batch_size(&self, team: &mut Team<M>, root: &Open<M::State>, most: usize) -> usize {
-        let bytes = size_of::<Child<M::State, Note>>() + team.leader().heap_bytes(&root.node);
+    pub fn batch_size(&self, team: &Team<M>, root: &Open<M::State>, most: usize) -> usize {
+        let bytes = size_of::<Child<M::State, Note>>() + root.node.heap_bytes(team.model().rules());
         (BATCH_BYTES / bytes).clamp(MIN_BATCH, most) * team.threads()
     }
 
@@ -78,8 +81,12 @@ impl<M: Model, Note: Send> Graph<M, Note> {
         mut add: impl FnMut(Open<M::State>, Seen, Note) -> bool,
     ) {
         let expansion = Expansion { links: &self.links, has_reopened: self.has_reopened, note };
-        let released: usize = batch.iter().map(|open| team.leader().heap_bytes(&open.node)).sum();
-        if batch.len() > 1 && batch.len() as u64 >= team.grain() / 8 && team.muster() > 1 {
+        let rules = team.model().rules();
+        let released: usize = batch.iter().map(|open| open.node.heap_bytes(rules)).sum();
+        if batch.len() > 1
+            && team.is_worth_sharing(batch.len() as u64 * NODES_A_STATE)
+            && team.muster() > 1
+        {
             self.outputs.resize_with(team.muster(), || Children(Vec::new()));
             let shares = Mutex::new(batch.chunks_mut(batch.len().div_ceil(32 * team.muster())));
             let tools = self.table.handles(team).into_iter().zip(&mut self.outputs);
@@ -101,7 +108,7 @@ impl<M: Model, Note: Send> Graph<M, Note> {
                 children.clear();
             }
             for Child { mut open, mv, seen, note } in children.drain(..) {
-                self.heap_bytes += worker.heap_bytes(&open.node) + mv.heap_bytes();
+                self.heap_bytes += open.node.heap_bytes(rules) + mv.heap_bytes();
                 self.has_reopened |= seen == Seen::Worse;
                 self.links.push((open.link, mv));
                 open.link = self.links.len() as u32 - 1;
@@ -124,9 +131,9 @@ impl<M: Model, Note: Send> Graph<M, Note> {
     }
 
     /// Frees the graph and the engine's `queue`, without a long pause.
-    pub fn dispose(self, worker: &Worker<M>, queue: impl Send + 'static) {
+    pub fn dispose(self, queue: impl Send + 'static) {
         let bytes = self.claim.bytes();
-        worker.dispose((self.links, queue, self.claim), bytes);
+        dispose((self.links, queue, self.claim), bytes);
     }
 }
 

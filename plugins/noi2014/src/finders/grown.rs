@@ -5,8 +5,9 @@
 //! it then hugs itself and the walls. To grow long among random digits, it should leave few: it
 //! then keeps to open ground.
 
-use gridseek::{Context, Engine, Goal, Next, Objective, Problem, Repeats, Score, Search};
-use gridseek::{State, Tuning, Weights};
+use gridseek::engines::Beam;
+use gridseek::{Context, Goal, Next, Objective, Problem, Repeats, Score, Search};
+use gridseek::{State, Weights};
 
 use super::{Finder, Request};
 use crate::board::{BLANK, Cell};
@@ -58,10 +59,8 @@ fn grow(request: &mut Request, length: usize, covering: bool) {
     request.context.meter.scanned(16 * window.digits.len());
 
     let root = Arms { used: vec![0; window.digits.len().div_ceil(64)].into(), ..Arms::default() };
-    let search = Search::new(Engine::Beam)
-        .tuning(Tuning::new().restarts(0))
-        .nodes(steps)
-        .seed(request.context.rng.bits());
+    let search =
+        Search::new(Beam::without_restarts()).nodes(steps).seed(request.context.rng.bits());
     let salt = request.context.rng.bits();
     let outcome =
         request.context.meter.search(&search, &Problem::new(window, root, Longest { salt }, ()));

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::hash::Hash;
 
-use crate::grid::{Grid, Pos};
+use super::{Grid, Pos};
 
 /// How a cell looks.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -13,7 +13,7 @@ const RECENT: usize = 256;
 
 /// Hands out the stamps of one search.
 #[derive(Default)]
-pub(super) struct Stamps {
+pub(crate) struct Stamps {
     last: u32,
     /// The beginnings of the latest stretches of this pass, the one stamped `last` at the back.
     recent: VecDeque<Ranks>,
@@ -21,9 +21,9 @@ pub(super) struct Stamps {
     furthest: Ranks,
 }
 
-/// A thread's own stamp, and what it knows of the others.
+/// A thread's own stamp, and which of the others come before it.
 #[derive(Clone, Default)]
-pub(super) struct Standing {
+pub(super) struct Precedence {
     /// The first stamp of this pass.
     pass: u32,
     pub own: u32,
@@ -33,12 +33,12 @@ pub(super) struct Standing {
 }
 
 impl Stamps {
-    pub fn begin_pass(&mut self) -> Standing {
+    pub(super) fn begin_pass(&mut self) -> Precedence {
         *self = Stamps { last: self.last.saturating_add(1), ..Stamps::default() };
-        Standing { pass: self.last, own: self.last, earliest: self.last, later: Vec::new() }
+        Precedence { pass: self.last, own: self.last, earliest: self.last, later: Vec::new() }
     }
 
-    pub fn begin_stretch(&mut self, standing: &mut Standing, start: &Ranks) {
+    pub(super) fn begin_stretch(&mut self, precedence: &mut Precedence, start: &Ranks) {
         self.last = self.last.saturating_add(1);
         self.recent.push_back(start.clone());
         if self.recent.len() > RECENT {
@@ -46,13 +46,13 @@ impl Stamps {
         }
         let oldest = self.last - (self.recent.len() as u32 - 1);
         let later = (oldest..=self.last).zip(&self.recent).filter(|(_, other)| *other > start);
-        standing.later = later.map(|(stamp, _)| stamp).collect();
-        standing.earliest = if self.furthest > *start { oldest } else { standing.pass };
-        standing.own = self.last;
+        precedence.later = later.map(|(stamp, _)| stamp).collect();
+        precedence.earliest = if self.furthest > *start { oldest } else { precedence.pass };
+        precedence.own = self.last;
     }
 }
 
-impl Standing {
+impl Precedence {
     /// Whether `stamp` is of this pass. Once the stamps have run out, none is known to be.
     #[inline]
     pub fn shares_pass(&self, stamp: u32) -> bool {

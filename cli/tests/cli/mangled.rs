@@ -1,6 +1,6 @@
 //! Every parser and checker on mangled text: an error with a place, or a result, and never a panic.
 
-use gridseek::{Engine, Error, Puzzle, Rng, Search, Settings};
+use gridseek::{Error, Puzzle, Rng, Search, Settings, engines};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -48,7 +48,7 @@ fn mangle(text: String, edits: &[Edit]) -> Vec<u8> {
 }
 
 fn survives<P: Puzzle>(settings: &Settings, seed: u64, of_instance: &[Edit], of_answer: &[Edit]) {
-    let search = Search::new(Engine::Auto).nodes(2000);
+    let search = Search::new(engines::Dfs).nodes(2000);
     let has_a_place =
         |error| assert!(matches!(error, Error::Input { line: 1.., column: 1.., .. }), "{error}");
     let original = P::generate(&mut Rng::new(seed), settings).unwrap();

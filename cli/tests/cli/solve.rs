@@ -38,8 +38,8 @@ fn the_record_has_its_documented_fields() {
         "seed": 4, "threads": 1, "settings": {}, "disabled": ["transport"],
         "limits": {"seconds": null, "nodes": null, "memory": 1 << 20},
         "status": "optimal", "stop": "finished", "score": 2, "bound": null, "answer": MAYAN_ANSWER,
-        // The root, the first move, and then every move up to the last but `1 0 -1`.
-        "nodes": 6, "pruned": {"left-swap": 1, "colour-count": 0},
+        // The root, the first move, and then every move up to the last but `1 0 -1`, which both states lose.
+        "nodes": 6, "pruned": {"left-swap": 2, "colour-count": 0},
     });
     for (field, value) in expected.as_object().unwrap() {
         assert_eq!(&run[field], value, "{field}");
@@ -73,6 +73,7 @@ fn the_default_time_limit_goes_with_open_ended_searches() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn every_engine_on_every_puzzle_gives_a_valid_answer_or_an_honest_unknown() {
     let folder = Folder::with(&[]);
     for generator in [

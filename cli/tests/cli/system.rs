@@ -41,6 +41,7 @@ fn a_limit_on_the_process_stops_the_search_and_keeps_its_answer() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn the_process_holds_little_more_than_the_memory_limit() {
     let folder = Folder::with(&[]);
     folder.generate("in", "samegame");

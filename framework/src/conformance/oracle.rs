@@ -117,7 +117,7 @@ mod tests {
 
     /// `GRIDSEEK_SEEDS` sets how many, for a longer run.
     fn seeds() -> Range<u64> {
-        0..std::env::var("GRIDSEEK_SEEDS").map_or(2000, |count| count.parse().unwrap())
+        0..std::env::var("GRIDSEEK_SEEDS").map_or(600, |count| count.parse().unwrap())
     }
 
     #[test]

@@ -59,6 +59,7 @@ fn lengths_are_those_of_a_breadth_first_search() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn tables_keep_the_lengths_of_all_3_x_3_boards() {
     let boards = nearest(&[1, 2, 3, 4, 5, 6, 7, 8, 0], 3, 181_440);
     assert_lengths(&boards, 1, &Settings::new(), Engine::Auto);

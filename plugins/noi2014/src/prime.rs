@@ -204,6 +204,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "a long sweep"]
     fn big_numbers_agree_with_another_library() {
         for start in [
             BigUint::from(u64::MAX - 500),

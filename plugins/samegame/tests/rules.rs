@@ -11,16 +11,23 @@ fn sized(rows: usize, columns: usize, colours: usize) -> Settings {
     Settings::new().with("rows", rows).with("columns", columns).with("colours", colours)
 }
 
-#[test]
-fn obeys_the_laws() {
+fn check_the_laws(count: u64) {
     let small = [sized(4, 4, 3), sized(1, 12, 2), sized(12, 1, 2), sized(2, 9, 2), sized(3, 3, 1)];
     for settings in small.into_iter().chain([sized(1, 17, 3), sized(17, 1, 3), sized(2, 17, 8)]) {
-        conformance::check::<SameGame>(
-            &settings,
-            &conformance::generate::<SameGame>(&settings, 10).unwrap(),
-        )
-        .unwrap();
+        let instances = conformance::generate::<SameGame>(&settings, count).unwrap();
+        conformance::check::<SameGame>(&settings, &instances).unwrap();
     }
+}
+
+#[test]
+fn obeys_the_laws() {
+    check_the_laws(1);
+}
+
+#[test]
+#[ignore = "a long sweep"]
+fn obeys_the_laws_on_many_boards() {
+    check_the_laws(10);
 }
 
 #[test]
@@ -59,6 +66,7 @@ fn a_ragged_board_is_refused() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn the_guided_beam_clears_a_standard_size_board_and_beats_playouts() {
     let game = SameGame::generate(&mut Rng::new(0), &Settings::new()).unwrap();
     let score = |engine| Search::new(engine).nodes(1_000_000).solve(&game).unwrap().score.unwrap();

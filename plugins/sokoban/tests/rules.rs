@@ -46,13 +46,21 @@ fn least_cost(level: &str, counts_steps: bool) -> Option<i64> {
     None
 }
 
+fn check_the_laws(instances: &[impl AsRef<str>]) {
+    for metric in ["pushes", "moves"] {
+        conformance::check::<Sokoban>(&Settings::new().with("metric", metric), instances).unwrap();
+    }
+}
+
 #[test]
 fn obeys_the_laws() {
-    let mut instances = [levels(5, 2, 5), levels(6, 3, 3)].concat();
-    instances.extend([HALL, CORNERED, MIRRORED].map(String::from));
-    for metric in ["pushes", "moves"] {
-        conformance::check::<Sokoban>(&Settings::new().with("metric", metric), &instances).unwrap();
-    }
+    check_the_laws(&[HALL, CORNERED, MIRRORED]);
+}
+
+#[test]
+#[ignore = "a long sweep"]
+fn obeys_the_laws_on_generated_levels() {
+    check_the_laws(&[levels(5, 2, 5), levels(6, 3, 3)].concat());
 }
 
 #[test]

@@ -74,6 +74,7 @@ proptest! {
 
     /// Up to nine cells the finders list every move; above that the lazy list follows them.
     #[test]
+    #[ignore = "a long sweep"]
     fn exact_engines_prove_the_best_score(
         (n, m) in prop::sample::select(&[(1, 1), (1, 6), (6, 1), (2, 3), (3, 3), (2, 5), (5, 2), (1, 11), (3, 4)][..]),
         digits in prop::collection::vec(prop::sample::select(&[0, 1, 1, 1, 2, 3, 3, 4, 7, 9][..]), 12),

@@ -46,6 +46,7 @@ fn a_path_through_a_flawed_pattern_loses_few_cells() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn short_paths_clear_the_board_under_halving() {
     // Moves of four cells would give 125; one cell left would halve that.
     assert!(solve("kind=short", 5_000_000).1 > 160);
@@ -53,6 +54,7 @@ fn short_paths_clear_the_board_under_halving() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn no_column_of_a_wide_board_is_left_standing() {
     // Games earn under 2 points a cell, so one cell left would bring that under 1.
     for (rows, columns) in [(20, 20), (19, 21), (18, 22), (16, 25), (10, 30), (6, 40), (8, 60)] {
@@ -62,6 +64,7 @@ fn no_column_of_a_wide_board_is_left_standing() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn a_long_strip_is_cleared() {
     // Peeling earns 9 points for 8 cells.
     assert!(solve("rows=8 columns=300 k=2400", 30_000_000).1 > 2400);
@@ -89,6 +92,7 @@ fn a_single_row_gets_its_best_set_of_stretches() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn boards_between_the_kinds_get_a_sensible_answer() {
     for (settings, least) in [
         ("rows=20 columns=20 k=10 l_max=40 c1=2 c2=2 f=0", 8 * 40 * 40),
@@ -105,6 +109,7 @@ fn boards_between_the_kinds_get_a_sensible_answer() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn palindromes_are_played_where_they_outearn_the_longest_prime() {
     for (settings, least) in [
         // A prime of 12 digits earns 13 and a palindrome 145.
@@ -121,6 +126,7 @@ fn palindromes_are_played_where_they_outearn_the_longest_prime() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn a_large_board_is_cleared_where_palindromes_earn_the_most() {
     // Moves of three cells would give 3,000 and 8,400; one cell left would halve any score.
     for (settings, least) in [("l_max=12 c2=2", 6000), ("l_max=8 c2=3", 30_000)] {

@@ -34,7 +34,6 @@ pub static FITTED: Network = {
 
 impl Network {
     /// No product is fused with a sum, so that every processor rounds alike.
-    #[inline]
     pub fn promise(&self, planes: &Planes, counts: &[u32], favourite: u8) -> f32 {
         dispatch!(Level::new(), simd => {
             let features = features(simd, planes, counts, favourite);

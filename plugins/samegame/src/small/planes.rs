@@ -45,7 +45,6 @@ impl Planes {
     }
 
     /// The first cell of each group.
-    #[inline]
     pub fn groups(&self) -> Picks {
         dispatch!(Level::new(), simd => {
             let pairs = self.load(simd).pairs();
@@ -73,7 +72,6 @@ impl Planes {
     }
 
     /// Removes the group of `cell`, and returns its colour and its size.
-    #[inline]
     pub fn remove(&mut self, cell: usize) -> (u8, u32) {
         let colour = self.colour(cell).expect("a move names a cell of a group");
         let (size, mut emptied) = dispatch!(Level::new(), simd => {

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use gridseek::Part;
+
 use crate::Registry;
 use crate::exit::{Result, print};
 use crate::options::{SearchOptions, SetOptions};
@@ -47,8 +49,16 @@ Examples:
   PROGRAM solve EXAMPLE board.in --count --limit 2
   PROGRAM solve EXAMPLE board.in --time 2m -o board.ans
   PROGRAM solve EXAMPLE many.in --index 3,7-9 --json
+  PROGRAM solve EXAMPLE many.in --time 10 -o many.ans --resume
   PROGRAM solve EXAMPLE -e astar --set astar.weight=2 < board.in")]
     Solve(Solve),
+
+    /// Join the records of the parts of one search, and print what solve would have
+    #[command(after_help = "\
+Examples:
+  for k in 1 2 3 4; do PROGRAM solve EXAMPLE board.in --part $k/4 --json; done > parts.jsonl
+  PROGRAM merge parts.jsonl")]
+    Merge(Merge),
 
     /// Give a judge's verdict on an answer
     #[command(after_help = "\
@@ -122,9 +132,21 @@ pub struct Solve {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub selection: Selection,
-    /// Put the answer in this file, replaced atomically as it improves
+    /// Keep the answers in this file as they improve; what it holds gives way only to better ones
     #[arg(short, long, value_name = "FILE", conflicts_with_all = ["all", "count"])]
     pub output: Option<PathBuf>,
+    /// Leave alone the instances that have an answer in that file
+    #[arg(long, requires = "output")]
+    pub resume: bool,
+    /// Answers to beat, laid out as solve prints them
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "count"])]
+    pub start: Option<PathBuf>,
+    /// Stop at each instance's first answer
+    #[arg(long, conflicts_with_all = ["all", "count", "part"])]
+    pub any: bool,
+    /// Search only part K of N; merge joins the parts' records
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["all", "limit"])]
+    pub part: Option<Part>,
     /// Print the run's record instead of the answer
     #[arg(long, conflicts_with = "all")]
     pub json: bool,
@@ -142,6 +164,22 @@ pub struct Solve {
     pub quiet: bool,
     #[command(flatten)]
     pub search: SearchOptions,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// Files written by `solve --part K/N --json`; - is standard input
+    #[arg(required = true)]
+    pub records: Vec<PathBuf>,
+    /// Put the answer in this file, unless it holds a better one
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Print the record of the whole search instead of the answer
+    #[arg(long)]
+    pub json: bool,
+    /// Print no summary
+    #[arg(short, long)]
+    pub quiet: bool,
 }
 
 #[derive(Args)]
@@ -176,7 +214,8 @@ pub struct Compare {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub selection: Selection,
-    /// Engines, each with any settings of its own or the puzzle's, as in dfs,beam:width=10:restarts=0
+    /// Engines, each with any settings of its own or the puzzle's, as in dfs,beam:width=10:restarts=0.
+    /// Values parted by | are each tried
     /// [default: all but auto; auto with --ablate]
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "engine")]
     pub engines: Vec<String>,
@@ -186,6 +225,15 @@ pub struct Compare {
     /// Run with all pruners, with none, with each off and with each alone
     #[arg(long)]
     pub ablate: bool,
+    /// Stop each run at its first answer
+    #[arg(long)]
+    pub any: bool,
+    /// Make this many runs side by side; each has its own --threads and --memory
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: u16,
+    /// Add each run's record to this file, and skip the runs that it holds already
+    #[arg(long, value_name = "FILE")]
+    pub records: Option<PathBuf>,
     /// Print each run's record as it ends, instead of the table
     #[arg(long, conflicts_with = "csv")]
     pub json: bool,

@@ -1,131 +1,270 @@
-//! Working through a stream of items on many threads, with the results delivered in order.
+//! Working through a stream of tasks on many threads, with the results delivered in order.
+//!
+//! The caller's thread reads, runners work, and a manager delivers. The manager also ends the turn of
+//! a task that holds up others, and deals idle threads out to the last ones.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
 use gridseek::Cancel;
 
-use crate::exit::Result;
+use crate::exit::{Failure, Result};
 
-/// The most items that are read and not yet delivered, so that memory does not grow with the stream.
-const WINDOW: usize = 2048;
-/// The longest that a result waits for its delivery, and that one spell of reading takes.
+/// The most tasks that are read and not yet delivered, so that memory does not grow with the stream.
+const WINDOW: usize = 1 << 14;
+/// The most that wait for their first turn, for each runner.
+const STOCK: usize = 64;
+/// The longest that a result waits for its delivery.
 const TICK: Duration = Duration::from_millis(2);
+/// A task starts anew with each turn. Since turns grow by this factor, at most a third is wasted.
+const GROWTH: u32 = 4;
 /// As much as the main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
+/// One spell of work on a task.
+#[derive(Clone)]
+pub struct Turn {
+    /// Thrown at the end of the turn, or of the whole run.
+    pub cancel: Cancel,
+    /// The threads that it may use by now.
+    pub threads: Arc<AtomicUsize>,
+    /// Whether no other task runs beside it.
+    pub is_alone: bool,
+}
+
+pub enum Step<T, R> {
+    Done(R),
+    /// Its turn has ended. Once the run is cancelled it gets one more, in which it must be done.
+    SetAside(T),
+    /// It must have the machine to itself.
+    Crowded(T),
+}
+
+pub struct Batch<'a, T, R> {
+    pub threads: usize,
+    /// The length of a first turn, if tasks take turns.
+    pub first_turn: Option<Duration>,
+    /// Whether the runners are waiting for something that all need, so that turns should not run out.
+    pub is_held_up: &'a (dyn Fn() -> bool + Sync),
+    pub cancel: &'a Cancel,
+    pub work: &'a (dyn Fn(T, &Turn) -> Step<T, R> + Sync),
+}
+
+struct Task<T> {
+    number: usize,
+    content: T,
+    length: Option<Duration>,
+    is_alone: bool,
+}
+
+struct Running {
+    turn: Turn,
+    length: Option<Duration>,
+    start: Instant,
+}
+
 struct Queue<T, R> {
-    waiting: VecDeque<(usize, T)>,
+    fresh: VecDeque<Task<T>>,
+    set_aside: VecDeque<Task<T>>,
+    running: BTreeMap<usize, Running>,
     done: BTreeMap<usize, R>,
+    delivered: usize,
+    idle_runners: usize,
+    is_all_read: bool,
     is_closed: bool,
 }
 
-struct Pool<T, R> {
+struct Crew<'a, T, R> {
+    batch: Batch<'a, T, R>,
     queue: Mutex<Queue<T, R>>,
+    /// What runners, the reader and the manager wait for.
     has_work: Condvar,
-    needs_work: Condvar,
+    has_room: Condvar,
+    is_over: Condvar,
 }
 
-/// Calls `work` on each of `items`, on so many `runners`, and hands `deliver` the results, some at a
-/// time. It reads no further after a bad item or once `cancel` is thrown, which it does itself if a
-/// delivery fails.
-pub fn run<T: Send, R: Send>(
-    mut items: impl Iterator<Item = Result<T>>,
-    runners: usize,
-    cancel: &Cancel,
-    work: &(dyn Fn(T) -> R + Sync),
-    deliver: &mut dyn FnMut(Vec<R>) -> Result<()>,
-) -> Result<()> {
-    let queue = Queue { waiting: VecDeque::new(), done: BTreeMap::new(), is_closed: false };
-    let pool =
-        Pool { queue: Mutex::new(queue), has_work: Condvar::new(), needs_work: Condvar::new() };
-    thread::scope(|scope| {
-        let start = |_| {
-            let thread = thread::Builder::new().stack_size(STACK_BYTES);
-            thread.spawn_scoped(scope, || pool.serve(work, cancel)).ok()
+type Deliver<'d, R> = &'d mut (dyn FnMut(Vec<R>) -> Result<()> + Send);
+
+impl<T: Send, R: Send> Batch<'_, T, R> {
+    /// Works on each of `tasks`, and hands `deliver` the results, some at a time. It reads no further
+    /// after an error or once the run is cancelled, which it does itself if a delivery fails.
+    pub fn run(self, tasks: impl Iterator<Item = Result<T>>, deliver: Deliver<R>) -> Result<()> {
+        let (fresh, set_aside, running, done) = Default::default();
+        let queue = Queue {
+            fresh,
+            set_aside,
+            running,
+            done,
+            delivered: 0,
+            idle_runners: 0,
+            is_all_read: false,
+            is_closed: false,
         };
-        let started = (0..runners).filter(|_| runners > 1).map_while(start).count();
-        scopeguard::defer! {
-            pool.lock().is_closed = true;
-            pool.has_work.notify_all();
-        }
-        if started > 0 {
-            return pool.manage(&mut items, started, cancel, deliver);
-        }
-        let mut items = std::iter::from_fn(|| (!cancel.is_cancelled()).then(|| items.next())?);
-        items.try_for_each(|item| deliver(vec![work(item?)]))
-    })
+        let (has_work, has_room, is_over) = Default::default();
+        let crew = Crew { batch: self, queue: queue.into(), has_work, has_room, is_over };
+        thread::scope(|scope| {
+            let manager = thread::Builder::new().spawn_scoped(scope, || crew.manage(deliver));
+            let manager = manager.map_err(|error| Failure::at("cannot start a thread", error))?;
+            let read = crew.read(tasks, scope);
+            manager.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(read)
+        })
+    }
 }
 
-impl<T, R> Pool<T, R> {
+impl<T, R> Queue<T, R> {
+    fn is_anyone_waiting(&self) -> bool {
+        !self.fresh.is_empty() || !self.set_aside.is_empty()
+    }
+
+    fn take(&mut self) -> Option<Task<T>> {
+        let waiting = if self.fresh.is_empty() { &mut self.set_aside } else { &mut self.fresh };
+        let must_wait =
+            |next: &Task<T>| self.running.values().any(|it| it.turn.is_alone || next.is_alone);
+        waiting.front().filter(|next| !must_wait(next))?;
+        waiting.pop_front()
+    }
+}
+
+impl<T: Send, R: Send> Crew<'_, T, R> {
     fn lock(&self) -> MutexGuard<'_, Queue<T, R>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn serve(&self, work: &dyn Fn(T) -> R, cancel: &Cancel) {
+    fn close(&self) {
+        let mut queue = self.lock();
+        queue.is_closed = true;
+        queue.running.values().for_each(|running| running.turn.cancel.cancel());
+        self.has_work.notify_all();
+        self.has_room.notify_all();
+    }
+
+    fn read<'s>(
+        &'s self,
+        tasks: impl Iterator<Item = Result<T>>,
+        scope: &'s Scope<'s, '_>,
+    ) -> Result<()> {
+        scopeguard::defer! {
+            self.lock().is_all_read = true;
+            self.is_over.notify_one();
+        }
+        let Batch { threads, cancel, first_turn: length, .. } = self.batch;
+        for (number, content) in tasks.enumerate() {
+            if cancel.is_cancelled() {
+                break;
+            }
+            let task = Task { number, content: content?, length, is_alone: false };
+            if number < threads {
+                let runner = thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, || self.serve());
+                runner
+                    .err()
+                    .filter(|_| number == 0)
+                    .map_or(Ok(()), |why| Err(Failure::at("cannot start a thread", why)))?;
+            }
+            let mut queue = self.lock();
+            queue.fresh.push_back(task);
+            if queue.idle_runners > 0 {
+                self.has_work.notify_one();
+            }
+            while (queue.fresh.len() >= STOCK * threads || number >= queue.delivered + WINDOW)
+                && !queue.is_closed
+            {
+                queue = self.has_room.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            }
+        }
+        Ok(())
+    }
+
+    fn serve(&self) {
         scopeguard::defer_on_unwind! {
-            self.lock().is_closed = true;
-            cancel.cancel();
+            self.batch.cancel.cancel();
+            self.close();
         }
         let mut queue = self.lock();
         while !queue.is_closed {
-            let Some((number, item)) = queue.waiting.pop_front() else {
-                self.needs_work.notify_one();
+            let Some(Task { number, content, length, is_alone }) = queue.take() else {
+                queue.idle_runners += 1;
+                self.has_room.notify_one();
+                self.is_over.notify_one();
                 queue = self.has_work.wait(queue).unwrap_or_else(PoisonError::into_inner);
+                queue.idle_runners -= 1;
                 continue;
             };
+            let turn = Turn { cancel: Cancel::new(), threads: Arc::new(1.into()), is_alone };
+            queue
+                .running
+                .insert(number, Running { turn: turn.clone(), length, start: Instant::now() });
             drop(queue);
-            let result = work(item);
+            let step = (self.batch.work)(content, &turn);
             queue = self.lock();
-            queue.done.insert(number, result);
+            queue.running.remove(&number);
+            let length = length.map(|length| length.saturating_mul(GROWTH));
+            match step {
+                Step::Done(result) => _ = queue.done.insert(number, result),
+                Step::SetAside(content) => {
+                    queue.set_aside.push_back(Task { number, content, length, is_alone })
+                }
+                Step::Crowded(content) => {
+                    queue.set_aside.push_back(Task { number, content, length, is_alone: true })
+                }
+            }
+            if is_alone {
+                self.has_work.notify_all();
+            }
         }
     }
 
-    fn manage(
-        &self,
-        items: &mut dyn Iterator<Item = Result<T>>,
-        runners: usize,
-        cancel: &Cancel,
-        deliver: &mut dyn FnMut(Vec<R>) -> Result<()>,
-    ) -> Result<()> {
-        // `ending` is how the stream ended, once it has. `pace` is the items taken in the last round.
-        let (mut read, mut delivered, mut ending, mut pace) = (0, 0, None, 0);
-        while ending.is_none() || delivered < read {
-            let (start, mut fresh, stock) = (Instant::now(), Vec::new(), self.lock().waiting.len());
-            let wanted =
-                (2 * runners + 3 * pace).saturating_sub(stock).min(WINDOW + delivered - read);
-            while ending.is_none() && fresh.len() < wanted && start.elapsed() < TICK {
-                match items.next() {
-                    Some(Ok(item)) => fresh.push((read + fresh.len(), item)),
-                    other => ending = Some(other.transpose().map(drop)),
-                }
+    fn manage(&self, deliver: Deliver<R>) -> Result<()> {
+        scopeguard::defer! { self.close(); }
+        loop {
+            let mut queue = self.lock();
+            let is_drained = |it: &Queue<T, R>| {
+                it.is_all_read && it.running.is_empty() && !it.is_anyone_waiting()
+            };
+            if !is_drained(&queue) {
+                queue = self
+                    .is_over
+                    .wait_timeout(queue, TICK)
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .0;
             }
-            let (mut queue, stocked) = (self.lock(), stock + fresh.len());
-            let is_behind = ending.is_none() && fresh.len() < wanted;
-            read += fresh.len();
-            queue.waiting.extend(fresh);
-            if cancel.is_cancelled() {
-                read -= std::mem::take(&mut queue.waiting).len();
-                ending.get_or_insert(Ok(()));
-            }
-            self.has_work.notify_all();
-            let rest = if is_behind { Duration::ZERO } else { TICK };
-            queue =
-                self.needs_work.wait_timeout(queue, rest).unwrap_or_else(PoisonError::into_inner).0;
-            if queue.is_closed {
-                break;
-            }
-            pace = stocked.saturating_sub(queue.waiting.len());
-            let results: Vec<R> =
-                (delivered..).map_while(|next| queue.done.remove(&next)).collect();
+            self.oversee(&mut queue);
+            let results =
+                Vec::from_iter((queue.delivered..).map_while(|next| queue.done.remove(&next)));
+            queue.delivered += results.len();
+            let is_last = queue.is_closed || is_drained(&queue);
             drop(queue);
-            delivered += results.len();
+            self.has_room.notify_one();
             if !results.is_empty() {
-                deliver(results).inspect_err(|_| cancel.cancel())?;
+                deliver(results).inspect_err(|_| self.batch.cancel.cancel())?;
+            }
+            if is_last {
+                return Ok(());
             }
         }
-        ending.unwrap_or(Ok(()))
+    }
+
+    fn oversee(&self, queue: &mut Queue<T, R>) {
+        let Batch { threads, cancel, is_held_up, .. } = self.batch;
+        if cancel.is_cancelled() {
+            queue.fresh.clear();
+        }
+        let (is_wanted, count) = (queue.is_anyone_waiting(), queue.running.len());
+        for (place, Running { turn, length, start }) in queue.running.values_mut().enumerate() {
+            if is_held_up() {
+                *start = Instant::now();
+            }
+            if cancel.is_cancelled()
+                || is_wanted && length.is_some_and(|length| start.elapsed() > length)
+            {
+                turn.cancel.cancel();
+            } else if turn.is_alone || queue.is_all_read && !is_wanted {
+                turn.threads.fetch_max((threads + place) / count, Relaxed);
+            }
+        }
     }
 }

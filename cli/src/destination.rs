@@ -81,19 +81,19 @@ impl Destination {
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
-        self.update(|_| Some(text.into()))
+        self.update(|| Ok(Some(text.into())))
     }
 
-    /// Writes what `decide` gives, if anything. It is shown the file, which no other run changes
-    /// meanwhile. The contents are replaced in one step: a crash leaves the old ones or the new.
-    pub fn update(&self, decide: impl FnOnce(Option<&Path>) -> Option<String>) -> Result<()> {
+    /// Writes what `decide` gives, if anything. Meanwhile no other run changes the file.
+    /// The contents are replaced in one step: a crash leaves the old ones or the new.
+    pub fn update(&self, decide: impl FnOnce() -> Result<Option<String>>) -> Result<()> {
         let regular =
             if let Kind::Regular(path) = &self.kind { Some(path.as_path()) } else { None };
         let lock = regular.and_then(lock_folder);
         if let Some(path) = regular.filter(|_| lock.is_some()) {
             self.tidied.call_once(|| remove_drafts(folder(path)));
         }
-        let Some(text) = decide(regular) else { return Ok(()) };
+        let Some(text) = decide()? else { return Ok(()) };
         let add =
             |mut stream: Box<dyn Write>| stream.write_all(text.as_bytes()).and(stream.flush());
         let written = match &self.kind {

@@ -9,6 +9,8 @@ pub enum Exit {
     Done = 0,
     /// `check` rejected the answer, or proved results disagree.
     Refuted = 1,
+    /// Some instance could not be read.
+    Flawed = 2,
     /// A limit came before any answer, proof or verdict.
     Undecided = 3,
     Interrupted = 130,
@@ -32,6 +34,24 @@ impl Failure {
     /// A failure that concerns a file.
     pub fn at(file: impl Display, cause: impl Display) -> Self {
         Failure::new(format_args!("{file}: {cause}"))
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Failure::Message(message) => f.write_str(message),
+            Failure::ClosedPipe => f.write_str("the pipe is closed"),
+        }
+    }
+}
+
+impl Exit {
+    /// The status of a command that has had both outcomes.
+    pub fn and(self, other: Exit) -> Exit {
+        use Exit::*;
+        let by_weight = [Interrupted, Flawed, Refuted, Undecided];
+        by_weight.into_iter().find(|exit| [self, other].contains(exit)).unwrap_or(Done)
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::Path;
 use gridseek::Error;
 
 use crate::exit::{Failure, Result};
+use crate::pipe::Pipe;
 
 pub fn is_stdio(path: &Path) -> bool {
     path == Path::new("-")
@@ -20,11 +21,12 @@ pub fn name(path: &Path) -> String {
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Box<dyn Read>> {
     if is_stdio(path) {
-        return Ok(Box::new(io::stdin()));
+        return Ok(Box::new(Pipe::new(io::stdin())));
     } else if path.is_dir() {
         return Err(Failure::at(name(path), "this is a folder (a directory), not a file"));
     }
-    Ok(Box::new(File::open(path).map_err(|error| Failure::at(name(path), error))?))
+    let file = File::open(path).map_err(|error| Failure::at(name(path), error))?;
+    Ok(if path.is_file() { Box::new(file) } else { Box::new(Pipe::new(file)) })
 }
 
 /// Hands a file to a parser, and puts the file's name in front of its complaints.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::io::Read;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use gridseek::engines::Auto;
 use gridseek::grid::Picture;
@@ -25,7 +25,6 @@ pub trait Instance: Any + Send + Sync {
     fn goal(&self) -> Goal;
     /// The engine that leads `auto`.
     fn lead(&self) -> Engine;
-    fn has_tables(&self) -> bool;
     fn draw(&self, show: &mut dyn FnMut(Picture));
 
     /// `None` for `-1`.
@@ -41,8 +40,8 @@ pub trait Instance: Any + Send + Sync {
     ) -> Result<Census, Error>;
 }
 
-pub fn erase<P: Puzzle>(puzzle: P) -> Box<dyn Instance> {
-    Box::new(Loaded { puzzle, goal: OnceLock::new() })
+pub fn erase<P: Puzzle>(puzzle: P) -> Arc<dyn Instance> {
+    Arc::new(Loaded { puzzle, goal: OnceLock::new() })
 }
 
 impl dyn Instance {
@@ -50,11 +49,6 @@ impl dyn Instance {
     pub fn puzzle<P: Puzzle>(&self) -> &P {
         let loaded = (self as &dyn Any).downcast_ref::<Loaded<P>>();
         &loaded.expect("a solver is given only instances of its own puzzle").puzzle
-    }
-
-    /// The score of the answer in `text`, if that is a valid one.
-    pub fn score_of(&self, text: &mut dyn Read) -> Option<Score> {
-        self.read_answer(text).ok()??.check().ok()
     }
 }
 
@@ -74,10 +68,6 @@ impl<P: Puzzle> Instance for Loaded<P> {
 
     fn lead(&self) -> Engine {
         Auto::lead(&self.puzzle.problem())
-    }
-
-    fn has_tables(&self) -> bool {
-        !self.puzzle.stages().is_empty()
     }
 
     fn draw(&self, show: &mut dyn FnMut(Picture)) {

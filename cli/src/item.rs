@@ -3,28 +3,32 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use gridseek::{Entry, Error, Puzzle};
+use gridseek::{Entry, Error};
 
+use crate::exit::{Failure, Result};
 use crate::files;
-use crate::instance::{Instance, erase};
+use crate::instance::Instance;
 
-pub type Items<'a> = Box<dyn Iterator<Item = std::result::Result<Item, Error>> + 'a>;
+/// What a puzzle's reader gives.
+pub type Entries<'a> =
+    Box<dyn Iterator<Item = std::result::Result<Entry<Arc<dyn Instance>>, Error>> + 'a>;
 
+#[derive(Clone)]
 pub struct Item {
-    pub instance: Box<dyn Instance>,
+    /// The instance, or why it cannot be read.
+    pub instance: std::result::Result<Arc<dyn Instance>, String>,
     pub path: Arc<Path>,
     pub index: usize,
     pub title: Option<String>,
     /// Whether its file holds no other.
     pub is_alone: bool,
-    pub warnings: Vec<String>,
+    /// Whether `--index` asks for it.
+    pub is_selected: bool,
 }
 
 impl Item {
-    pub fn new<P: Puzzle>(entry: Entry<P>) -> Self {
-        let Entry { puzzle, index, title, warnings, has_next, .. } = entry;
-        let (path, is_alone) = (Path::new("").into(), index == 1 && !has_next);
-        Item { instance: erase(puzzle), path, index, title, is_alone, warnings }
+    pub fn instance(&self) -> Result<&dyn Instance> {
+        self.instance.as_deref().map_err(Failure::new)
     }
 
     /// Its name for people.

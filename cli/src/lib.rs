@@ -12,7 +12,6 @@
 //! `gridseek new` writes a crate of that shape. Depend on this crate with
 //! `default-features = false` to leave out the built-in puzzles.
 
-mod answer_file;
 mod answers;
 mod arguments;
 mod batch;
@@ -23,9 +22,11 @@ mod exit;
 mod files;
 mod instance;
 mod item;
+mod job;
 mod memory;
 mod options;
 mod pages;
+mod pipe;
 mod progress;
 mod record;
 mod registry;
@@ -43,6 +44,7 @@ pub use registry::{Puzzles, Registry};
 /// Runs the command in the process's arguments on the registered puzzles, and returns its exit status.
 pub fn run(registry: Registry) -> ExitCode {
     memory::tune_allocator();
+    signals::survive_large_writes();
     let run = |command: Option<_>| {
         command.map_or(Ok(exit::Exit::Done), |command| commands::run(&registry, command))
     };

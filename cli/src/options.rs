@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use clap::Args;
 use gridseek::tables::Tables;
-use gridseek::{Cancel, Engine, Error, Goal, Limits, Search, Setting, Settings};
+use gridseek::{Engine, Error, Goal, Limits, Setting, Settings, most_threads};
 
 use crate::exit::{Result, say};
 use crate::instance::Instance;
+use crate::job::Job;
 use crate::registry::Kind;
 use crate::setup::Setup;
-use crate::solver::{Observer, Solution};
 use crate::units::{self, TimeLimit, parse_memory, parse_time};
 use crate::{memory, signals};
 
@@ -52,10 +52,14 @@ pub struct SearchOptions {
     #[arg(short, long, value_name = "NAME")]
     pub engine: Option<String>,
 
-    /// 10, 2.5s, 500ms, 2m or none [default: 10 s for most points, for restart, beam and nmcs, and in
+    /// 10, 2.5s, 500ms, 2m or none [default: 10 s for most points, for engines that never finish, and in
     /// compare; else none]
     #[arg(long, value_name = "T", value_parser = parse_time)]
     time: Option<TimeLimit>,
+
+    /// Stop after this much processor time, over all threads; lifts the default time limit
+    #[arg(long, value_name = "T", value_parser = parse_time)]
+    cpu_time: Option<TimeLimit>,
 
     /// Stop after about this many nodes; lifts the default time limit. In tree, the size of the graph
     /// [default there: 200]
@@ -109,27 +113,31 @@ impl SearchOptions {
 
     pub fn threads(&self) -> usize {
         let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads.map_or_else(all_cores, usize::from)
+        most_threads(self.threads.map_or_else(all_cores, usize::from))
     }
 
     /// The run that these options ask for, on instances like this one. From now on, signals cancel it.
-    pub fn job(&self, kind: &Kind, setup: Setup, instance: &dyn Instance) -> Result<Job> {
-        let is_led_by_anytime =
-            || kind.solver(instance.lead().name()).is_ok_and(|it| it.is_anytime);
-        let is_open_ended = || {
-            instance.goal() == Goal::MostPoints
-                || setup.solver.is_anytime
-                || setup.solver.is_auto() && is_led_by_anytime()
+    pub fn job(&self, kind: &Kind, setup: Setup, instance: Option<&dyn Instance>) -> Result<Job> {
+        let is_led_by_anytime = |instance: &dyn Instance| {
+            kind.solver(instance.lead().name()).is_ok_and(|it| it.is_anytime)
         };
-        let is_timed = self.time.is_none() && self.nodes.is_none() && is_open_ended();
+        let is_open_ended = |instance: &dyn Instance| {
+            instance.goal() == Goal::MostPoints
+                || setup.solver.is_auto() && is_led_by_anytime(instance)
+        };
+        let is_timed = self.time.is_none()
+            && self.nodes.is_none()
+            && (setup.solver.is_anytime || instance.is_some_and(is_open_ended));
         self.job_with(setup, is_timed)
     }
 
     /// The same, for any instance. If it `is_timed`, it gets the default time limit.
     pub fn job_with(&self, setup: Setup, is_timed: bool) -> Result<Job> {
-        let default_time = (is_timed && self.nodes.is_none()).then_some(DEFAULT_TIME);
+        let default_time =
+            (is_timed && self.nodes.is_none() && self.cpu_time.is_none()).then_some(DEFAULT_TIME);
         let (mut limits, threads) = (Limits::default(), self.threads());
         limits.time = self.time.map_or(default_time, |limit| limit.0);
+        limits.processor_time = self.cpu_time.and_then(|limit| limit.0);
         (limits.nodes, limits.memory) = (self.nodes, self.memory.unwrap_or(limits.memory));
         if let Some(allowed) = memory::allowed(threads).filter(|&allowed| allowed < limits.memory) {
             limits.memory = allowed;
@@ -145,46 +153,7 @@ impl SearchOptions {
         let folder = folder.filter(|folder| folder.as_os_str() != "none");
         let tables = folder.into_iter().fold(Tables::new(), Tables::cached_in);
         let (seed, cancel) = (self.seed, signals::catch()?);
-        Ok(Job { setup, disabled, limits, threads, seed, tables, cancel })
-    }
-}
-
-/// Everything that determines one run.
-#[derive(Clone)]
-pub struct Job {
-    pub setup: Setup,
-    pub disabled: Vec<String>,
-    pub limits: Limits,
-    pub threads: usize,
-    pub seed: u64,
-    pub tables: Tables,
-    pub cancel: Cancel,
-}
-
-impl Job {
-    /// A solver puts its own engine into this. A count reads only whether it is `tt`.
-    pub fn search(&self) -> Search {
-        let engine: Engine = self.setup.solver.name.parse().unwrap_or_default();
-        let search = Search::new(engine).limits(self.limits).threads(self.threads);
-        let search = search.seed(self.seed).tables(&self.tables).cancel_with(&self.cancel);
-        self.disabled.iter().fold(search, |search, name| search.without(name))
-    }
-
-    pub fn solve<'a>(
-        &self,
-        instance: &'a dyn Instance,
-        observer: Observer<'_, 'a>,
-    ) -> std::result::Result<Solution, Error> {
-        (self.setup.solver.solve)(instance, self.search(), &self.setup.of_engine, observer)
-    }
-
-    /// The job for each of so many `runners` that work side by side, on instances like this one.
-    pub fn shared_by(mut self, runners: usize, instance: &dyn Instance) -> Job {
-        if runners > 1 && instance.has_tables() {
-            self.limits.memory /= 4;
-            self.tables = self.tables.with_reserve(3 * self.limits.memory, self.threads);
-        }
-        (self.limits.memory, self.threads) = (self.limits.memory / runners, self.threads / runners);
-        self
+        let (setup, any, part, shared) = (setup.into(), false, None, None);
+        Ok(Job { setup, disabled, limits, threads, seed, tables, cancel, any, part, shared })
     }
 }

@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::exit::printable;
 use crate::instance::Instance;
-use crate::options::Job;
+use crate::job::Job;
 use crate::solver::{LazyAnswer, Solution};
 use crate::units;
 
@@ -80,7 +80,11 @@ impl Progress {
     /// Solves an instance, and shows its best score.
     pub fn solve(&self, job: &Job, instance: &dyn Instance) -> Result<Solution, Error> {
         let watch = |found: &Improvement, _: LazyAnswer| self.improve(found.score);
-        job.solve(instance, self.painter.as_ref().map(|_| &watch as _))
+        job.solve(instance, None, self.painter.as_ref().map(|_| &watch as _))
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.painter.is_some()
     }
 
     /// Takes the bar off the screen while `print` runs.

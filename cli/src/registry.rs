@@ -1,4 +1,5 @@
 use std::io::Read;
+use std::sync::Arc;
 
 use gridseek::engine::SearchEngine;
 use gridseek::{Collection, Error, Instances, Pruners, Puzzle, Rng, Setting, Settings, engines};
@@ -6,10 +7,10 @@ use indexmap::IndexMap;
 
 use crate::exit::Result;
 use crate::instance::{Instance, erase};
-use crate::item::{Item, Items};
+use crate::item::Entries;
 use crate::solver::Solver;
 
-type Generated = std::result::Result<Box<dyn Instance>, Error>;
+type Generated = std::result::Result<Arc<dyn Instance>, Error>;
 
 /// The puzzles and engines that a command line knows. Their types end here.
 #[derive(Default)]
@@ -27,7 +28,8 @@ pub(crate) struct Kind {
     pub collection: Collection,
     /// Its engines, `auto` first.
     pub solvers: Vec<Solver>,
-    pub read: for<'a> fn(Box<dyn Read + 'a>, &Settings) -> Items<'a>,
+    pub read: for<'a> fn(Box<dyn Read + 'a>, &Settings) -> Entries<'a>,
+    pub saved_answers: fn(&str) -> Option<Vec<Option<String>>>,
     pub generate: fn(&mut Rng, &Settings) -> Generated,
 }
 
@@ -57,10 +59,14 @@ impl Registry {
                 Solver::new::<P, engines::Astar>(),
                 Solver::new::<P, engines::Nmcs>(),
                 Solver::new::<P, engines::Bfs>(),
+                Solver::new::<P, engines::Explore>(),
+                Solver::new::<P, engines::Improve>(),
+                Solver::new::<P, engines::Nrpa>(),
             ],
             read: |text, settings| {
-                Box::new(Instances::<P>::new(text, settings).map(|entry| entry.map(Item::new)))
+                Box::new(Instances::<P>::new(text, settings).map(|entry| Ok(entry?.map(erase))))
             },
+            saved_answers: P::saved_answers,
             generate: |rng, settings| P::generate(rng, settings).map(erase),
         });
         self

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use gridseek::{Error, Settings};
+use gridseek::{Error, Settings, Way};
 
 use crate::exit::{Result, say};
 use crate::instance::Instance;
 use crate::registry::Kind;
 use crate::solver::Solver;
+
+/// The key that every puzzle with a backward problem takes.
+const DIRECTION: &str = "direction";
 
 pub type Texts = BTreeMap<String, String>;
 
@@ -19,6 +22,7 @@ pub struct Setup {
     pub of_puzzle: Settings,
     /// By their keys without the engine's name.
     pub of_engine: Settings,
+    pub way: Option<Way>,
     /// The puzzle's settings that change the problem and are not the default.
     pub problem: Texts,
     /// The settings that tell this run from others on the same problem.
@@ -46,7 +50,7 @@ fn engine_key(kind: &Kind, solver: &Solver, key: &str) -> Option<(&'static str, 
 
 /// Whether the puzzle or `solver` takes `key`.
 pub fn takes(kind: &Kind, solver: &Solver, key: &str) -> bool {
-    kind.setting(key).is_some() || engine_key(kind, solver, key).is_some()
+    key == DIRECTION || kind.setting(key).is_some() || engine_key(kind, solver, key).is_some()
 }
 
 /// The error for a key that neither the puzzle nor any of `solvers` takes.
@@ -66,7 +70,7 @@ impl Setup {
         own: &[(String, String)],
     ) -> Result<Self> {
         let (mut given, mut problem, mut variant) = (Texts::new(), Texts::new(), Texts::new());
-        let (mut of_puzzle, mut of_engine) = (Settings::new(), Settings::new());
+        let (mut of_puzzle, mut of_engine, mut way) = (Settings::new(), Settings::new(), None);
         for (number, (key, value)) in common.iter().chain(own).enumerate() {
             given.insert(key.clone(), value.clone());
             if let Some(setting) = kind.setting(key) {
@@ -81,6 +85,10 @@ impl Setup {
                 if number >= common.len() {
                     variant.insert(key.clone(), value.clone());
                 }
+            } else if key == DIRECTION {
+                let ways = [("forward", Way::Forward), ("backward", Way::Backward)];
+                way = Some(Settings::new().with(key, value).choice(DIRECTION, &ways)?);
+                variant.insert(key.clone(), value.clone());
             } else {
                 let (engine, name) =
                     engine_key(kind, &solver, key).ok_or_else(|| unknown(kind, &[solver], key))?;
@@ -90,7 +98,7 @@ impl Setup {
             }
         }
         (solver.check_settings)(&of_engine)?;
-        Ok(Setup { solver, given, of_puzzle, of_engine, problem, variant })
+        Ok(Setup { solver, given, of_puzzle, of_engine, way, problem, variant })
     }
 
     /// Warns of settings for an engine that does not lead `auto` on `instance`.

@@ -1,21 +1,23 @@
-//! Ctrl-C and SIGTERM: the first cancels the search, and a repeat ends the process a second later.
+//! Ctrl-C, SIGTERM and SIGHUP: the first cancels the search, and a repeat ends the process a second later.
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use gridseek::Cancel;
+#[cfg(unix)]
+use signal_hook::consts::SIGHUP;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::low_level;
 
 use crate::exit::{Exit, Failure, Result};
 
+static CAUGHT: OnceLock<Cancel> = OnceLock::new();
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
 
 /// From now on, the signals cancel searches and not the process. Call it once the input is read,
 /// so that they still end a wait for it.
 pub fn catch() -> Result<Cancel> {
-    static CAUGHT: OnceLock<Cancel> = OnceLock::new();
     if let Some(cancel) = CAUGHT.get() {
         return Ok(cancel.clone());
     }
@@ -29,7 +31,13 @@ fn register(flag: &Arc<AtomicBool>) -> io::Result<()> {
     static IS_REPEATED: AtomicBool = AtomicBool::new(false);
     // SAFETY: the handlers use only atomics, and calls that a signal handler may make.
     unsafe {
-        for signal in [SIGINT, SIGTERM] {
+        let signals = [
+            SIGINT,
+            SIGTERM,
+            #[cfg(unix)]
+            SIGHUP,
+        ];
+        for signal in signals.into_iter().filter(|&signal| !is_ignored(signal)) {
             let flag = flag.clone();
             low_level::register(signal, move || {
                 flag.store(true, Relaxed);
@@ -46,6 +54,38 @@ fn register(flag: &Arc<AtomicBool>) -> io::Result<()> {
         low_level::register(libc::SIGALRM, give_up)?;
     }
     Ok(())
+}
+
+/// The switch that signals throw, once they are caught.
+pub fn caught() -> Option<&'static Cancel> {
+    CAUGHT.get()
+}
+
+/// Whether the caller has asked that `signal` be ignored, as `nohup` does, or a shell for a background job.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "no safe interface exists")]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only reads.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn is_ignored(_: i32) -> bool {
+    false
+}
+
+/// Makes a write beyond `ulimit -f` fail like any other, where it would end the process.
+pub fn survive_large_writes() {
+    #[cfg(unix)]
+    #[expect(unsafe_code, reason = "no safe interface exists")]
+    // SAFETY: this installs no handler.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
 }
 
 fn give_up() {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
-use gridseek::{Collection, Settings};
+use gridseek::{Collection, Entry, Error, Settings};
 
 use crate::exit::{Failure, Result, say};
 use crate::files;
@@ -29,12 +29,8 @@ fn parse_range(text: &str) -> std::result::Result<RangeInclusive<usize>, String>
 }
 
 impl Selection {
-    pub fn is_everything(&self) -> bool {
-        self.ranges.is_empty()
-    }
-
-    pub fn holds(&self, index: usize) -> bool {
-        self.is_everything() || self.ranges.iter().any(|range| range.contains(&index))
+    fn holds(&self, index: usize) -> bool {
+        self.ranges.is_empty() || self.ranges.iter().any(|range| range.contains(&index))
     }
 
     /// The last index that it asks for.
@@ -42,66 +38,108 @@ impl Selection {
         self.ranges.iter().map(|range| *range.end()).max()
     }
 
-    /// The selected instances of a file, which `text` holds. It prints the parser's warnings.
-    pub fn read<'a>(
-        &'a self,
-        kind: &'a Kind,
-        path: &Path,
-        text: Box<dyn Read + 'a>,
-        settings: &Settings,
-    ) -> impl Iterator<Item = Result<Item>> + use<'a> {
-        let (mut items, path) = ((kind.read)(text, settings), Arc::<Path>::from(path));
-        let (mut count, mut has_any, mut has_ended) = (0, false, false);
-        std::iter::from_fn(move || {
-            while !has_ended && self.last() != Some(count) {
-                count += 1;
-                match items.next() {
-                    Some(Ok(item)) if self.holds(count) => {
-                        has_any = true;
-                        for doubt in &item.warnings {
-                            say(format_args!("warning: {}: {doubt}", files::name(&path)));
-                        }
-                        return Some(Ok(Item { path: path.clone(), ..item }));
-                    }
-                    Some(Ok(_)) => continue,
-                    Some(Err(error)) => {
-                        has_ended = true;
-                        let index = (kind.collection != Collection::No).then_some(count);
-                        return Some(Err(files::complaint(&path, index, error)));
-                    }
-                    None => has_ended = true,
-                }
-                let lack = format!("--index asks for more than its {} instances", count - 1);
-                if !has_any {
-                    return Some(Err(Failure::at(files::name(&path), lack)));
-                } else if !self.is_everything() {
-                    say(format_args!("warning: {}: {lack}", files::name(&path)));
-                }
-            }
-            None
-        })
+    /// Whether `first` is the only selected instance of `paths`.
+    pub fn is_single(&self, first: &Item, paths: &[PathBuf]) -> bool {
+        paths.len() == 1 && self.last().map_or(first.is_alone, |last| last == first.index)
     }
 
-    /// The selected instances of each file in turn.
+    /// The instances of a file, which `text` holds. Unless it is to read them `all`, it gives only
+    /// the selected ones. It prints the parser's warnings on those.
+    pub fn read<'a>(
+        &'a self,
+        (kind, settings): (&'a Kind, &Settings),
+        (path, text): (&Path, Box<dyn Read + 'a>),
+        all: bool,
+    ) -> impl Iterator<Item = Result<Item>> + use<'a> {
+        let (mut entries, path) = ((kind.read)(text, settings), Arc::<Path>::from(path));
+        let (mut index, mut has_ended) = (0, false);
+        let next = move || {
+            if has_ended || !all && self.last() == Some(index) {
+                return None;
+            }
+            index += 1;
+            let (path, is_selected) = (path.clone(), self.holds(index));
+            let complaint = |is_alone: bool, error| {
+                files::complaint(&path, (!is_alone).then_some(index), error)
+            };
+            let entry = entries.next();
+            has_ended = !matches!(entry, Some(Ok(_)));
+            let (instance, title, is_alone) = match entry {
+                Some(Ok(Entry { puzzle, title, warnings, is_alone, .. })) => {
+                    for doubt in warnings.iter().filter(|_| is_selected) {
+                        say(format_args!("warning: {}: {doubt}", files::name(&path)));
+                    }
+                    (puzzle, title, is_alone)
+                }
+                Some(Err(error @ Error::Input { .. }))
+                    if kind.collection == Collection::No && is_selected =>
+                {
+                    (Err(error), None, true)
+                }
+                Some(Err(error)) => {
+                    return Some(Err(complaint(kind.collection == Collection::No, error)));
+                }
+                None => {
+                    let lack =
+                        format_args!("--index asks for more than its {} instances", index - 1);
+                    return (self.last() >= Some(index))
+                        .then(|| Err(Failure::at(files::name(&path), lack)));
+                }
+            };
+            let instance = instance.map_err(|error| complaint(is_alone, error).to_string());
+            Some(Ok(Item { instance, path, index, title, is_alone, is_selected }))
+        };
+        std::iter::from_fn(next)
+            .filter(move |item| all || item.as_ref().map_or(true, |it| it.is_selected))
+    }
+
+    /// The same for each file in turn.
     pub fn of_files<'a>(
         &'a self,
-        kind: &'a Kind,
+        (kind, settings): (&'a Kind, &'a Settings),
         paths: &'a [PathBuf],
-        settings: &'a Settings,
+        all: bool,
     ) -> impl Iterator<Item = Result<Item>> + 'a {
         paths.iter().flat_map(move |path| -> Box<dyn Iterator<Item = _>> {
             match files::open(path) {
-                Ok(text) => Box::new(self.read(kind, path, text, settings)),
+                Ok(text) => Box::new(self.read((kind, settings), (path, text), all)),
                 Err(failure) => Box::new(std::iter::once(Err(failure))),
             }
         })
     }
 
+    /// The selected instances of a file, and how many it holds in all.
+    pub fn with_total(
+        &self,
+        kind: &Kind,
+        path: &Path,
+        settings: &Settings,
+    ) -> Result<(Vec<Item>, usize)> {
+        let (mut items, mut total) = (Vec::new(), 0);
+        for item in self.read((kind, settings), (path, files::open(path)?), true) {
+            match item {
+                Err(_) if self.last().is_some_and(|last| last <= total) => break,
+                item => items.extend(Some(item?).filter(|item| item.is_selected)),
+            }
+            total += 1;
+        }
+        Ok((items, total))
+    }
+
     /// The only selected instance of a file.
     pub fn one(&self, kind: &Kind, path: &Path, settings: &Settings) -> Result<Item> {
-        let items = self.read(kind, path, files::open(path)?, settings).take(2);
-        let several = "it holds several instances; choose one with --index";
-        let one = <[Item; 1]>::try_from(items.collect::<Result<Vec<_>>>()?);
-        one.map(|[item]| item).map_err(|_| Failure::at(files::name(path), several))
+        only(
+            self.read((kind, settings), (path, files::open(path)?), false)
+                .take(2)
+                .collect::<Result<_>>()?,
+            path,
+        )
     }
+}
+
+pub fn only(items: Vec<Item>, path: &Path) -> Result<Item> {
+    let several = "it holds several instances; choose one with --index";
+    <[Item; 1]>::try_from(items)
+        .map(|[item]| item)
+        .map_err(|_| Failure::at(files::name(path), several))
 }

@@ -27,6 +27,10 @@ pub fn summary(outcome: &Outcome<()>, goal: Goal) -> String {
         .filter(|_| !outcome.status.is_proved())
         .map(|bound| format!(", bound {bound}"));
     let cost = cost(&outcome.stats, outcome.stop);
+    if let Some(part) = &outcome.part {
+        let ending = if part.is_finished { "finished" } else { "not finished" };
+        return format!("this part is {ending}: {found} ({}, {cost})", outcome.engine);
+    }
     let (verdict, engine) = (verdict(outcome.status, goal), outcome.engine);
     format!("{verdict}: {found}{} ({engine}, {cost})", bound.unwrap_or_default())
 }

@@ -50,6 +50,16 @@ pub enum Error {
 }
 
 impl Error {
+    /// A copy of an error in reading.
+    pub(crate) fn again(&self) -> Self {
+        match self {
+            &Error::Input { line, column, ref cause } => {
+                Error::Input { line, column, cause: cause.clone() }
+            }
+            other => Error::Io(std::io::Error::other(other.to_string())),
+        }
+    }
+
     /// The error for a `name` that is none of `known`.
     pub fn unknown(
         kind: &'static str,

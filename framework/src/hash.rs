@@ -1,5 +1,6 @@
 //! Hashing of keys, for engines and plugins. This is the only module that names the hash crate.
 
+use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
 /// For maps whose keys are not chosen by an adversary.
@@ -9,6 +10,20 @@ pub type Fast = fxhash::FxBuildHasher;
 #[inline]
 pub fn of(key: &impl Hash) -> u64 {
     mix(quick(key), 0)
+}
+
+/// The same for a text, which is never put together.
+pub fn of_text(text: fmt::Arguments) -> u64 {
+    struct Digest(u64);
+    impl Write for Digest {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            self.0 = mix(quick(&piece), self.0);
+            Ok(())
+        }
+    }
+    let mut digest = Digest(0);
+    _ = digest.write_fmt(text);
+    digest.0
 }
 
 /// A hash that must yet be [mixed](mix).

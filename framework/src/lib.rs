@@ -87,16 +87,16 @@ mod text;
 /// [`CellSet`](grid::CellSet), which also keeps it apart from its checker.
 pub mod grid {
     pub use crate::board::*;
-    pub use crate::text::{Reader, Row, TextLine, Word};
+    pub use crate::text::{Block, Form, Layout, Reader, Row, TextLine, Word};
 }
 
-pub use engine::{Improvement, Status};
+pub use engine::{Improvement, Part, Status, most_threads};
 pub use error::{Error, Violation};
+pub use model::{Advice, Context, Coverage, Move, Next, Repeats, SmallState, State, Survey};
 pub use model::{Arrival, Pruner, Pruners, Step, Verdict};
-pub use model::{Bound, Goal, Length, Objective, Problem, Score, Weights};
-pub use model::{Cancel, Claim, Engine, Limits, Meter, Stop, Workspace};
-pub use model::{Context, Coverage, Move, Next, Repeats, SmallState, State};
+pub use model::{Bound, Goal, Length, Objective, Problem, Score, Way, Weights};
+pub use model::{Cancel, Claim, Engine, Limits, Meter, Pool, Stop, Workspace};
 pub use rng::Rng;
-pub use search::{Census, Method, Outcome, Search, SearchGraph, Stats};
+pub use search::{Census, Launch, Method, Outcome, PartResult, Search, SearchGraph, Stats};
 pub use settings::{Setting, Settings};
 pub use text::{Collection, Entry, Instances, ProblemOf, Puzzle, PuzzleMove, replay};

@@ -11,7 +11,6 @@ use crate::progress::Progress;
 use crate::record::FORMAT;
 use crate::registry::Kind;
 use crate::solver::Solution;
-use crate::source::Selection;
 use crate::summary::cost;
 
 enum Verdict {
@@ -29,21 +28,26 @@ pub fn run(kind: &Kind, check: &Check) -> Result {
         ));
     }
     let setup = check.search.setup(kind)?;
-    let (everything, files) = (Selection::default(), std::slice::from_ref(&check.instance));
-    let mut items =
-        everything.of_files(kind, files, &setup.of_puzzle).collect::<Result<Vec<_>>>()?;
-    let total = items.len();
-    items.retain(|item| check.selection.holds(item.index));
-    let lack = format_args!("--index asks for more than its {total} instances");
-    let first = items.first().ok_or_else(|| Failure::at(files::name(&check.instance), lack))?;
+    let (items, total) = check.selection.with_total(kind, &check.instance, &setup.of_puzzle)?;
+    if let [only] = &items[..] {
+        only.instance()?;
+    }
     let pieces = answers::to_items(kind, &check.answer, &items, total)?;
-    let job = check.search.job(kind, setup, &*first.instance)?;
+    let job = check.search.job(kind, setup, items.iter().find_map(|item| item.instance().ok()))?;
     let progress = Progress::new(Some(items.len()), &job.tables, check.quiet);
 
     let mut exit = Exit::Done;
     for (item, piece) in items.iter().zip(&pieces) {
         progress.begin(|| "checking".into(), job.limits.time);
-        let verdict = judge(check, item, piece, || Ok(progress.solve(&job, &*item.instance)?))?;
+        let verdict =
+            match judge(check, item, piece, || Ok(progress.solve(&job, item.instance()?)?)) {
+                Err(failure) if items.len() > 1 => {
+                    progress.suspend(|| say(format_args!("error: {failure}")));
+                    exit = Exit::Flawed;
+                    Verdict::Undecided("it cannot be read".into(), Stop::Finished)
+                }
+                verdict => verdict?,
+            };
         let place = if items.len() > 1 { format!("{}: ", item.index) } else { String::new() };
         despite_closed_pipe(progress.suspend(|| match check.json {
             true => print(format_args!("{}\n", as_json(item, &verdict))),
@@ -51,8 +55,8 @@ pub fn run(kind: &Kind, check: &Check) -> Result {
         }))?;
         exit = match verdict {
             Verdict::Undecided(_, Stop::Interrupt) => return Ok(Exit::Interrupted),
-            Verdict::Rejected(..) => Exit::Refuted,
-            Verdict::Undecided(..) if exit == Exit::Done => Exit::Undecided,
+            Verdict::Rejected(..) => exit.and(Exit::Refuted),
+            Verdict::Undecided(..) => exit.and(Exit::Undecided),
             _ => exit,
         };
     }
@@ -65,10 +69,11 @@ fn judge(
     piece: &Piece,
     search: impl FnOnce() -> Result<Solution>,
 ) -> Result<Verdict> {
+    let instance = item.instance()?;
     if !item.is_alone && piece.is_missing() {
         return Ok(Verdict::Undecided("its answer is missing".into(), Stop::Finished));
     }
-    let (instance, submission) = (&*item.instance, piece.read(item, &check.answer)?);
+    let submission = piece.read(item, &check.answer)?;
     Ok(match submission.as_ref().map(|submission| (submission, submission.check())) {
         None => judge_no_answer(search()?),
         Some((_, Err(violation))) => Verdict::Rejected(violation, None),

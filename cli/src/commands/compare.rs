@@ -5,12 +5,14 @@ use gridseek::{Engine, Error, Settings};
 
 use super::report::Presentation;
 use crate::arguments::Compare;
+use crate::batch::{Batch, Step, Turn};
 use crate::exit::{Exit, Failure, Result, print, say};
 use crate::files;
 use crate::item::Item;
-use crate::options::{Job, parse_assignment};
+use crate::job::Job;
+use crate::options::parse_assignment;
 use crate::progress::Progress;
-use crate::record::{Record, instance_hash};
+use crate::record::{Log, Record};
 use crate::registry::Kind;
 use crate::setup::{self, Setup};
 
@@ -26,79 +28,125 @@ pub fn run(kind: &Kind, mut compare: Compare) -> Result {
     compare.search.threads.get_or_insert(1);
     compare.search.check(kind)?;
     let setups = setups(kind, &compare)?;
-    let presentation = Presentation::new(&compare.output, &compare.files)?;
-    // A bad file should end the command before the first run, not after hours.
-    let mut settings: Vec<&Settings> = Vec::new();
-    for (_, setup) in &setups {
-        if !settings.contains(&&setup.of_puzzle) {
-            settings.push(&setup.of_puzzle);
-        }
-    }
+    let presentation =
+        Presentation::new(&compare.output, &[&compare.files, compare.records.as_slice()].concat())?;
+    // A bad file should be named before the first run, not after hours.
+    let mut settings = Vec::from_iter(setups.iter().map(|(_, setup)| setup.of_puzzle.clone()));
+    settings.sort_by(|a, b| a.iter().cmp(b.iter()));
+    settings.dedup();
     let readings = read(kind, &compare, &settings)?;
-    presentation.check_count(readings[0].iter().map(|item| (item.path.as_os_str(), item.index)))?;
+    let places = Vec::from_iter(
+        readings[0].iter().map(|item| (item.path.display().to_string(), item.index)),
+    );
+    presentation.check_count(&places)?;
+    let flaw = |number: usize| readings.iter().find_map(|items| items[number].instance().err());
+    let readable = Vec::from_iter((0..places.len()).filter(|&number| flaw(number).is_none()));
+    let Some(&first) = readable.first() else { return flaw(0).map_or(Ok(Exit::Done), Err) };
+    (0..places.len()).filter_map(flaw).for_each(|failure| say(format_args!("error: {failure}")));
+    let log = compare.records.as_deref().map(Log::open).transpose()?;
     let contenders = contenders(kind, &compare, &setups, &settings)?;
     for Contender { job, reading, .. } in &contenders {
-        job.setup.warn_of_idle_settings(kind, &*readings[*reading][0].instance);
+        job.setup.warn_of_idle_settings(kind, readings[*reading][first].instance()?);
     }
 
-    let (cancel, instances) = (contenders[0].job.cancel.clone(), readings[0].len());
-    let runs = instances * contenders.len() * compare.seeds as usize;
-    let progress = Progress::new(Some(runs), &contenders[0].job.tables, compare.quiet);
+    let count = readable.len() * contenders.len() * compare.seeds as usize;
+    let runs = readable.iter().flat_map(|&number| contenders.iter().map(move |it| (it, number)));
+    let runs = runs.flat_map(|(contender, number)| {
+        let item = &readings[contender.reading][number];
+        (0..compare.seeds).map(move |step| Ok((contender, item, step)))
+    });
+    let Job { cancel, tables, .. } = &contenders[0].job;
+    let progress = Progress::new(Some(count), tables, compare.quiet);
+    let work = |(Contender { name, job, .. }, item, step): (&Contender, &Item, u32), _: &Turn| {
+        let job = Job { seed: job.seed.wrapping_add(step.into()), ..job.clone() };
+        progress.begin(|| format!("{name} on {}", item.name()), job.limits.time);
+        Step::Done(run_once(kind, (item, &job), &progress, log.as_ref(), step == 0))
+    };
     let mut records = Vec::new();
-    'runs: for number in 0..instances {
-        let hashes: Vec<String> =
-            readings.iter().map(|items| instance_hash(&items[number])).collect();
-        for Contender { name, job, reading } in &contenders {
-            let item = &readings[*reading][number];
-            for seed in (0..compare.seeds).map(|step| job.seed.wrapping_add(step.into())) {
-                let job = Job { seed, ..job.clone() };
-                progress.begin(|| format!("{name} on {}", item.name()), job.limits.time);
-                let solution = match progress.solve(&job, &*item.instance) {
-                    Err(declined @ Error::Declined { .. }) => {
-                        progress
-                            .suspend(|| say(format_args!("warning: {}: {declined}", item.name())));
-                        break;
-                    }
-                    solution => solution?,
-                };
-                // A run that was cut off says nothing fair about its engine.
-                if cancel.is_cancelled() {
-                    break 'runs;
-                }
-                let record = Record::new(kind, (item, &hashes[*reading]), &job, &solution);
-                if compare.json {
-                    progress.suspend(|| print(record.to_line()?))?;
-                }
-                records.push(record.lightened());
+    let mut deliver = |runs: Vec<Result<Option<Record>>>| {
+        for record in runs.into_iter().filter_map(Result::transpose) {
+            let record = record?;
+            if compare.json {
+                progress.suspend(|| print(record.to_line()?))?;
             }
+            records.push(record.lightened());
         }
-    }
+        Ok(())
+    };
+    let batch = Batch {
+        threads: compare.jobs.into(),
+        first_turn: None,
+        is_held_up: &|| false,
+        cancel,
+        work: &work,
+    };
+    batch.run(runs, &mut deliver)?;
     drop(progress);
 
     if cancel.is_cancelled() {
-        say(format_args!("interrupted after {} of {runs} runs", records.len()));
+        say(format_args!("interrupted after {} of {count} runs", records.len()));
     }
-    let places = readings[0].iter().map(|item| (item.path.display().to_string(), item.index));
+    let flawed = if readable.len() < places.len() { Exit::Flawed } else { Exit::Done };
     let exit = match &records[..] {
         [] => Exit::Undecided,
-        _ => presentation.present(&records, places.collect(), !compare.json)?,
+        _ => presentation.present(&records, &places, !compare.json)?,
     };
-    Ok(if cancel.is_cancelled() { Exit::Interrupted } else { exit })
+    Ok(if cancel.is_cancelled() { Exit::Interrupted } else { exit.and(flawed) })
+}
+
+/// The record of a run, from the `log` or new. There is none if the engine declines, of which it may `warn`.
+fn run_once(
+    kind: &Kind,
+    (item, job): (&Item, &Job),
+    progress: &Progress,
+    log: Option<&Log>,
+    warn: bool,
+) -> Result<Option<Record>> {
+    let planned = Record::planned(kind, item, job)?;
+    if let Some(held) = log.and_then(|log| log.find(&planned)) {
+        return Ok(Some(held));
+    }
+    let record = match progress.solve(job, item.instance()?) {
+        Err(declined @ Error::Declined { .. }) => {
+            warn.then(|| {
+                progress.suspend(|| say(format_args!("warning: {}: {declined}", item.name())))
+            });
+            return Ok(None);
+        }
+        // A run that was cut off says nothing fair about its engine.
+        _ if job.cancel.is_cancelled() => return Ok(None),
+        solution => planned.with(&solution?),
+    };
+    log.map(|log| log.add(&record.to_line()?)).transpose()?;
+    Ok(Some(record))
+}
+
+/// An entry such as `astar:weight=1|2`, once for each combination of its values.
+fn sweep(entry: &str) -> Vec<String> {
+    let mut parts = entry.trim().split(':');
+    let engine = vec![parts.next().unwrap_or_default().to_owned()];
+    parts.fold(engine, |names, part| {
+        let (key, values) = part.split_at(part.find('=').map_or(0, |at| at + 1));
+        names
+            .iter()
+            .flat_map(|name| {
+                values.split('|').map(move |value| format!("{name}:{key}{}", value.trim()))
+            })
+            .collect()
+    })
 }
 
 /// Each entry of `--engines`, with those of the common settings that concern it or the puzzle.
 fn setups(kind: &Kind, compare: &Compare) -> Result<Vec<(String, Setup)>> {
     let all = kind.solvers.iter().filter(|solver| !solver.is_auto());
     let names: Vec<&str> = match &compare.search.engine {
-        _ if !compare.engines.is_empty() => {
-            compare.engines.iter().map(|name| name.trim()).collect()
-        }
+        _ if !compare.engines.is_empty() => compare.engines.iter().map(String::as_str).collect(),
         Some(engine) => vec![engine],
         None if compare.ablate => vec![Engine::Auto.name()],
         None => all.map(|solver| solver.name).collect(),
     };
     let (common, mut setups) = (&compare.search.set.assignments, Vec::<(String, Setup)>::new());
-    for name in names {
+    for name in names.into_iter().flat_map(sweep) {
         let fail =
             |cause: &dyn std::fmt::Display| Failure::at(format_args!("--engines {name}"), cause);
         let mut parts = name.split(':');
@@ -111,7 +159,7 @@ fn setups(kind: &Kind, compare: &Compare) -> Result<Vec<(String, Setup)>> {
             .iter()
             .all(|(_, other)| other.solver.name != solver.name || other.variant != setup.variant)
         {
-            setups.push((name.into(), setup));
+            setups.push((name, setup));
         }
     }
     let solvers = Vec::from_iter(setups.iter().map(|(_, setup)| setup.solver));
@@ -122,10 +170,13 @@ fn setups(kind: &Kind, compare: &Compare) -> Result<Vec<(String, Setup)>> {
 }
 
 /// The instances, as read under each of `settings`.
-fn read(kind: &Kind, compare: &Compare, settings: &[&Settings]) -> Result<Vec<Vec<Item>>> {
+fn read(kind: &Kind, compare: &Compare, settings: &[Settings]) -> Result<Vec<Vec<Item>>> {
     if let [only] = settings {
         return Ok(vec![
-            compare.selection.of_files(kind, &compare.files, only).collect::<Result<_>>()?,
+            compare
+                .selection
+                .of_files((kind, only), &compare.files, false)
+                .collect::<Result<_>>()?,
         ]);
     }
     let bytes = |path: &PathBuf| {
@@ -133,10 +184,10 @@ fn read(kind: &Kind, compare: &Compare, settings: &[&Settings]) -> Result<Vec<Ve
         files::read(path, |text| Ok(text.take(1 << 30).read_to_end(&mut bytes)?)).map(|_| bytes)
     };
     let texts = compare.files.iter().map(bytes).collect::<Result<Vec<_>>>()?;
-    let reading = |settings: &&Settings| {
+    let reading = |settings: &Settings| {
         let files = compare.files.iter().zip(&texts);
         let items = files.flat_map(|(path, text)| {
-            compare.selection.read(kind, path, Box::new(&text[..]), settings)
+            compare.selection.read((kind, settings), (path, Box::new(&text[..])), false)
         });
         items.collect::<Result<Vec<_>>>()
     };
@@ -151,7 +202,7 @@ fn contenders(
     kind: &Kind,
     compare: &Compare,
     setups: &[(String, Setup)],
-    readings: &[&Settings],
+    readings: &[Settings],
 ) -> Result<Vec<Contender>> {
     if compare.ablate && kind.pruners.is_empty() {
         say(format_args!("warning: {} has no pruners, so there is nothing to ablate", kind.name));
@@ -165,10 +216,10 @@ fn contenders(
     let contender = |((name, setup), off): (&(String, Setup), &Vec<&str>)| {
         let disabled = kind.pruners.iter().filter(|name| off.contains(name) || is_off(name));
         let disabled = disabled.map(|name| name.to_string()).collect();
-        let reading = readings.iter().take_while(|&&other| *other != setup.of_puzzle).count();
+        let reading = readings.iter().take_while(|&other| *other != setup.of_puzzle).count();
         Contender {
             name: name.clone(),
-            job: Job { setup: setup.clone(), disabled, ..common.clone() },
+            job: Job { setup: setup.clone().into(), disabled, any: compare.any, ..common.clone() },
             reading,
         }
     };

@@ -3,68 +3,78 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use gridseek::{Census, Search, Stop};
-use serde_json::json;
+use gridseek::{Census, Search};
 
 use crate::answers;
 use crate::arguments::Solve;
 use crate::exit::{Exit, Result, print, say};
 use crate::instance::{Instance, NO_ANSWER};
 use crate::item::Item;
+use crate::job::Job;
 use crate::progress::Progress;
-use crate::record::FORMAT;
+use crate::record::CountRecord;
 use crate::registry::Kind;
 use crate::summary::cost;
 
 pub fn run(kind: &Kind, solve: &Solve) -> Result {
     let setup = solve.search.setup(kind)?;
-    let mut items = solve.selection.of_files(kind, &solve.files, &setup.of_puzzle);
-    let opening = Vec::from_iter(items.by_ref().take(2));
-    let (is_one_of_many, job) = (opening.len() > 1, solve.search.job_with(setup.clone(), false)?);
+    let mut items = solve.selection.of_files((kind, &setup.of_puzzle), &solve.files, false);
+    let Some(first) = items.next().transpose()? else { return Ok(Exit::Done) };
+    let is_one_of_many = !solve.selection.is_single(&first, &solve.files);
+    let job = Job { part: solve.part, ..solve.search.job_with(setup.clone(), false)? };
     let runs = (!is_one_of_many).then_some(1);
     let (progress, search) =
         (Progress::new(runs, &job.tables, solve.quiet || solve.all), job.search());
     let mut exit = Exit::Done;
-    for item in opening.into_iter().chain(items) {
+    for item in [Ok(first)].into_iter().chain(items).take_while(|_| !job.cancel.is_cancelled()) {
         let item = item?;
         progress.begin(|| "counting".into(), job.limits.time);
         if solve.all && is_one_of_many {
             print(answers::heading(&item))?;
         }
-        let census = match solve.all {
-            true => stream(&*item.instance, &search, solve.limit)?,
-            false => item.instance.count(&search, solve.limit)?,
+        let census = match item.instance() {
+            Err(failure) if is_one_of_many => {
+                progress.suspend(|| say(format_args!("error: {failure}")));
+                print(if solve.json { "" } else { answers::MISSING })?;
+                exit = Exit::Flawed;
+                continue;
+            }
+            instance if solve.all => stream(instance?, &search, solve.limit)?,
+            instance => instance?.count(&search, solve.limit)?,
         };
-        if !progress.suspend(|| announce(solve, &item, is_one_of_many, &census))? {
-            exit = Exit::Undecided;
+        if solve.json {
+            progress.suspend(|| print(CountRecord::new(kind, &item, &job, &census)?.to_line()?))?;
         }
-        if census.stop == Stop::Interrupt {
-            return Ok(Exit::Interrupted);
+        if !progress.suspend(|| announce(solve, &item, is_one_of_many, &census))? {
+            exit = exit.and(Exit::Undecided);
         }
     }
-    Ok(exit)
+    Ok(if job.cancel.is_cancelled() { Exit::Interrupted } else { exit })
 }
 
 /// Prints a count, and returns whether it is what was asked for.
 fn announce(solve: &Solve, item: &Item, is_one_of_many: bool, census: &Census) -> Result<bool> {
     let Census { count, complete, has_overflowed, stop, ref stats, .. } = *census;
-    let is_cut_short = !complete && solve.limit != Some(count);
-    if solve.json {
-        let fields = json!({
-            "format": FORMAT, "index": item.index, "title": item.title, "count": count,
-            "complete": complete, "overflowed": has_overflowed, "stop": stop.to_string(),
-            "nodes": stats.nodes, "seconds": stats.elapsed.as_secs_f64(),
-        });
-        print(format_args!("{fields}\n"))?;
-    } else if solve.count && !is_cut_short {
+    let is_whole_part = census.part.as_ref().is_some_and(|part| part.is_finished);
+    let is_cut_short = !complete && !is_whole_part && solve.limit != Some(count);
+    if solve.count && !solve.json && !is_cut_short {
         print(format_args!("{count}\n"))?;
-    } else if solve.count && is_one_of_many {
-        print(format_args!("{}\n", answers::MISSING))?;
-    } else if complete && count == 0 {
+    } else if solve.count && !solve.json && is_one_of_many {
+        print(answers::MISSING)?;
+    } else if solve.all && complete && count == 0 {
         print(NO_ANSWER)?;
     }
     let name = if is_one_of_many { item.name() + ": " } else { String::new() };
-    let (cost, more) = (cost(stats, stop), if complete { "" } else { " or more" });
+    let (cost, more) = (
+        cost(stats, stop),
+        if complete {
+            ""
+        } else if is_whole_part {
+            " in this part"
+        } else {
+            " or more"
+        },
+    );
     if has_overflowed {
         say(format_args!(
             "{name}the count overflows: there are more than {count} answers ({cost})"

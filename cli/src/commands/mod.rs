@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod enumerate;
 mod list;
+mod merge;
 mod new;
 mod report;
 mod show;
@@ -28,6 +29,7 @@ pub fn run(registry: &Registry, command: Command) -> Result {
             "--limit needs --all or --count; to limit a search, see --time and --nodes",
         )),
         Command::Solve(solve) => solve::run(registry.find(&solve.puzzle)?, &solve),
+        Command::Merge(merge) => merge::run(registry, &merge),
         Command::Check(check) => check::run(registry.find(&check.puzzle)?, &check),
         Command::Compare(compare) => compare::run(registry.find(&compare.puzzle)?, compare),
         Command::Report(report) => report::run(registry, &report),

@@ -1,8 +1,8 @@
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::hash::Hash;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use gridseek::{Rng, Settings};
+use indexmap::IndexSet;
 
 use crate::arguments::{Report, TableOutput};
 use crate::comparison::{Comparison, Known};
@@ -17,13 +17,14 @@ pub fn run(registry: &Registry, report: &Report) -> Result {
     let (mut records, mut seen) = (Vec::new(), HashSet::new());
     for path in &report.records {
         let mut repeats = 0;
-        for record in record::read(path)? {
-            repeats += usize::from(!seen.insert(record.to_line()?));
-            records.push(record);
+        for record in record::read(path, Record::lightened)? {
+            let is_new = seen.insert(record.to_line()?);
+            repeats += usize::from(!is_new);
+            records.extend(is_new.then_some(record));
         }
         if repeats > 0 {
             say(format_args!(
-                "warning: {}: records that repeat an earlier one, and count again: {repeats}",
+                "warning: {}: records that repeat an earlier one, and are skipped: {repeats}",
                 files::name(path)
             ));
         }
@@ -43,14 +44,16 @@ pub fn run(registry: &Registry, report: &Report) -> Result {
         }
     }
     let places = records.iter().map(|record| (record.instance.clone(), record.index.unwrap_or(1)));
-    let places = Vec::from_iter(places.collect::<BTreeSet<_>>());
-    presentation.present(&records, places, true)
+    // Files come in the order in which they are first named, as they do in `compare`.
+    let mut places = Vec::from_iter(IndexSet::<_>::from_iter(places));
+    let files = IndexSet::<String>::from_iter(places.iter().map(|place| place.0.clone()));
+    places.sort_by_key(|(file, index)| (files.get_index_of(file), *index));
+    presentation.present(&records, &places, true)
 }
 
 /// The `problem` and the `variant` of a record that has only its `settings`.
 fn sorted_settings(registry: &Registry, record: &Record) -> (Texts, Texts) {
-    let (engine, given) =
-        (if record.auto { "auto" } else { &record.engine }, record.settings.clone());
+    let (engine, given) = (record.asked_engine(), record.settings.clone());
     let setup = registry.find(&record.puzzle).and_then(|kind| {
         Setup::new(kind, kind.solver(engine)?, &Vec::from_iter(given.clone()), &[])
     });
@@ -87,18 +90,15 @@ impl Presentation {
     }
 
     /// Fails if the known scores do not fit the instances at these places: a file, and an index.
-    pub fn check_count<F: Eq + Hash>(
-        &self,
-        places: impl Iterator<Item = (F, usize)>,
-    ) -> Result<()> {
-        self.known.as_ref().map_or(Ok(()), |known| known.at(places.collect()).map(drop))
+    pub fn check_count(&self, places: &[(String, usize)]) -> Result<()> {
+        self.known.as_ref().map_or(Ok(()), |known| known.at(places).map(drop))
     }
 
     /// Writes the page, prints the table if there is to be one, and cross-checks the records.
     pub fn present(
         &self,
         records: &[Record],
-        places: Vec<(String, usize)>,
+        places: &[(String, usize)],
         has_table: bool,
     ) -> Result {
         let mut comparison = Comparison::new(records);

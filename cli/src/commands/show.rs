@@ -11,8 +11,7 @@ use crate::destination::Destination;
 use crate::exit::{Exit, Failure, Result, print, printable};
 use crate::pages::Replay;
 use crate::registry::Kind;
-use crate::source::Selection;
-use crate::{answers, files};
+use crate::{answers, files, source};
 
 /// The page's palette, as near as 256 colours come.
 const PALETTE: [u8; 10] = [250, 214, 117, 36, 227, 33, 166, 175, 115, 141];
@@ -21,14 +20,23 @@ pub fn run(kind: &Kind, show: &Show) -> Result {
     let settings = show.set.settings([kind.settings])?;
     let inputs = std::iter::once(&show.instance).chain(&show.answer);
     let page = show.html.as_ref().map(|path| Destination::new(path, inputs)).transpose()?;
-    let item = show.selection.one(kind, &show.instance, &settings)?;
-    let (instance, mut submission) = (&*item.instance, None);
+    let (item, total) = match show.answer {
+        Some(_) => {
+            let (items, total) = show.selection.with_total(kind, &show.instance, &settings)?;
+            (source::only(items, &show.instance)?, total)
+        }
+        None => (show.selection.one(kind, &show.instance, &settings)?, 1),
+    };
+    let (instance, mut submission) = (item.instance()?, None);
     if let Some(path) = &show.answer {
-        let (everything, file) = (Selection::default(), std::slice::from_ref(&show.instance));
-        let is_known = item.is_alone || files::is_stdio(&show.instance);
-        let total = if is_known { 1 } else { everything.of_files(kind, file, &settings).count() };
-        submission = answers::to_items(kind, path, std::slice::from_ref(&item), total)?[0]
-            .read(&item, path)?;
+        let piece = answers::to_items(kind, path, std::slice::from_ref(&item), total)?.remove(0);
+        if piece.is_missing() {
+            return Err(Failure::at(
+                files::name(path),
+                format_args!("it has no answer to {}", item.name()),
+            ));
+        }
+        submission = piece.read(&item, path)?;
         if let Some(Err(violation)) = submission.as_ref().map(|submission| submission.check()) {
             let cause = format_args!("not a valid answer: {violation}");
             return Err(Failure::at(files::name(path), cause));

@@ -1,135 +1,169 @@
 //! `solve` on several instances: side by side, with their answers in order.
 
-use std::io::{self, Write};
-use std::time::Instant;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Once;
+use std::time::{Duration, Instant};
 
-use gridseek::Status;
+use gridseek::{Pool, Status, Stop};
 
-use crate::answer_file::displaces;
-use crate::arguments::Solve;
-use crate::destination::Destination;
+use super::solve::{Numbered, Solving};
+use crate::batch::{Batch, Step, Turn};
 use crate::exit::{Exit, Failure, Result, print, printable, say};
 use crate::item::Item;
-use crate::options::Job;
-use crate::progress::Progress;
-use crate::record::{Record, instance_hash};
-use crate::registry::Kind;
+use crate::job::Job;
+use crate::record::Record;
 use crate::solver::Solution;
-use crate::summary::{NOT_PROVED_FIRST, summary};
-use crate::{answers, batch, units};
+use crate::{answers, units};
+
+/// Without a limit, an instance that holds up others is set aside after this long.
+const FIRST_TURN: Duration = Duration::from_secs(3);
+
+/// An instance, and the best result of its turns so far.
+struct Task(Numbered, Option<Box<Solution>>);
+
+/// What became of an instance, as the last line counts it.
+#[derive(Clone, Copy)]
+enum Fate {
+    Proved,
+    Answered,
+    Unanswered,
+    Skipped,
+    Unreadable,
+}
+
+const FATES: [&str; 5] =
+    ["proved", "answered without proof", "not answered", "answered before", "unreadable"];
 
 /// What there is to say of one instance.
 struct Report {
     out: String,
     err: String,
-    status: Status,
-    /// Only for `-o`.
-    kept: Option<Box<(Item, Solution)>>,
+    fate: Fate,
+    exit: Exit,
 }
 
-pub fn run(
-    kind: &Kind,
-    solve: &Solve,
-    job: Job,
-    (first, mut rest): (Item, impl Iterator<Item = Result<Item>>),
-    destination: Option<Destination>,
-) -> Result {
-    let (start, ahead) = (Instant::now(), Vec::from_iter(rest.by_ref().take(job.threads - 1)));
-    let runners = 1 + ahead.len();
-    let job = job.shared_by(runners, &*first.instance);
-    let progress = Progress::new(None, &job.tables, solve.quiet);
-    let (mut items, mut read) = ([Ok(first)].into_iter().chain(ahead).chain(rest), 0);
-    let items = std::iter::from_fn(|| {
+pub fn run(solving: &Solving, mut items: impl Iterator<Item = Result<Numbered>>) -> Result {
+    let Solving { job, progress, .. } = solving;
+    let (start, pool, mut read) = (Instant::now(), Pool::new(job.limits.memory), 0);
+    let tasks = std::iter::from_fn(|| {
         let item = items.next().inspect(|_| read += 1);
         item.is_none().then(|| progress.set_runs(read));
-        item
+        item.map(|item| Ok(Task(item?, None)))
     });
-    let work = |item: Item| {
-        progress.begin(|| item.name(), job.limits.time);
-        let solution = progress.solve(&job, &*item.instance);
-        let solution = solution.map_err(|error| Failure::at(item.name(), error))?;
-        report(kind, solve, &job, (item, solution), destination.is_some())
+    let tables = job.tables.clone().shared_in(&pool, job.threads);
+    let work = |task, turn: &Turn| {
+        let shared = (job.threads > 1).then(|| (pool.clone(), turn.threads.clone()));
+        let tables = if shared.is_some() { tables.clone() } else { job.tables.clone() };
+        let job = Job { threads: 1, cancel: turn.cancel.clone(), tables, shared, ..job.clone() };
+        take_turn(solving, job, task, turn.is_alone)
+            .unwrap_or_else(|failure| Step::Done(Err(failure)))
     };
 
-    let (mut counts, mut kept) = ([0_u64; 3], Vec::new());
-    let ending = batch::run(items, runners, &job.cancel, &work, &mut |reports| {
+    let (mut counts, mut exit) = ([0_u64; FATES.len()], Exit::Done);
+    let mut deliver = |reports: Vec<Result<Report>>| {
         let (mut out, mut err) = (String::new(), String::new());
-        let taken = reports.into_iter().try_for_each(|report: Result<Report>| {
+        let taken = reports.into_iter().try_for_each(|report| {
             let report = report?;
             out.push_str(&report.out);
             err.push_str(&report.err);
-            counts[usize::from(!report.status.is_proved())
-                + usize::from(report.status == Status::Unknown)] += 1;
-            kept.extend(report.kept.map(|kept| *kept));
+            (counts[report.fate as usize], exit) =
+                (counts[report.fate as usize] + 1, exit.and(report.exit));
             Ok(())
         });
         progress
             .suspend(|| print(&out).inspect(|()| _ = io::stderr().write_all(err.as_bytes())))?;
         taken
-    });
-    drop(progress);
-    if let Some(destination) = destination {
-        write(kind, &destination, &kept, ending.is_ok() && !job.cancel.is_cancelled())?;
-    }
-    ending?;
-    let [proved, answered, missing] = counts;
-    if !solve.quiet {
-        let (all, time) =
-            (proved + answered + missing, units::seconds(start.elapsed().as_secs_f64()));
-        say(format_args!(
-            "{all} instances in {time}: {proved} proved, {answered} answered without proof, {missing} not answered"
-        ));
-    }
-    Ok(match missing {
-        _ if job.cancel.is_cancelled() => Exit::Interrupted,
-        0 => Exit::Done,
-        _ => Exit::Undecided,
-    })
-}
-
-fn report(
-    kind: &Kind,
-    solve: &Solve,
-    job: &Job,
-    (item, solution): (Item, Solution),
-    has_file: bool,
-) -> Result<Report> {
-    let out = match solve.json {
-        true => Record::new(kind, (&item, &instance_hash(&item)), job, &solution).to_line()?,
-        false if has_file => String::new(),
-        false => answers::lay_out(kind, &item, solution.answer.as_deref()),
     };
-    let (outcome, status) = (&solution.outcome, solution.outcome.status);
-    let is_doubtful = status == Status::Feasible && item.instance.goal().is_ordered();
-    let lines = (!solve.quiet).then(|| summary(outcome, item.instance.goal())).into_iter();
-    let lines = lines.chain(is_doubtful.then(|| NOT_PROVED_FIRST.into()));
-    let err = lines.map(|line| printable(&format!("{}: {line}", item.name())) + "\n").collect();
-    Ok(Report { out, err, status, kept: has_file.then(|| Box::new((item, solution))) })
+    let (first_turn, is_held_up) =
+        ((!job.has_limit()).then_some(FIRST_TURN), &|| tables.progress().is_some());
+    let batch =
+        Batch { threads: job.threads, first_turn, is_held_up, cancel: &job.cancel, work: &work };
+    let (ending, written) = solving.keeping_answers(|| batch.run(tasks, &mut deliver));
+    written.and(ending)?;
+    if !solving.options.quiet {
+        let (all, time) =
+            (counts.iter().sum::<u64>(), units::seconds(start.elapsed().as_secs_f64()));
+        let shown = counts
+            .iter()
+            .zip(FATES)
+            .enumerate()
+            .filter(|(fate, it)| *fate <= Fate::Unanswered as usize || *it.0 > 0);
+        let shown = Vec::from_iter(shown.map(|(_, (count, fate))| format!("{count} {fate}")));
+        progress.suspend(|| say(format_args!("{all} instances in {time}: {}", shown.join(", "))));
+    }
+    Ok(if job.cancel.is_cancelled() { Exit::Interrupted } else { exit })
 }
 
-/// Writes the answers, but keeps each one in the file that is as good. If they are not the `whole`
-/// collection's, the file's further answers stay too.
-fn write(kind: &Kind, file: &Destination, results: &[(Item, Solution)], whole: bool) -> Result<()> {
-    let mut text = String::new();
-    let written = file.update(|path| {
-        let old = path.and_then(|path| answers::read(path).ok()).unwrap_or_default();
-        let held = answers::split(kind, &old, results.len())
-            .or_else(|count| if whole { Err(count) } else { answers::split(kind, &old, count) });
-        let mut held = held.unwrap_or_default().into_iter();
-        for (item, Solution { outcome, answer, .. }) in results {
-            let (instance, held) = (&*item.instance, held.next());
-            let stays = |score| !displaces(instance.goal(), outcome.score, outcome.status, score);
-            let held =
-                held.filter(|held| instance.score_of(&mut held.text.as_bytes()).is_some_and(stays));
-            let held = held.as_ref().map(|held| held.body(kind));
-            text += &answers::lay_out(kind, item, held.or(answer.as_deref()));
+fn take_turn(
+    solving: &Solving,
+    mut job: Job,
+    Task(numbered, earlier): Task,
+    is_alone: bool,
+) -> Result<Step<Task, Result<Report>>> {
+    static HINT: Once = Once::new();
+    let (number, item) = &numbered;
+    let Ok(instance) = item.instance() else {
+        return Ok(Step::Done(Ok(unreadable(solving, item))));
+    };
+    let is_over = || solving.job.cancel.is_cancelled();
+    match &earlier {
+        Some(earlier) if is_over() => return Ok(Step::Done(report(solving, &job, item, earlier))),
+        Some(earlier) => {
+            job.limits.time =
+                job.limits.time.map(|it| it.saturating_sub(earlier.outcome.stats.elapsed))
         }
-        text.extend(held.next().into_iter().flat_map(|next| next.and_the_rest(&old)));
-        Some(text.clone())
+        None if solving.is_done(*number) => {
+            let (out, err) = Default::default();
+            return Ok(Step::Done(Ok(Report { out, err, fate: Fate::Skipped, exit: Exit::Done })));
+        }
+        None => solving.progress.begin(|| item.name(), job.limits.time),
+    }
+    let solution =
+        solving.search(&job, &numbered).map_err(|failure| Failure::at(item.name(), failure))?;
+    let (stop, merit) = (solution.outcome.stop, |it: &Solution| {
+        it.outcome.score.map(|score| instance.goal().merit(score))
     });
-    written.inspect_err(|_| {
-        if print(&text).is_ok() {
-            say("the answers are on standard output instead");
+    let best =
+        earlier.filter(|earlier| merit(earlier) > merit(&solution)).unwrap_or(solution.into());
+    Ok(match stop {
+        Stop::Interrupt if !is_over() => {
+            if !io::stderr().is_terminal() && !solving.options.quiet {
+                HINT.call_once(|| {
+                    say(format_args!(
+                        "{} is set aside for later; --time limits each instance",
+                        item.name()
+                    ))
+                });
+            }
+            Step::SetAside(Task(numbered, Some(best)))
         }
+        Stop::Memory if job.shared.is_some() && !is_alone => {
+            Step::Crowded(Task(numbered, Some(best)))
+        }
+        _ => Step::Done(report(solving, &Job { limits: solving.job.limits, ..job }, item, &best)),
     })
+}
+
+fn report(solving: &Solving, job: &Job, item: &Item, solution: &Solution) -> Result<Report> {
+    let out = match solving.options.json {
+        true => Record::planned(solving.kind, item, job)?.with(solution).to_line()?,
+        false if solving.answers.is_some() => String::new(),
+        false => answers::lay_out(solving.kind, item, solution.answer.as_deref()),
+    };
+    let (remarks, exit) = solving.remarks(item, solution)?;
+    let err =
+        remarks.iter().map(|line| printable(&format!("{}: {line}", item.name())) + "\n").collect();
+    let fate = match solution.outcome.status {
+        Status::Optimal | Status::Infeasible => Fate::Proved,
+        Status::Feasible => Fate::Answered,
+        Status::Unknown => Fate::Unanswered,
+    };
+    Ok(Report { out, err, fate, exit })
+}
+
+fn unreadable(solving: &Solving, item: &Item) -> Report {
+    let has_place = !solving.options.json && solving.answers.is_none();
+    let out = if has_place { answers::lay_out(solving.kind, item, None) } else { String::new() };
+    let err = item.instance.as_ref().err().map(|cause| format!("error: {}\n", printable(cause)));
+    Report { out, err: err.unwrap_or_default(), fate: Fate::Unreadable, exit: Exit::Flawed }
 }

@@ -9,11 +9,12 @@ const DEFAULT_SIZE: u64 = 200;
 
 pub fn run(kind: &Kind, mut tree: Tree) -> Result {
     let setup = tree.search.setup(kind)?;
-    let instance = &*tree.selection.one(kind, &tree.file, &setup.of_puzzle)?.instance;
+    let item = tree.selection.one(kind, &tree.file, &setup.of_puzzle)?;
+    let instance = item.instance()?;
     setup.warn_of_idle_settings(kind, instance);
     // Here the nodes are those of the graph, which a plugin's inner steps do not add to.
     let size = tree.search.nodes.take().unwrap_or(DEFAULT_SIZE).try_into().unwrap_or(usize::MAX);
-    let job = tree.search.job(kind, setup, instance)?;
+    let job = tree.search.job(kind, setup, Some(instance))?;
     let (outcome, dot) =
         (job.setup.solver.tree)(instance, job.search(), &job.setup.of_engine, size)?;
     print(dot)?;

@@ -1,7 +1,6 @@
 //! `--best`: the best scores known from elsewhere.
 
 use std::collections::HashMap;
-use std::hash::Hash;
 use std::path::Path;
 
 use gridseek::Score;
@@ -20,13 +19,14 @@ impl Known {
     pub fn read(path: &Path) -> Result<Self> {
         let scores = files::read(path, |text| {
             let (mut reader, mut scores) = (Reader::new(text), Vec::new());
-            reader.skip_prose()?;
-            while let Some(row) = reader.row(1)? {
-                scores.push(match &row.words[..] {
-                    [word] if word.text == "-" => None,
-                    [word] => Some(word.number("a score or -", Score::MIN..=Score::MAX)?),
-                    _ => return Err(reader.error("expected one score a line")),
+            while !reader.at_end()? {
+                scores.push(match reader.peek(0)?.is_some_and(|word| word.text == "-") {
+                    true => reader.word("-").map(|_| None)?,
+                    false => Some(reader.number("a score or -", Score::MIN..=Score::MAX)?),
                 });
+                if !reader.ends_line()? {
+                    return Err(reader.error("expected one score a line"));
+                }
             }
             Ok(scores)
         })?;
@@ -35,18 +35,19 @@ impl Known {
 
     /// The score for each of `places`, which are a file and an index. The lines are for just those,
     /// or for the whole of their one file.
-    pub fn at<F: Eq + Hash>(
+    pub fn at(
         &self,
-        places: Vec<(F, usize)>,
-    ) -> Result<HashMap<(F, usize), Option<Score>>> {
+        places: &[(String, usize)],
+    ) -> Result<HashMap<(String, usize), Option<Score>>> {
         let (lines, count) = (self.scores.len(), places.len());
         let is_listed =
-            |(file, index): &(F, usize)| *file == places[0].0 && (1..=lines).contains(index);
+            |(file, index): &(String, usize)| *file == places[0].0 && (1..=lines).contains(index);
         if lines == count {
-            Ok(places.into_iter().zip(self.scores.iter().copied()).collect())
+            Ok(places.iter().cloned().zip(self.scores.iter().copied()).collect())
         } else if places.iter().all(is_listed) {
             Ok(places
-                .into_iter()
+                .iter()
+                .cloned()
                 .map(|(file, index)| ((file, index), self.scores[index - 1]))
                 .collect())
         } else {

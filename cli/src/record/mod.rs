@@ -2,18 +2,24 @@
 //!
 //! Fields may be added within a format; each addition needs a default, so that old records still open.
 
+mod count;
+mod log;
 mod reading;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
-use gridseek::{Goal, Score, Status};
+use gridseek::{Goal, Part, PartResult, Score, Status};
 use serde::{Deserialize, Deserializer, Serialize};
 
+pub use count::CountRecord;
+pub use log::Log;
 pub use reading::read;
 
 use crate::exit::{Failure, Result};
+use crate::instance::Instance;
 use crate::item::Item;
-use crate::options::Job;
+use crate::job::Job;
 use crate::registry::Kind;
 use crate::setup::Texts;
 use crate::solver::Solution;
@@ -28,7 +34,7 @@ const GOALS: [(&str, Goal); 5] = [
     ("most-points", Goal::MostPoints),
 ];
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Record {
     pub format: u32,
     pub version: String,
@@ -56,6 +62,13 @@ pub struct Record {
     pub variant: Option<Texts>,
     pub disabled: Vec<String>,
     pub limits: Limits,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub any: bool,
+    /// The score of the answer that it started from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Score>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<PartRecord>,
     #[serde(with = "StatusName")]
     pub status: Status,
     pub stop: String,
@@ -76,11 +89,40 @@ pub struct Record {
     pub improvements: Vec<Improvement>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub seconds: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_seconds: Option<f64>,
     pub nodes: Option<u64>,
     pub memory: u64,
+}
+
+/// One part of a search or a count; see [`gridseek::PartResult`].
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct PartRecord {
+    pub number: u32,
+    pub count: u32,
+    /// The engine that was asked for.
+    pub engine: String,
+    pub depth: u32,
+    pub finished: bool,
+    pub order: Option<Vec<u32>>,
+    /// The instance, so that `merge` can replay an answer on any machine.
+    pub text: String,
+}
+
+impl PartRecord {
+    fn planned(instance: &dyn Instance, job: &Job) -> Option<Self> {
+        let (Part { number, count, .. }, engine) = (job.part?, job.setup.solver.name.into());
+        Some(PartRecord { number, count, engine, text: instance.text(), ..PartRecord::default() })
+    }
+
+    fn with(self, result: &Option<PartResult>) -> Self {
+        let PartResult { depth, is_finished: finished, order, .. } =
+            result.clone().unwrap_or_default();
+        PartRecord { depth, finished, order, ..self }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -110,30 +152,26 @@ fn as_texts<'de, D: Deserializer<'de>>(
 }
 
 /// What identifies an instance in records.
-pub fn instance_hash(item: &Item) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(item.instance.text().as_bytes()))
+pub fn instance_hash(instance: &dyn Instance) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(instance.text().as_bytes()))
 }
 
 impl Record {
-    pub fn new(kind: &Kind, (item, hash): (&Item, &str), job: &Job, solution: &Solution) -> Self {
-        let (Solution { outcome, answer, origins }, setup) = (solution, &job.setup);
-        let stats = &outcome.stats;
-        let improvement = |found: &gridseek::Improvement| Improvement {
-            seconds: found.elapsed.as_secs_f64(),
-            nodes: found.nodes,
-            score: found.score,
-        };
-        Record {
+    /// The record of a run that is yet to be made.
+    pub fn planned(kind: &Kind, item: &Item, job: &Job) -> Result<Self> {
+        let (instance, setup) = (item.instance()?, &job.setup);
+        let seconds = |time: Option<Duration>| time.map(|time| time.as_nanos() as f64 / 1e9);
+        Ok(Record {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
             puzzle: kind.name.into(),
             instance: item.path.display().to_string(),
-            instance_hash: hash.into(),
+            instance_hash: instance_hash(instance),
             index: Some(item.index),
             title: item.title.clone(),
-            engine: outcome.engine.into(),
+            engine: setup.solver.name.into(),
             auto: setup.solver.is_auto(),
-            goal: goal_name(item.instance.goal()),
+            goal: goal_name(instance.goal()),
             seed: job.seed,
             threads: job.threads,
             settings: setup.given.clone(),
@@ -141,10 +179,29 @@ impl Record {
             variant: Some(setup.variant.clone()),
             disabled: job.disabled.clone(),
             limits: Limits {
-                seconds: job.limits.time.map(|time| time.as_nanos() as f64 / 1e9),
+                seconds: seconds(job.limits.time),
+                cpu_seconds: seconds(job.limits.processor_time),
                 nodes: job.limits.nodes,
                 memory: job.limits.memory as u64,
             },
+            any: job.any,
+            part: PartRecord::planned(instance, job),
+            ..Record::default()
+        })
+    }
+
+    /// The record with its run's result.
+    pub fn with(self, Solution { outcome, answer, start, origins }: &Solution) -> Self {
+        let stats = &outcome.stats;
+        let improvement = |found: &gridseek::Improvement| Improvement {
+            seconds: found.elapsed.as_secs_f64(),
+            nodes: found.nodes,
+            score: found.score,
+        };
+        Record {
+            engine: if self.auto { outcome.engine.into() } else { self.engine },
+            start: *start,
+            part: self.part.map(|part| part.with(&outcome.part)),
             status: outcome.status,
             stop: outcome.stop.to_string(),
             score: outcome.score,
@@ -158,7 +215,50 @@ impl Record {
             pruned: stats.pruned.iter().map(|&(name, cuts)| (name.into(), cuts)).collect(),
             moves_by: origins.iter().map(|(&name, &moves)| (name.into(), moves)).collect(),
             improvements: stats.improvements.iter().map(improvement).collect(),
+            ..self
         }
+    }
+
+    /// The engine that was asked for.
+    pub fn asked_engine(&self) -> &str {
+        if self.auto { "auto" } else { &self.engine }
+    }
+
+    /// What two records share if they are of the same run, whenever it was made.
+    pub fn identity(&self) -> String {
+        let Record {
+            puzzle,
+            instance_hash,
+            problem,
+            variant,
+            disabled,
+            limits,
+            threads,
+            seed,
+            any,
+            start,
+            ..
+        } = self;
+        let (engine, part) =
+            (self.asked_engine(), self.part.as_ref().map(|it| (it.number, it.count)));
+        let disabled = BTreeSet::from_iter(disabled);
+        format!(
+            "{:?}",
+            (
+                puzzle,
+                instance_hash,
+                problem,
+                engine,
+                variant,
+                disabled,
+                limits,
+                threads,
+                seed,
+                any,
+                start,
+                part
+            )
+        )
     }
 
     pub fn to_line(&self) -> Result<String> {

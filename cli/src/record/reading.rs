@@ -2,16 +2,17 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
-use super::{FORMAT, Record};
+use super::FORMAT;
 use crate::exit::{Failure, Result, say};
 use crate::files;
 
 /// Room for the answer on the largest board; it also ends an endless line.
 const MAX_LINE: u64 = 1 << 29;
 
-/// Reads a file of records. A last line that was cut off, as by a kill, earns only a warning.
-pub fn read(path: &Path) -> Result<Vec<Record>> {
+/// Reads a file of records, and hands each to `keep`. A last line that was cut off, as by a kill, earns only a warning.
+pub fn read<R: DeserializeOwned>(path: &Path, keep: fn(R) -> R) -> Result<Vec<R>> {
     let fail = |line: usize, cause: &dyn std::fmt::Display| {
         Failure::at(files::name(path), format_args!("line {line}: {cause}"))
     };
@@ -70,14 +71,14 @@ pub fn read(path: &Path) -> Result<Vec<Record>> {
             }
             Err(_) => {}
         }
-        let record: Record = serde_json::from_slice(line).map_err(|error| {
+        let record = serde_json::from_slice(line).map_err(|error| {
             let cause = error.to_string();
             fail(
                 number,
                 &format_args!("not a record: {}", cause.replace(" at line 1 column", " at column")),
             )
         })?;
-        records.push(record.lightened());
+        records.push(keep(record));
     }
     if let Some(line) = cut_off {
         say(format_args!(

@@ -121,6 +121,21 @@ impl CellSet {
         if self.0.spilled() { 8 * self.0.len() + 16 } else { 0 }
     }
 
+    /// The number of cells that are in both sets.
+    #[inline]
+    pub fn shared_with(&self, other: &Self) -> usize {
+        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones() as usize).sum()
+    }
+
+    /// The cells that are not in `other`.
+    #[inline]
+    #[must_use]
+    pub fn without(&self, other: &Self) -> Self {
+        let mut rest = self.clone();
+        rest -= other;
+        rest
+    }
+
     #[inline]
     fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
         self.0.iter_mut().zip(&other.0).for_each(|(word, &other)| *word = operation(*word, other));

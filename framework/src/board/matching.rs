@@ -34,6 +34,20 @@ impl Matching {
         self.pairs().map(|(row, column)| u32::from(costs(row)[column])).sum()
     }
 
+    /// The least cost again, after the costs of these `rows` alone have changed. Each takes quadratic
+    /// time, where starting anew takes cubic.
+    pub fn update<'c>(&mut self, rows: &[usize], costs: impl Fn(usize) -> &'c [u16]) -> u32 {
+        // Prices only fall, and must not overflow.
+        if self.columns.iter().any(|column| column.price < -1 << 27) {
+            return self.least_cost(self.columns.len(), costs);
+        }
+        for column in &mut self.columns {
+            column.row = column.row.filter(|&row| !rows.contains(&(row as usize)));
+        }
+        rows.iter().for_each(|&row| self.add_row(row as u32, &costs));
+        self.pairs().map(|(row, column)| u32::from(costs(row)[column])).sum()
+    }
+
     /// The rows and columns that the last call matched.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.columns.iter().enumerate().filter_map(|(at, column)| Some((column.row? as usize, at)))

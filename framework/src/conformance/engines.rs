@@ -3,11 +3,17 @@
 use super::tree::Truth;
 use super::{Failure, Law, Subject, bounds};
 use crate::engine::Status;
-use crate::model::{Engine, Model, Move, Pruners, Score};
+use crate::model::{Engine, Model, Move, Pruners, Score, Way};
 use crate::search::{Outcome, Search};
 use crate::text::{Puzzle, PuzzleMove};
 
 const MAX_NODES: u64 = 100_000;
+
+fn nodes(engine: Engine) -> u64 {
+    let is_witness = matches!(engine, Engine::Nmcs | Engine::Explore | Engine::Improve);
+    if is_witness { MAX_NODES / 10 } else { MAX_NODES }
+}
+
 /// The engines that also run on several threads.
 const SHARING: [Engine; 3] = [Engine::Auto, Engine::Tt, Engine::Astar];
 
@@ -38,17 +44,28 @@ pub(super) fn check<P: Puzzle>(
         let law = if on.is_empty() { Law::Engines } else { Law::Pruners };
         let search = |engine| {
             let off = names.iter().filter(|name| !on.contains(name));
-            off.fold(Search::new(engine).nodes(MAX_NODES), |search, name| search.without(name))
+            off.fold(Search::new(engine).nodes(nodes(engine)), |search, name| search.without(name))
         };
         let with = if on.is_empty() { "no pruner".into() } else { on.join(", ") };
-        // `nmcs` proves little and never finishes, so it runs once: as a witness that needs no key.
-        let is_left_out =
-            |engine| engine == Engine::Auto || engine == Engine::Nmcs && !on.is_empty();
+        // The engines that prove little and never finish run once, as witnesses.
+        let is_left_out = |engine| match engine {
+            Engine::Auto | Engine::Nrpa => true,
+            Engine::Nmcs | Engine::Explore | Engine::Improve => !on.is_empty(),
+            _ => false,
+        };
         let alone = Engine::ALL.iter().filter(|&&engine| !is_left_out(engine)).map(|&it| (it, 1));
         let shared = SHARING.iter().filter(|_| on.len() == names.len()).map(|&it| (it, 3));
-        for (engine, threads) in alone.chain(shared) {
-            let outcome =
-                search(engine).threads(threads).with(|it| it.is_test = true).run(&subject.problem);
+        let forward = alone.chain(shared).map(|(engine, threads)| (engine, threads, None));
+        let backward = subject.problem.backward().map(|_| (Engine::Tt, 1, Some(Way::Backward)));
+        for (engine, threads, way) in forward.chain(backward) {
+            let law = way.map_or(law, |_| Law::Backward);
+            let search =
+                search(engine).threads(threads).with(|it| (it.is_test, it.way) = (true, way));
+            // A puzzle may launch its searches on another state, which must agree with this one.
+            let outcome = match threads {
+                1 => search.run(&subject.problem),
+                _ => search.search_puzzle(&subject.puzzle, None, None),
+            };
             let Outcome { status, moves, score, bound, .. } =
                 outcome.map_err(|error| subject.fail(law, &[], error.to_string()))?;
             if let Some((moves, score)) = moves.as_ref().zip(score) {
@@ -57,6 +74,7 @@ pub(super) fn check<P: Puzzle>(
             }
             let result = Known {
                 by: match threads {
+                    _ if way.is_some() => format!("{engine} backward with {with}"),
                     1 => format!("{engine} with {with}"),
                     _ => format!("{engine} on {threads} threads with {with}"),
                 },

@@ -65,6 +65,8 @@ pub enum Law {
     ExactKeys,
     /// States with equal counting keys have the same number of answers.
     CountingKeys,
+    /// The backward problem has the same best score, and its answers unwind into valid ones.
+    Backward,
     /// An engine's answers, bounds and proofs are true.
     Proofs,
     /// Distance tables can be prepared, and match brute force.
@@ -85,6 +87,7 @@ impl fmt::Display for Law {
             Law::Pruners => "no pruner changes a proved result",
             Law::ExactKeys => "equal exact keys have the same moves",
             Law::CountingKeys => "equal counting keys have the same number of answers",
+            Law::Backward => "the backward problem agrees with the forward one",
             Law::Proofs => "an engine's answers, bounds and proofs are true",
             Law::Tables => "distance tables can be prepared, and match brute force",
         })

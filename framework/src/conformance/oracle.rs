@@ -9,7 +9,7 @@ use crate::engine::Status;
 use crate::error::Error;
 use crate::model::{Engine, Pruner, Stop};
 use crate::rng::Rng;
-use crate::search::{Method, Options, Outcome, Search};
+use crate::search::{Launch, Method, Options, Outcome, Search};
 use crate::tables::{Stage, Workshop};
 
 /// What an engine achieved in [`check_engine`].
@@ -34,7 +34,8 @@ pub struct Tally {
 /// proof against brute force. A few thousand seeds take about a second.
 ///
 /// The problems draw at random their goal, length, costs and cycles, and which optional methods of
-/// the traits they have. The runs draw their threads, limits, pruners and stages of tables. It also
+/// the traits they have. The runs draw their threads, limits, pruners, stages of tables and an
+/// answer to start from. It also
 /// fails if the engine answers none.
 pub fn check_engine(engine: impl Method, seeds: Range<u64>) -> Result<Tally, Failure> {
     let mut tally = Tally::default();
@@ -46,11 +47,18 @@ pub fn check_engine(engine: impl Method, seeds: Range<u64>) -> Result<Tally, Fai
             Vec::from_iter((rng.below(4) == 0).then(|| Stage::costing(rng.below(30) as u64)));
         let instance = || format!("seed {seed}: {plugin:?}\n{options:?}\nstages: {stages:?}");
         let prepare = |_, _: &mut Workshop| Ok(plugin.with_tables().problem());
-        let start = (plugin.problem(), stages.clone());
-        let outcome = match options.run_in_stages(start, &prepare, &|it| engine.on(it), None) {
+        let start = plugin.maze.answers().pop().filter(|_| rng.below(4) == 0);
+        let moves = start.clone().filter(|_| rng.below(2) == 0);
+        let launch = Launch::new(
+            (&engine, &options),
+            start.as_ref().map(|it| (plugin.maze.score(it), moves)),
+            None,
+        );
+        let mut outcome = match launch.in_stages(plugin.problem(), stages.clone(), &prepare) {
             Err(Error::Declined { .. }) => continue,
             other => other.map_err(|error| fail(error.to_string(), instance(), Vec::new()))?,
         };
+        outcome.moves = outcome.moves.or(start);
         if let Some(detail) = fault(&plugin, &outcome) {
             let moves = outcome.moves.iter().flatten().map(|edge| format!("{edge:?}")).collect();
             return Err(fail(detail, instance(), moves));
@@ -58,7 +66,8 @@ pub fn check_engine(engine: impl Method, seeds: Range<u64>) -> Result<Tally, Fai
         tally.tried += 1;
         tally.answered += u64::from(outcome.moves.is_some_and(|moves| !moves.is_empty()));
         tally.proved += u64::from(outcome.status.is_proved());
-        tally.helped += u64::from(outcome.engine != engine.on(&plugin.problem()).name);
+        tally.helped +=
+            u64::from(!["start", engine.on(&plugin.problem()).name].contains(&outcome.engine));
         tally.with_tables += u64::from(!outcome.stats.preparation.is_zero());
         tally.out_of_memory += u64::from(outcome.stop == Stop::Memory);
     }
@@ -69,7 +78,7 @@ pub fn check_engine(engine: impl Method, seeds: Range<u64>) -> Result<Tally, Fai
 fn draw_options(rng: &mut Rng) -> Options {
     // Some runs are stopped early, which is when a bound matters.
     let nodes = if rng.below(4) == 0 { 1 + rng.below(40) as u64 } else { 3000 };
-    let memory = if rng.below(8) == 0 { rng.below(6000) } else { 1 << 30 };
+    let memory = if rng.below(6) == 0 { rng.below(6000) >> rng.below(4).pow(2) } else { 1 << 30 };
     let search = Search::new(Engine::Auto).nodes(nodes).memory(memory);
     let search = search.threads([1, 1, 2, 3][rng.below(4)]).seed(rng.bits());
     let off = [Far::NAME, NoReturn::NAME, Knowing::NAME].into_iter().filter(|_| rng.below(3) > 0);
@@ -109,9 +118,9 @@ fn fault(Plugin { maze, best, .. }: &Plugin, outcome: &Outcome<Edge>) -> Option<
 mod tests {
     use std::ops::ControlFlow;
 
-    use super::super::walker::Part;
+    use super::super::walker::Part::PartialList;
     use super::*;
-    use crate::engine::{Line, Model, SearchEngine, Team};
+    use crate::engine::{Line, Model, Part, SearchEngine, Team};
     use crate::engines::Astar;
     use crate::settings::Settings;
 
@@ -147,7 +156,7 @@ mod tests {
     fn the_answers_that_are_counted_and_listed_are_those_without_detours() {
         for seed in seeds() {
             let plugin = Plugin::draw(&mut Rng::new(seed));
-            if plugin.maze.goal.is_scored() || plugin.has(Part::PartialList) {
+            if plugin.maze.goal.is_scored() || plugin.has(PartialList) {
                 continue;
             }
             let (problem, expected, mut listed) =
@@ -158,14 +167,54 @@ mod tests {
                 ControlFlow::Continue(())
             });
             assert!(listing.unwrap().complete && listed == expected, "{plugin:?}");
-            for search in [search, Search::new(Engine::Tt)] {
-                let census = search.count(&problem).unwrap();
+            let of_part = |number| {
+                search.clone().part(Part::new(number, 3).unwrap()).count(&problem).unwrap()
+            };
+            assert_eq!(
+                (1..=3).map(|number| of_part(number).count).sum::<u64>(),
+                expected.len() as u64,
+                "{plugin:?}"
+            );
+            for engine in [Engine::Dfs, Engine::Tt, Engine::Auto] {
+                let census = search.clone().with_engine(engine).count(&problem).unwrap();
                 assert_eq!(
                     (census.count, census.complete),
                     (expected.len() as u64, true),
                     "{plugin:?}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn the_parts_of_a_search_hold_its_best_answer_and_claim_nothing() {
+        for (seed, engine) in
+            seeds().zip([Engine::Dfs, Engine::Iddfs, Engine::Tt, Engine::Auto].iter().cycle())
+        {
+            let plugin @ Plugin { maze, best, .. } = &Plugin::draw(&mut Rng::new(seed));
+            let search = Search { engine: *engine, options: draw_options(&mut Rng::new(seed)) };
+            let search = search.limits(Default::default());
+            let of_part = |number| {
+                search
+                    .clone()
+                    .threads(number)
+                    .part(Part::new(number as u32, 3).unwrap())
+                    .run(&plugin.problem())
+            };
+            let parts = [1, 2, 3].map(|number| of_part(number).unwrap());
+            assert!(parts.iter().all(|it| !it.status.is_proved() && it.bound.is_none()));
+            let is_finished = parts.iter().all(|it| it.part.as_ref().unwrap().is_finished);
+            assert!(is_finished || plugin.has(PartialList), "{plugin:?}");
+            let merit = |line: &Vec<Edge>| maze.goal.merit(maze.score(line));
+            let answers = parts.into_iter().filter_map(|it| Some((it.moves?, it.part?.order)));
+            let found =
+                answers.min_by_key(|(line, order)| (-merit(line), order.clone())).map(|it| it.0);
+            let is_right = if maze.goal.is_ordered() {
+                found == *best
+            } else {
+                found.as_ref().map(merit) == best.as_ref().map(merit)
+            };
+            assert!(is_right || !is_finished, "{engine}: {found:?} {plugin:?}");
         }
     }
 

@@ -87,7 +87,8 @@ impl<P: Puzzle> Subject<P> {
             Err(_) if score.is_none() => return Ok(()),
             Err(_) => return Err(self.fail(Law::Checker, line, "`answer` or `check` panics")),
         };
-        if verdict.as_ref().ok() != score.as_ref() {
+        let merit = |score| self.problem.objective.goal().merit(score);
+        if verdict.clone().ok().map(merit) != score.map(merit) {
             let fast =
                 score.map_or("no answer".into(), |score| format!("an answer that scores {score}"));
             let plain = verdict.map_or_else(

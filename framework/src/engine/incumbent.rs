@@ -26,7 +26,8 @@ pub type Observer<'a, M> = &'a (dyn Fn(&Improvement, &Arc<[M]>) + Sync);
 
 #[derive(Clone)]
 pub(crate) struct Answer<M> {
-    pub line: Line<M>,
+    /// `None` for an answer to start from, of which only the score is known.
+    pub line: Option<Line<M>>,
     pub found: Improvement,
     pub engine: &'static str,
     /// Where its thread's stretch of the order began, if it was found by a search in order.
@@ -99,7 +100,8 @@ impl<'a, M: Move> Incumbent<'a, M> {
     /// Copying a long line at every step of a dive would take quadratic time, so the news waits
     /// until the copy is a small share of the work.
     fn publish_in(&self, history: &mut History<M>, budget: &Budget, now: Duration) -> bool {
-        let Some(Answer { line, found, .. }) = history.best.as_ref().filter(|_| history.is_news)
+        let Some(Answer { line: Some(line), found, .. }) =
+            history.best.as_ref().filter(|_| history.is_news)
         else {
             return true;
         };

@@ -38,7 +38,9 @@
 mod incumbent;
 mod judge;
 mod line;
+mod members;
 mod node;
+mod part;
 mod precedence;
 mod proof;
 mod shard;
@@ -53,13 +55,16 @@ pub use incumbent::{Improvement, Observer};
 pub use judge::Finding;
 pub(crate) use judge::best_case;
 pub use line::Line;
+pub use members::{Member, Report, Roster};
 pub(crate) use node::Recorder;
 pub use node::{Node, Undo};
+pub use part::{Part, Split};
 pub use proof::Status;
 pub(crate) use proof::{Account, Exhausted};
 pub use table::{Handle, Seen, Table};
-pub(crate) use team::Run;
 pub use team::Team;
+pub(crate) use team::{Costs, Run};
+pub use threads::most_threads;
 pub use window::Threshold;
 pub use worker::Worker;
 
@@ -77,6 +82,8 @@ pub trait SearchEngine: Sized + Send + Sync + 'static {
     const SETTINGS: &'static [Setting] = &[];
     /// Whether it goes on trying until a limit stops it, so that it needs one.
     const ANYTIME: bool = false;
+    /// Whether it can search one [`Part`] of a problem; see [`Worker::split`].
+    const SPLITS: bool = false;
 
     /// The engine with these settings.
     fn new(settings: &Settings) -> Result<Self, Error>;

@@ -1,7 +1,9 @@
 //! Nodes, and how a worker makes them and plays moves on them.
 
 use super::{Line, Worker};
-use crate::model::{Coverage, Model, Move, MoveOf, Next, Objective, State, Weights};
+use crate::model::{
+    Advice, Coverage, Model, Move, MoveOf, Next, Objective, State, Survey, Weights,
+};
 
 /// A state in a search, which knows how many moves led to it. A [`Worker`] makes and changes it.
 pub struct Node<S> {
@@ -124,6 +126,19 @@ impl<M: Model> Worker<'_, M> {
     ) -> Coverage {
         self.context.effort = effort;
         node.state.propose(self.model.rules(), &mut self.context, moves)
+    }
+
+    /// What the plugin says of `node` in this `round`, if anything. Its moves go into `moves`, whose
+    /// memory is used again. Like a sample, they stand for no move list.
+    pub fn survey(
+        &mut self,
+        node: &Node<M::State>,
+        round: usize,
+        mut moves: Vec<Advice<MoveOf<M>>>,
+    ) -> Option<Survey<MoveOf<M>>> {
+        moves.clear();
+        let mut survey = Survey { round, features: [0; 3], moves };
+        node.state.survey(self.model.rules(), &mut self.context, &mut survey).then_some(survey)
     }
 
     /// A move by the playout policy.

@@ -20,7 +20,7 @@ use super::{Improvement, Line, Team, Threshold, Worker};
 use crate::model::{Budget, Goal, Merit, Model, Move, NO_MERIT, Score, Stop};
 
 /// What a search established.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Status {
     /// The answer is proved best; under a first-in-order goal, proved first.
     Optimal,
@@ -29,6 +29,7 @@ pub enum Status {
     /// It is proved that no answer exists.
     Infeasible,
     /// There is neither an answer nor a proof.
+    #[default]
     Unknown,
 }
 
@@ -55,6 +56,8 @@ pub(crate) enum Exhausted {
 /// What a search has found and proved, shared by its threads and its engines.
 pub(crate) struct Account<'a, M> {
     goal: Goal,
+    /// Whether the first answer ends the search.
+    pub is_content_with_any: bool,
     /// The budget of the whole search.
     pub budget: Arc<Budget>,
     pub incumbent: Incumbent<'a, M>,
@@ -65,7 +68,14 @@ pub(crate) struct Account<'a, M> {
 impl<'a, M: Move> Account<'a, M> {
     pub fn new(goal: Goal, budget: Arc<Budget>, observer: Option<Observer<'a, M>>) -> Self {
         let (incumbent, ceiling) = (Incumbent::new(observer), Merit::MAX.into());
-        Account { goal, budget, incumbent, ceiling, exhausted: OnceLock::new() }
+        Account {
+            goal,
+            is_content_with_any: false,
+            budget,
+            incumbent,
+            ceiling,
+            exhausted: OnceLock::new(),
+        }
     }
 
     pub fn ceiling(&self) -> Merit {
@@ -78,9 +88,17 @@ impl<'a, M: Move> Account<'a, M> {
 
     /// Hands in an answer. One that meets the ceiling ends the search, unless that is `place`d in
     /// the order: another thread may yet find an earlier one.
-    pub fn offer(&self, score: Score, line: Line<M>, engine: &'static str, place: Option<&Ranks>) {
+    pub fn offer(
+        &self,
+        score: Score,
+        line: Option<Line<M>>,
+        engine: &'static str,
+        place: Option<&Ranks>,
+    ) {
         let merit = self.goal.merit(score);
-        if merit >= self.ceiling() && place.is_none() {
+        // Where play may end anywhere, making no move is not yet an answer to stop at.
+        let is_enough = self.is_content_with_any && line.as_ref().is_none_or(|it| !it.is_empty());
+        if merit >= self.ceiling() && place.is_none() || is_enough {
             self.budget.halt(Stop::Finished);
         }
         let found = Improvement { elapsed: Default::default(), nodes: self.budget.nodes(), score };
@@ -103,17 +121,20 @@ impl<'a, M: Move> Account<'a, M> {
     }
 
     pub fn status(&self) -> Status {
-        let is_proved = |best: Answer<M>| match self.exhausted.get() {
-            how if self.goal.is_ordered() => {
-                how == Some(&Exhausted::InOrder) && best.place.is_some()
-            }
-            how => how.is_some() || self.meets_ceiling(),
-        };
-        match self.incumbent.answer().map(is_proved) {
+        let is_placed = |best: Answer<M>| best.place.is_some() || !self.goal.is_ordered();
+        match self.incumbent.answer().map(|best| self.is_settled() && is_placed(best)) {
             Some(true) => Status::Optimal,
             Some(false) => Status::Feasible,
             None if self.exhausted.get().is_some() => Status::Infeasible,
             None => Status::Unknown,
+        }
+    }
+
+    /// Whether it is shown that no line holds a better answer, or an earlier one that matters.
+    pub fn is_settled(&self) -> bool {
+        match self.exhausted.get() {
+            how if self.goal.is_ordered() => how == Some(&Exhausted::InOrder),
+            how => how.is_some() || self.meets_ceiling(),
         }
     }
 

@@ -25,6 +25,7 @@ struct Padded<K>(Mutex<Shard<K>>);
 pub struct Table<M: Model> {
     shards: Vec<Padded<Key<M>>>,
     may_forget: bool,
+    has_paid: bool,
 }
 
 /// One thread's access to a [`Table`]. The only handle takes no lock.
@@ -63,7 +64,16 @@ impl<M: Model> Table<M> {
     /// Like [`new`](Table::new), for one thread of a team that [merges states](Team::merge_states).
     pub fn for_worker(worker: &mut Worker<M>) -> Self {
         worker.role.is_merging = true;
-        Table { shards: vec![Padded(Mutex::new(Shard::new(worker.claim())))], may_forget: true }
+        Table {
+            shards: vec![Padded(Mutex::new(Shard::new(worker.claim())))],
+            may_forget: true,
+            has_paid: false,
+        }
+    }
+
+    /// Whether it has yet covered a visit on the thread that has it alone.
+    pub fn has_paid(&self) -> bool {
+        self.has_paid
     }
 
     /// The handle for one thread alone.
@@ -124,7 +134,12 @@ impl<M: Model> Handle<'_, M> {
     #[inline]
     pub fn covers(&mut self, worker: &Worker<M>, node: &Node<M::State>) -> bool {
         let (model, precedence) = (worker.model, &worker.role.precedence);
-        self.known(worker, node).is_some_and(|(old, new)| dominates(model, precedence, old, new))
+        let known = self.known(worker, node);
+        let is_covered = known.is_some_and(|(old, new)| dominates(model, precedence, old, new));
+        if let Access::Own(table) = &mut self.0 {
+            table.has_paid |= is_covered;
+        }
+        is_covered
     }
 
     /// Whether a recorded visit dominates this one and has earned more, so is not this one itself.

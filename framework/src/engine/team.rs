@@ -1,5 +1,6 @@
 //! The threads of one search.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -7,9 +8,9 @@ use super::precedence::Stamps;
 use super::threads::{Job, Threads};
 use super::turns::Helper;
 use super::window::Window;
-use super::{Account, Recorder, Threshold, Worker};
+use super::{Account, Recorder, Split, Threshold, Worker};
 use crate::hash;
-use crate::model::{Budget, Meter, Model, MoveOf, Pruners};
+use crate::model::{Budget, MAX_PRUNERS, Meter, Model, MoveOf};
 use crate::sync::lock;
 
 /// A search shorter than this starts no thread.
@@ -28,7 +29,24 @@ pub(crate) struct Run<'a, M: Model> {
     pub recorder: Option<&'a dyn Recorder<M::State>>,
     /// Whether the conformance kit runs it. Threads then start at once, and schedules are short.
     pub is_test: bool,
+    pub split: Option<Split>,
+    /// Whether the user has ruled out going backward.
+    pub is_forward_only: bool,
     pub stamps: Mutex<Stamps>,
+}
+
+/// The cuts by each pruner, and the processor time of threads other than the caller's.
+#[derive(Default)]
+pub(crate) struct Costs {
+    pub cuts: [u64; MAX_PRUNERS],
+    pub time: Duration,
+}
+
+impl Costs {
+    pub fn add(&mut self, more: &Costs) {
+        self.cuts.iter_mut().zip(more.cuts).for_each(|(cuts, more)| *cuts += more);
+        self.time += more.time;
+    }
 }
 
 /// The threads of one search. All but the first start only once it has run for a while.
@@ -38,7 +56,11 @@ pub struct Team<'a, M: Model> {
     pub(super) workers: Vec<Worker<'a, M>>,
     others: Option<Threads>,
     threads: usize,
-    seed: u64,
+    /// The threads that it may have, if that can rise during the search.
+    pub(crate) allowance: Option<&'a AtomicUsize>,
+    pub(super) seed: u64,
+    /// Those of the teams that it has started.
+    pub(super) costs: Costs,
     /// With the node count at which it is due.
     pub(super) helper: Option<(u64, Helper<'a, M>)>,
     /// While the helper runs, the budget of its turns: they are no part of the turn that waits.
@@ -47,14 +69,40 @@ pub struct Team<'a, M: Model> {
 
 impl<'a, M: Model> Team<'a, M> {
     pub(crate) fn new(run: &'a Run<'a, M>, name: &'static str, threads: usize, seed: u64) -> Self {
-        let mut leader = Worker::new(run, Meter::new(run.account.budget.clone()), seed);
+        Team::within(run, run.account.budget.clone(), name, (threads, seed))
+    }
+
+    pub(super) fn within(
+        run: &'a Run<'a, M>,
+        budget: Arc<Budget>,
+        name: &'static str,
+        (threads, seed): (usize, u64),
+    ) -> Self {
+        let mut leader = Worker::new(run, Meter::new(budget), seed);
         leader.role.engine = name;
-        Team { run, workers: vec![leader], others: None, threads, seed, helper: None, host: None }
+        leader.catch_up();
+        let (workers, costs) = (vec![leader], Costs::default());
+        Team {
+            run,
+            workers,
+            others: None,
+            threads,
+            allowance: None,
+            seed,
+            costs,
+            helper: None,
+            host: None,
+        }
     }
 
     /// The problem.
     pub fn model(&self) -> &'a M {
-        self.run.model
+        self.workers[0].model
+    }
+
+    /// Whether the search ends at its first answer, so that a proof is of little use.
+    pub fn is_content_with_any(&self) -> bool {
+        self.run.account.is_content_with_any
     }
 
     /// The worker on the caller's thread. An engine for one thread needs no other.
@@ -67,6 +115,15 @@ impl<'a, M: Model> Team<'a, M> {
         self.threads
     }
 
+    /// Whether it has more than one thread, or may yet get more.
+    pub fn may_share(&self) -> bool {
+        self.threads > 1 || self.allowance.is_some()
+    }
+
+    pub(super) fn take_allowance(&mut self) {
+        self.threads = self.threads.max(self.allowance.map_or(0, |it| it.load(Relaxed)));
+    }
+
     /// Whether a job of so many `nodes` is large enough to [`share`](Team::share).
     pub fn is_worth_sharing(&self, nodes: u64) -> bool {
         self.threads > 1 && (self.run.is_test || nodes >= WORTH_SHARING)
@@ -74,17 +131,23 @@ impl<'a, M: Model> Team<'a, M> {
 
     /// Starts the other threads if their time has come, and returns how many are at work.
     pub fn muster(&mut self) -> usize {
+        self.take_allowance();
         if self.workers.len() < self.threads
             && (self.run.is_test || self.run.account.budget.elapsed() >= WARM_UP)
         {
             // A system that refuses threads still gets its answer.
-            self.others = Threads::start(self.threads);
-            self.threads = 1 + self.others.as_ref().map_or(0, Threads::count);
-            for index in 1..self.threads {
+            let Some(others) = Threads::start(self.threads) else {
+                (self.threads, self.allowance) = (self.workers.len(), None);
+                return self.threads;
+            };
+            let earlier = self.others.replace(others);
+            self.costs.time += earlier.as_ref().map_or(Duration::ZERO, Threads::processor_time);
+            for index in self.workers.len()..self.threads {
                 let seed = hash::mix(self.seed, (index as u64) << 32);
                 let mut worker = Worker::new(self.run, Meter::new(self.budget().clone()), seed);
                 (worker.window, worker.role) =
                     (self.workers[0].window, self.workers[0].role.clone());
+                worker.model = self.model();
                 worker.reset_floor();
                 self.workers.push(worker);
             }
@@ -150,13 +213,13 @@ impl<'a, M: Model> Team<'a, M> {
         &self.workers[0].context.meter.budget
     }
 
-    /// Ends the search. Returns the cuts by each pruner that was on, and the other threads' processor time.
-    pub(crate) fn finish(mut self) -> (Vec<(&'static str, u64)>, Duration) {
-        self.workers.iter_mut().for_each(|worker| worker.context.meter.report());
-        let cuts = |index: usize| self.workers.iter().map(|worker| worker.cuts[index]).sum();
-        let names = M::Pruners::NAMES.iter().enumerate();
-        let enabled = names.filter(|(index, _)| self.run.pruners >> index & 1 == 1);
-        let pruned = enabled.map(|(index, &name)| (name, cuts(index))).collect();
-        (pruned, self.others.as_ref().map_or(Duration::ZERO, Threads::processor_time))
+    /// Ends the search.
+    pub(crate) fn finish(mut self) -> Costs {
+        for worker in &mut self.workers {
+            worker.context.meter.report();
+            self.costs.add(&Costs { cuts: worker.cuts, time: Duration::ZERO });
+        }
+        self.costs.time += self.others.as_ref().map_or(Duration::ZERO, Threads::processor_time);
+        self.costs
     }
 }

@@ -12,6 +12,12 @@ use crate::sync::{STACK_BYTES, lock};
 /// With more, the threads would wait too long for a core to notice a limit.
 const THREADS_A_CORE: usize = 16;
 
+/// `threads`, or as many as this machine can take.
+pub fn most_threads(threads: usize) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    if threads <= THREADS_A_CORE { threads.max(1) } else { threads.min(THREADS_A_CORE * cores()) }
+}
+
 pub(super) type Job<'j> = Box<dyn FnOnce() + Send + 'j>;
 
 /// The threads besides the caller's.
@@ -23,14 +29,9 @@ pub(super) struct Threads {
 impl Threads {
     /// Starts them for a team of `threads`, unless the system refuses.
     pub fn start(threads: usize) -> Option<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let others = threads.min(THREADS_A_CORE * cores) - 1;
-        let pool = ThreadPoolBuilder::new().num_threads(others).stack_size(STACK_BYTES).build();
+        let pool =
+            ThreadPoolBuilder::new().num_threads(threads - 1).stack_size(STACK_BYTES).build();
         Some(Threads { pool: pool.ok()?, processor_time: Mutex::default() })
-    }
-
-    pub fn count(&self) -> usize {
-        self.pool.current_num_threads()
     }
 
     pub fn processor_time(&self) -> Duration {
@@ -56,7 +57,7 @@ impl Threads {
 }
 
 /// Stops the other threads when a plugin panics, so that the panic reaches the caller.
-struct HaltOnPanic<'a>(&'a Budget);
+pub(super) struct HaltOnPanic<'a>(pub &'a Budget);
 
 impl Drop for HaltOnPanic<'_> {
     fn drop(&mut self) {

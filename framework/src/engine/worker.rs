@@ -1,9 +1,10 @@
 //! One thread of a search: its limits, and the answers that it hands in. How it plays moves is in
 //! `node`, how it judges them in `judge`, and what it may conclude in `proof`.
 
+use super::members::Gate;
 use super::precedence::{Precedence, Ranks};
 use super::window::Window;
-use super::{Line, Run};
+use super::{Line, Run, Split};
 use crate::model::{Claim, Context, MAX_PRUNERS, Merit, Meter, Model, MoveOf, NO_MERIT};
 use crate::model::{Score, State, Stop};
 use crate::rng::Rng;
@@ -22,6 +23,8 @@ pub struct Worker<'a, M: Model> {
     pub(super) pruners: u8,
     pub(super) cuts: [u64; MAX_PRUNERS],
     pub(super) is_recording: bool,
+    /// If it is a portfolio's member, where it waits for its turns.
+    pub(super) gate: Option<Gate>,
     /// The revision of the best answer that the window reflects.
     revision: u64,
     /// Whether the observer may have yet to hear of this thread's last answer.
@@ -37,6 +40,9 @@ pub(super) struct Role {
     /// Whether the engine merges states, and so must hide the previous move from pruners.
     pub is_merging: bool,
     pub keeps_worse_lines: bool,
+    pub is_backward: bool,
+    /// The merit of the best answer that it has offered.
+    pub best: Option<Merit>,
     /// Where its stretch of the order begins, if it follows an order that matters.
     pub place: Option<Ranks>,
     pub precedence: Precedence,
@@ -53,6 +59,7 @@ impl<'a, M: Model> Worker<'a, M> {
             pruners: run.pruners,
             cuts: [0; MAX_PRUNERS],
             is_recording: run.recorder.is_some(),
+            gate: None,
             revision: 0,
             has_news: false,
             attempted_at: None,
@@ -86,6 +93,7 @@ impl<'a, M: Model> Worker<'a, M> {
 
     #[cold]
     pub(super) fn look(&mut self) -> bool {
+        self.pause_if_due();
         let account = self.run.account;
         self.has_news = self.has_news && !account.incumbent.publish(&account.budget);
         self.catch_up();
@@ -135,13 +143,34 @@ impl<'a, M: Model> Worker<'a, M> {
     pub fn offer(&mut self, score: Score, line: impl FnOnce() -> Line<MoveOf<M>>) {
         let (account, merit) = (self.run.account, self.model.goal().merit(score));
         let best = account.incumbent.merit();
+        self.role.best = self.role.best.max(Some(merit));
         if merit > best || merit == best && self.role.place.is_some() {
             self.context.meter.report();
-            account.offer(score, line(), self.role.engine, self.role.place.as_ref());
+            account.offer(
+                score,
+                Some(self.forward(line())),
+                self.role.engine,
+                self.role.place.as_ref(),
+            );
             self.has_news = true;
         }
         self.catch_up();
         self.notice_end();
+    }
+
+    /// The answer that a line of this worker amounts to.
+    fn forward(&self, line: Line<MoveOf<M>>) -> Line<MoveOf<M>> {
+        let forward = self.run.model;
+        let Some((_, unwind)) = forward.backward().filter(|_| self.role.is_backward) else {
+            return line;
+        };
+        let moves = Vec::from_iter(line.moves().into_iter().cloned());
+        unwind(forward.rules(), &forward.problem().root, &moves).into_iter().collect()
+    }
+
+    /// The part of the tree that this search is to cover, if not all.
+    pub fn split(&self) -> Option<Split> {
+        self.run.split
     }
 
     /// The merit of the best answer of any thread or engine so far.
@@ -149,9 +178,15 @@ impl<'a, M: Model> Worker<'a, M> {
         Some(self.run.account.incumbent.merit()).filter(|&best| best != NO_MERIT)
     }
 
-    /// The moves of that answer; none if there is no answer yet.
+    /// The moves of that answer; none if they are unknown, or if this worker goes backward.
     pub fn best_line(&self) -> Line<MoveOf<M>> {
-        self.run.account.incumbent.answer().map(|best| best.line).unwrap_or_default()
+        self.run
+            .account
+            .incumbent
+            .answer()
+            .filter(|_| !self.role.is_backward)
+            .and_then(|best| best.line)
+            .unwrap_or_default()
     }
 
     /// Learns of the other threads' answers now, without a look at the limits.

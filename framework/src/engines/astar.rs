@@ -23,13 +23,12 @@ const STRIDE: u64 = 16;
 #[derive(Debug, Clone)]
 pub struct Astar {
     weight: f64,
-    is_content_with_one: bool,
 }
 
 impl Astar {
-    /// With this weight, a search that ends at its first answer that beats the best so far.
-    pub fn for_one_answer(weight: f64) -> Self {
-        Astar { weight, is_content_with_one: true }
+    /// A* with this weight, from 1 up to infinity.
+    pub fn weighted(weight: f64) -> Self {
+        Astar { weight }
     }
 
     /// The lane and the rank of a new state.
@@ -127,7 +126,7 @@ impl SearchEngine for Astar {
 
     fn new(settings: &Settings) -> Result<Self, Error> {
         let weight = settings.number("weight", 1.0..=f64::INFINITY)?.unwrap_or(1.0);
-        Ok(Astar { weight, is_content_with_one: false })
+        Ok(Astar { weight })
     }
 
     fn search<M: Model>(&self, team: &mut Team<M>) {
@@ -164,9 +163,7 @@ impl SearchEngine for Astar {
             let place = |worker: &Worker<M>, open: &_| self.place(worker, open);
             graph.expand(team, &mut batch, place, |open, seen, at| frontier.add(open, seen, at));
             graph.claim_memory(team.leader(), frontier.bytes());
-            if team.leader().best() != best_before && self.is_content_with_one {
-                break;
-            } else if std::mem::replace(&mut best, best_before) != best_before {
+            if std::mem::replace(&mut best, best_before) != best_before {
                 frontier.recall_deferred();
             }
             let is_checkpoint = round.is_multiple_of(stride);

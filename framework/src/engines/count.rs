@@ -25,18 +25,22 @@ struct Frame<S: State> {
 /// Searches below each [counting key](State::counting_key) only once, and hands `sink` the answers
 /// that it meets. Returns how many others merging stood for; past 64 bits it stops. If `sink`
 /// `needs_all`, only dead ends are merged. Play must not repeat.
+///
+/// It gives up, with `None`, if no two lines have met within so many nodes of `patience`.
 pub(crate) fn count_merging<M: Model>(
     team: &mut Team<M>,
     sink: Sink<MoveOf<M>>,
-    needs_all: bool,
-) -> u128 {
-    team.merge_states();
+    (needs_all, mut patience): (bool, u64),
+) -> Option<u128> {
     let (model, worker) = (team.model(), team.leader());
     let mut memo = Memo { counts: HashTable::new(), key_bytes: 0, claim: worker.claim() };
     let (mut frames, mut frames_claim) = (Vec::<Frame<M::State>>::new(), worker.claim());
     let (mut node, mut met, mut merged, mut move_bytes) = (worker.root(), 0, 0, 0);
     let mut cursor = worker.cursor(&node);
     while merged <= u64::MAX.into() && worker.running() {
+        if worker.meter().nodes() > patience {
+            return None;
+        }
         let Some(mv) = worker.next(&node, &mut cursor) else {
             let Some(frame) = frames.pop() else { break };
             let below = met + merged - frame.count;
@@ -47,7 +51,7 @@ pub(crate) fn count_merging<M: Model>(
             (cursor, move_bytes) = (frame.cursor, move_bytes - frame.mv.heap_bytes());
             continue;
         };
-        if !worker.admits(&node, frames.last().map(|frame| &frame.mv), &mv) {
+        if !worker.admits(&node, None, &mv) {
             continue;
         }
         let undo = worker.play(&mut node, &mv);
@@ -61,6 +65,7 @@ pub(crate) fn count_merging<M: Model>(
             if finding.open { key(model, &node).and_then(|key| memo.get(&key)) } else { Some(0) };
         if let Some(answers) = known {
             merged += answers;
+            patience = if finding.open { u64::MAX } else { patience };
             worker.undo(&mut node, &mv, undo);
             continue;
         }
@@ -72,7 +77,7 @@ pub(crate) fn count_merging<M: Model>(
         }
     }
     dispose(memo.counts, memo.claim.bytes());
-    merged
+    Some(merged)
 }
 
 /// The position, and its depth if that limits the moves left.

@@ -15,6 +15,7 @@ pub struct Dfs;
 impl SearchEngine for Dfs {
     const NAME: &str = "dfs";
     const ABOUT: &str = "Depth first, with branch and bound";
+    const SPLITS: bool = true;
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Dfs)

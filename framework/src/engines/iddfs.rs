@@ -31,6 +31,7 @@ pub struct Iddfs;
 impl SearchEngine for Iddfs {
     const NAME: &str = "iddfs";
     const ABOUT: &str = "Iterative deepening; IDA* for least cost";
+    const SPLITS: bool = true;
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Iddfs)

@@ -1,4 +1,17 @@
-//! Sorting and selecting by guide. It works on the numbers alone, so it is compiled only once.
+//! Sorting and selecting by guide. Most of it works on the numbers alone, so it is compiled only once.
+
+use crate::engine::Model;
+use crate::model::{Bound, Objective, Weights, Workspace};
+
+/// Whether the plugin has a guide of its own, as far as the root shows.
+pub(super) fn has_guide(model: &impl Model) -> bool {
+    let (rules, root, objective) = (model.rules(), &model.problem().root, model.objective());
+    let by_default = match objective.estimate(rules, root, 0, &mut Workspace::new()) {
+        Bound::Score(bound) if model.goal().minimises() => -bound,
+        _ => model.goal().merit(objective.earned(rules, root, 0)),
+    };
+    objective.guide(rules, root, 0, &Weights::default()) != by_default as f64
+}
 
 /// The places of the `most` greatest of `guides`, the greatest first and of equals the earliest.
 pub(super) fn best_first(guides: &[f64], most: usize) -> Vec<u32> {

@@ -12,17 +12,26 @@ use crate::settings::Settings;
 #[derive(Debug, Clone, Default)]
 pub struct Tt;
 
+impl Tt {
+    /// Searches like `tt`, and returns whether the table has saved anything.
+    pub fn search_and_tell<M: Model>(team: &mut Team<M>) -> bool {
+        let mut table = Table::new(team);
+        let engine = if team.model().goal().minimises() { iddfs::search } else { dfs::search };
+        engine(team, Some(&mut table));
+        table.has_paid() || team.muster() > 1
+    }
+}
+
 impl SearchEngine for Tt {
     const NAME: &str = "tt";
     const ABOUT: &str = "A transposition table, on iddfs for least cost, else on dfs";
+    const SPLITS: bool = true;
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Tt)
     }
 
     fn search<M: Model>(&self, team: &mut Team<M>) {
-        let mut table = Table::new(team);
-        let engine = if team.model().goal().minimises() { iddfs::search } else { dfs::search };
-        engine(team, Some(&mut table));
+        Tt::search_and_tell(team);
     }
 }

@@ -9,6 +9,8 @@ use std::time::Duration;
 pub struct Limits {
     /// The time for the search itself.
     pub time: Option<Duration>,
+    /// The processor time of all its threads together.
+    pub processor_time: Option<Duration>,
     /// The nodes; with several threads, about this many.
     pub nodes: Option<u64>,
     /// The bytes for tables, beams, queues and the search stack, claimed only as needed.
@@ -18,7 +20,7 @@ pub struct Limits {
 impl Default for Limits {
     /// No limit but 512 MiB of memory.
     fn default() -> Self {
-        Limits { time: None, nodes: None, memory: 512 << 20 }
+        Limits { time: None, processor_time: None, nodes: None, memory: 512 << 20 }
     }
 }
 
@@ -28,7 +30,7 @@ impl Default for Limits {
 pub enum Stop {
     /// The engine had nothing more to do.
     Finished,
-    /// The time limit.
+    /// The limit on time, or on processor time.
     Time,
     /// The node limit.
     Nodes,

@@ -6,31 +6,57 @@ use std::thread::{self, JoinHandle};
 
 use crate::sync::lock;
 
+/// A limit on memory, and what is held against it. Searches that run side by side can
+/// [share one](crate::Search::pool).
 #[derive(Debug)]
-pub(crate) struct Ledger {
+pub struct Pool {
     limit: usize,
     held: AtomicUsize,
     peak: AtomicUsize,
+    /// The pool that this one draws on.
+    outer: Option<Arc<Pool>>,
 }
 
-impl Ledger {
-    pub fn new(limit: usize) -> Arc<Self> {
-        Arc::new(Ledger { limit, held: 0.into(), peak: 0.into() })
+impl Pool {
+    /// An empty pool of so many `bytes`.
+    pub fn new(bytes: usize) -> Arc<Self> {
+        Pool::within(None, bytes)
     }
 
-    pub fn peak(&self) -> usize {
+    pub(crate) fn within(outer: Option<Arc<Pool>>, limit: usize) -> Arc<Self> {
+        Arc::new(Pool { limit, held: 0.into(), peak: 0.into(), outer })
+    }
+
+    pub(crate) fn peak(&self) -> usize {
         self.peak.load(Relaxed)
     }
 
-    pub fn claim(self: &Arc<Self>) -> Claim {
-        Claim { ledger: self.clone(), bytes: 0 }
+    pub(crate) fn claim(self: &Arc<Self>) -> Claim {
+        Claim { pool: self.clone(), bytes: 0 }
+    }
+
+    fn take(&self, bytes: usize, reserve: usize) -> bool {
+        let room = self.limit.saturating_sub(reserve);
+        let add = |held: usize| held.checked_add(bytes).filter(|&held| held <= room);
+        let Ok(before) = self.held.fetch_update(Relaxed, Relaxed, add) else { return false };
+        if self.outer.as_ref().is_some_and(|outer| !outer.take(bytes, reserve)) {
+            self.held.fetch_sub(bytes, Relaxed);
+            return false;
+        }
+        self.peak.fetch_max(before + bytes, Relaxed);
+        true
+    }
+
+    fn give_back(&self, bytes: usize) {
+        self.held.fetch_sub(bytes, Relaxed);
+        self.outer.iter().for_each(|outer| outer.give_back(bytes));
     }
 }
 
 /// Bytes held against the memory limit until this is dropped. Keep it beside what it pays for.
 #[derive(Debug)]
 pub struct Claim {
-    ledger: Arc<Ledger>,
+    pool: Arc<Pool>,
     bytes: usize,
 }
 
@@ -43,12 +69,9 @@ impl Claim {
 
     /// Like `grow`, but leaves `reserve` bytes of the limit to others.
     pub(crate) fn grow_leaving(&mut self, bytes: usize, reserve: usize) -> bool {
-        let room = self.ledger.limit.saturating_sub(reserve);
-        let add = |held: usize| held.checked_add(bytes).filter(|&held| held <= room);
-        let Ok(before) = self.ledger.held.fetch_update(Relaxed, Relaxed, add) else { return false };
-        self.ledger.peak.fetch_max(before + bytes, Relaxed);
-        self.bytes += bytes;
-        true
+        let fits = self.pool.take(bytes, reserve);
+        self.bytes += if fits { bytes } else { 0 };
+        fits
     }
 
     /// Holds at least `bytes` in all. It grows in steps, so that most calls touch nothing shared.
@@ -68,14 +91,14 @@ impl Claim {
 
     /// The memory limit.
     pub fn limit(&self) -> usize {
-        self.ledger.limit
+        self.pool.limit
     }
 }
 
 impl Drop for Claim {
     fn drop(&mut self) {
         if self.bytes > 0 {
-            self.ledger.held.fetch_sub(self.bytes, Relaxed);
+            self.pool.give_back(self.bytes);
         }
     }
 }

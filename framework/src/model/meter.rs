@@ -1,10 +1,13 @@
 //! The clock and the node count. Engines and plugins read neither directly.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::memory::{Claim, Ledger};
+use cpu_time::ThreadTime;
+
+use super::memory::{Claim, Pool};
 use super::{Cancel, Limits, Stop};
 
 /// The limits of one search, or of one engine's turn in it, and what has been used of them.
@@ -13,6 +16,8 @@ pub(crate) struct Budget {
     time: Duration,
     /// The nanoseconds for which the clock has stood still; all ones while it does.
     excused: AtomicU64,
+    /// The limit on processor time, and the nanoseconds used.
+    processor: Option<(Duration, AtomicU64)>,
     node_limit: u64,
     nodes: AtomicU64,
     cancel: Cancel,
@@ -21,12 +26,17 @@ pub(crate) struct Budget {
     partial: AtomicBool,
     /// The search on whose behalf this one runs.
     outer: Option<Arc<Budget>>,
-    pub memory: Arc<Ledger>,
+    pub memory: Arc<Pool>,
 }
 
 impl Budget {
     pub fn new(limits: Limits, cancel: Cancel) -> Arc<Self> {
-        Budget::with(limits, cancel, Ledger::new(limits.memory), None)
+        Budget::with(limits, cancel, Pool::new(limits.memory), None)
+    }
+
+    /// A budget within this one that may hold only `memory`.
+    pub fn holding(self: &Arc<Self>, memory: Arc<Pool>) -> Arc<Self> {
+        Budget::with(Limits::default(), Cancel::new(), memory, Some(self.clone()))
     }
 
     /// A budget within this one. It shares the memory, adds to the nodes, and stops with it.
@@ -34,16 +44,17 @@ impl Budget {
         Budget::with(limits, cancel, self.memory.clone(), Some(self.clone()))
     }
 
-    fn with(
+    pub fn with(
         limits: Limits,
         cancel: Cancel,
-        memory: Arc<Ledger>,
+        memory: Arc<Pool>,
         outer: Option<Arc<Budget>>,
     ) -> Arc<Self> {
         Arc::new(Budget {
             start: Instant::now(),
             time: limits.time.unwrap_or(Duration::MAX),
             excused: 0.into(),
+            processor: limits.processor_time.map(|limit| (limit, 0.into())),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             nodes: 0.into(),
             cancel,
@@ -111,12 +122,24 @@ impl Budget {
         self.stop.get().copied()
     }
 
+    /// Adds what this thread has used since it last asked.
+    fn is_out_of_processor_time(&self) -> bool {
+        thread_local!(static LAST: Cell<Option<(Instant, ThreadTime)>> = const { Cell::new(None) });
+        let Some((limit, used)) = &self.processor else { return false };
+        let (now, is_excused) = (ThreadTime::now(), self.excused.load(Relaxed) == u64::MAX);
+        let last = LAST.replace(Some((self.start, now))).filter(|last| last.0 == self.start);
+        let more = last
+            .filter(|_| !is_excused)
+            .map_or(0, |last| now.duration_since(last.1).as_nanos() as u64);
+        Duration::from_nanos(used.fetch_add(more, Relaxed) + more) >= *limit
+    }
+
     fn check(&self, now: Instant) -> Option<Stop> {
         if self.cancel.is_cancelled() {
             self.halt(Stop::Interrupt);
         } else if self.nodes() >= self.node_limit {
             self.halt(Stop::Nodes);
-        } else if self.elapsed_at(now) >= self.time {
+        } else if self.elapsed_at(now) >= self.time || self.is_out_of_processor_time() {
             self.halt(Stop::Time);
         } else if self.outer.as_ref().is_some_and(|outer| outer.check(now).is_some()) {
             self.halt(Stop::Interrupt);
@@ -138,6 +161,8 @@ pub struct Meter {
     due: u64,
     /// A count that no look may pass unseen, and a time.
     alarm: (u64, Option<Instant>),
+    /// Another count that no look may pass unseen: the end of a portfolio member's turn.
+    pub(crate) turn_end: u64,
     interval: u64,
     looked_at: Instant,
     pub(crate) budget: Arc<Budget>,
@@ -150,7 +175,16 @@ impl Meter {
 
     pub(crate) fn new(budget: Arc<Budget>) -> Self {
         let looked_at = budget.start;
-        Meter { nodes: 0, reported: 0, due: 0, alarm: NO_ALARM, interval: 1, looked_at, budget }
+        Meter {
+            nodes: 0,
+            reported: 0,
+            due: 0,
+            alarm: NO_ALARM,
+            turn_end: u64::MAX,
+            interval: 1,
+            looked_at,
+            budget,
+        }
     }
 
     /// Counts `steps` of a plugin's own search as nodes. Returns `false` if the search must stop.
@@ -245,7 +279,7 @@ impl Meter {
         };
         let running = self.budget.check(now).is_none();
         let due = self.nodes + self.interval.min(self.budget.nodes_left());
-        self.due = if running { due.min(self.alarm.0) } else { 0 };
+        self.due = if running { due.min(self.alarm.0).min(self.turn_end) } else { 0 };
         running
     }
 

@@ -28,18 +28,28 @@ pub enum Engine {
     Nmcs,
     /// Breadth first, within the memory limit.
     Bfs,
+    /// Feature-space search, for a first answer.
+    Explore,
+    /// Searches around the best answer for a better one.
+    Improve,
+    /// Nested rollout policy adaptation.
+    Nrpa,
 }
 
 impl Engine {
     /// Every built-in engine, `Auto` first.
     pub const ALL: &'static [Engine] = {
         use Engine::*;
-        &[Auto, Dfs, Iddfs, Restart, Tt, Beam, Astar, Nmcs, Bfs]
+        &[Auto, Dfs, Iddfs, Restart, Tt, Beam, Astar, Nmcs, Bfs, Explore, Improve, Nrpa]
     };
 
     /// The name on the command line.
     pub const fn name(self) -> &'static str {
-        ["auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs"][self as usize]
+        const NAMES: [&str; Engine::ALL.len()] = [
+            "auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs", "explore",
+            "improve", "nrpa",
+        ];
+        NAMES[self as usize]
     }
 }
 

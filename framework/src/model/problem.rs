@@ -14,12 +14,33 @@ pub struct Problem<S: State, O, P = ()> {
     /// The engine that the plugin [recommends](Problem::recommend); `Auto` for none.
     pub recommended: Engine,
     pub(crate) refutation: Option<String>,
+    backward: Option<(Box<Self>, Unwind<S>)>,
+}
+
+/// Turns an answer of a backward problem into one of the problem with these rules and this root.
+pub type Unwind<S> = fn(&<S as State>::Rules, &S, &[<S as State>::Move]) -> Vec<<S as State>::Move>;
+
+/// The direction of a search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    /// From the root to an answer.
+    Forward,
+    /// On the problem's [backward](Problem::with_backward) one.
+    Backward,
 }
 
 impl<S: State, O: Objective<S>, P: Pruners<S>> Problem<S, O, P> {
     /// Bundles the parts.
     pub fn new(rules: S::Rules, root: S, objective: O, pruners: P) -> Self {
-        Problem { rules, root, objective, pruners, recommended: Engine::Auto, refutation: None }
+        Problem {
+            rules,
+            root,
+            objective,
+            pruners,
+            recommended: Engine::Auto,
+            refutation: None,
+            backward: None,
+        }
     }
 
     /// Names the engine that leads [`Engine::Auto`].
@@ -32,6 +53,13 @@ impl<S: State, O: Objective<S>, P: Pruners<S>> Problem<S, O, P> {
     /// `infeasible` at once, with this reason.
     pub fn refuted(mut self, reason: impl Into<String>) -> Self {
         self.refutation = Some(reason.into());
+        self
+    }
+
+    /// Gives the same task seen from its end, such as pulling boxes off their goals. It must have the
+    /// same best score. `unwind` turns each of its answers into one of this problem that scores the same.
+    pub fn with_backward(mut self, backward: Self, unwind: Unwind<S>) -> Self {
+        self.backward = Some((Box::new(backward), unwind));
         self
     }
 }
@@ -53,6 +81,9 @@ pub trait Model: Sync {
 
     /// The problem itself.
     fn problem(&self) -> &Problem<Self::State, Self::Objective, Self::Pruners>;
+
+    /// The [backward](Problem::with_backward) problem, and the way from its answers to this one's.
+    fn backward(&self) -> Option<(&Self, Unwind<Self::State>)>;
 
     /// What all states share.
     #[inline(always)]
@@ -94,5 +125,11 @@ impl<S: State, O: Objective<S>, P: Pruners<S>> Model for Problem<S, O, P> {
     #[inline(always)]
     fn problem(&self) -> &Self {
         self
+    }
+
+    fn backward(&self) -> Option<(&Self, Unwind<S>)> {
+        // It does not keep the order of the move lists.
+        let (backward, unwind) = self.backward.as_ref().filter(|_| !self.goal().is_ordered())?;
+        Some((backward, *unwind))
     }
 }

@@ -3,7 +3,8 @@ use std::hash::Hash;
 use smallvec::SmallVec;
 
 use super::state::{MOST_PROPOSED, MOST_SAMPLED};
-use super::{Context, Coverage, Move, Next, Repeats, State};
+use super::{Context, Coverage, Move, Next, Repeats, State, Survey};
+use crate::hash;
 
 /// A position that is cheap to clone. It supplies [`State`] with no cursor and no undo code, at the
 /// price of a clone for each move and each key.
@@ -60,6 +61,16 @@ pub trait SmallState: Clone + Eq + Hash + Send + Sync + 'static {
         moves.extend(self.moves(rules).into_iter().take(MOST_PROPOSED));
         if moves.len() < MOST_PROPOSED { Coverage::Complete } else { Coverage::Partial }
     }
+
+    /// Describes this state and its moves for `explore`; see [`State::survey`].
+    fn describe(&self, _rules: &Self::Rules, _survey: &mut Survey<Self::Move>) -> bool {
+        false
+    }
+
+    /// The number under which `nrpa` learns how good a move is; see [`State::code`].
+    fn move_code(&self, _rules: &Self::Rules, mv: &Self::Move) -> u64 {
+        hash::of_text(format_args!("{mv:?}"))
+    }
 }
 
 impl<S: SmallState> State for S {
@@ -110,6 +121,14 @@ impl<S: SmallState> State for S {
     #[inline]
     fn counting_key(&self, rules: &S::Rules) -> Option<S> {
         Some(self.counting_position(rules))
+    }
+
+    fn survey(&self, rules: &S::Rules, _: &mut Context<()>, survey: &mut Survey<S::Move>) -> bool {
+        self.describe(rules, survey)
+    }
+
+    fn code(&self, rules: &S::Rules, mv: &S::Move) -> u64 {
+        self.move_code(rules, mv)
     }
 
     fn sample(&self, rules: &S::Rules, context: &mut Context<()>) -> Option<S::Move> {

@@ -64,6 +64,30 @@ pub enum Repeats {
     Often,
 }
 
+/// What a state tells [`explore`](crate::engines::Explore); see [`State::survey`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Survey<M> {
+    /// The number of the engine's attempt, from 0. A plugin may try another plan in each.
+    pub round: usize,
+    /// A few small numbers that describe the state, such as the boxes placed and the rooms cut off.
+    /// Each combination gets its turn. Let the first rise with progress.
+    pub features: [i32; 3],
+    /// The moves to try. They may be long ones; see [`State::spell`].
+    pub moves: Vec<Advice<M>>,
+}
+
+/// A move in a [`Survey`].
+#[derive(Debug, Clone)]
+pub struct Advice<M> {
+    /// The move.
+    pub mv: M,
+    /// Whether it looks useful. The lines with the fewest other moves are followed first.
+    pub is_useful: bool,
+    /// Among those, the highest rank comes first.
+    pub rank: i64,
+}
+
 /// What one thread lends to a state while it lists moves.
 #[non_exhaustive]
 pub struct Context<Scratch> {
@@ -200,6 +224,29 @@ pub trait State: Clone + Send + Sync + 'static {
             }
         }
         chosen
+    }
+
+    /// Describes this state and its moves for `explore`, and returns `true`. Without this, that engine
+    /// goes by the guide and the depth. No proof rests on it.
+    fn survey(
+        &self,
+        _rules: &Self::Rules,
+        _context: &mut Context<Self::Scratch>,
+        _survey: &mut Survey<Self::Move>,
+    ) -> bool {
+        false
+    }
+
+    /// The listed moves that `mv` amounts to. Write this if a survey has *long* moves,
+    /// which [`apply`](State::apply) plays at one go.
+    fn spell(&self, _rules: &Self::Rules, mv: &Self::Move) -> Vec<Self::Move> {
+        vec![mv.clone()]
+    }
+
+    /// The number under which `nrpa` learns how good `mv` is. The default, a hash of its `Debug` text,
+    /// is slow.
+    fn code(&self, _rules: &Self::Rules, mv: &Self::Move) -> u64 {
+        hash::of_text(format_args!("{mv:?}"))
     }
 
     /// The bytes that a clone owns on the heap; they count against the memory limit.

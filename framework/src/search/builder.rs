@@ -1,15 +1,17 @@
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use super::Method;
+use crate::engine::{Part, most_threads};
 use crate::error::Error;
-use crate::model::{Budget, Cancel, Engine, Limits, await_disposals};
+use crate::model::{Budget, Cancel, Engine, Limits, Pool, Way, await_disposals};
 use crate::tables::Tables;
 
 /// How to search: an engine, limits, threads and a seed. One value serves any number of problems.
 ///
-/// By default it has one thread, seed 0, every pruner on and no limit but memory. `restart`, `beam`
-/// and `nmcs` may never finish on their own, so give them a time or node limit.
+/// By default it has one thread, seed 0, every pruner on and no limit but memory. The
+/// [anytime](crate::engine::SearchEngine::ANYTIME) engines may never finish on their own, so give them a time or node limit.
 #[derive(Debug, Clone)]
 pub struct Search<E = Engine> {
     pub(crate) engine: E,
@@ -20,9 +22,14 @@ pub struct Search<E = Engine> {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Options {
     pub threads: usize,
+    pub allowance: Option<Arc<AtomicUsize>>,
     pub seed: u64,
     pub disabled: Vec<String>,
     pub limits: Limits,
+    pub pool: Option<Arc<Pool>>,
+    pub is_content_with_any: bool,
+    pub way: Option<Way>,
+    pub part: Option<Part>,
     pub cancel: Cancel,
     pub tables: Option<Tables>,
     /// Whether the conformance kit runs it.
@@ -69,7 +76,32 @@ impl<E: Method> Search<E> {
     /// Uses up to this many threads, and at most 16 a core. With one, and no time limit, a seed fixes
     /// the whole run.
     pub fn threads(self, threads: usize) -> Self {
-        self.with(|it| it.threads = threads.max(1))
+        self.with(|it| it.threads = most_threads(threads))
+    }
+
+    /// Takes on more threads whenever another thread raises `allowance`, as other searches end.
+    pub fn threads_up_to(self, allowance: &Arc<AtomicUsize>) -> Self {
+        self.with(|it| it.allowance = Some(allowance.clone()))
+    }
+
+    /// Draws its memory from `pool` too, which other searches may share.
+    pub fn pool(self, pool: &Arc<Pool>) -> Self {
+        self.with(|it| it.pool = Some(pool.clone()))
+    }
+
+    /// Stops at the first answer.
+    pub fn any(self) -> Self {
+        self.with(|it| it.is_content_with_any = true)
+    }
+
+    /// Searches only this way. Otherwise `auto` goes both ways, and any other engine forward.
+    pub fn way(self, way: Way) -> Self {
+        self.with(|it| it.way = Some(way))
+    }
+
+    /// Covers only this part of the tree. The outcome then proves nothing; see [`PartResult`](crate::PartResult).
+    pub fn part(self, part: Part) -> Self {
+        self.with(|it| it.part = Some(part))
     }
 
     /// Seeds the random numbers.
@@ -106,6 +138,7 @@ impl Options {
     /// Starts the clock.
     pub fn budget(&self) -> Arc<Budget> {
         await_disposals();
-        Budget::new(self.limits, self.cancel.clone())
+        let memory = Pool::within(self.pool.clone(), self.limits.memory);
+        Budget::with(self.limits, self.cancel.clone(), memory, None)
     }
 }

@@ -4,17 +4,20 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Census, Execution, Search};
+use super::{Census, Execution, PartResult, Search};
 use crate::engine::Team;
 use crate::engines::{self, Sink};
 use crate::error::Error;
-use crate::model::{Engine, Model, MoveOf, Stop};
+use crate::model::{Engine, Model, MoveOf, State, Stop};
 use crate::sync::lock;
+
+/// If no two lines meet within so many nodes, `auto` counts without merging, on all threads.
+const MERGING_TRIAL: u64 = 1 << 15;
 
 impl Search {
     /// Counts the answers of a goal that is met or not: the lines of play that end in one.
     ///
-    /// This is a depth-first search without the pruners that drop answers. Under [`Engine::Tt`],
+    /// This is a depth-first search without the pruners that drop answers. Under `Auto` and `Tt`,
     /// where play cannot repeat, it searches below each [counting key](crate::State::counting_key)
     /// only once, on one thread.
     pub fn count<M: Model>(&self, problem: &M) -> Result<Census, Error> {
@@ -44,8 +47,9 @@ impl Search {
             return Err(Error::Usage(format!("{cause}; this one asks for the best score")));
         }
         let (options, budget) = (&self.options, self.options.budget());
-        let mut execution = Execution::new(options, model, budget.clone(), None);
-        let run = execution.run(model, true)?;
+        let mut execution = Execution::new(options, model, budget.clone(), None)?;
+        execution.plan_split(model, true);
+        let run = execution.run(model, true);
         let mut team = Team::new(&run, "", options.threads, options.seed);
 
         let (met, enough) = (AtomicU64::new(0), most.map_or(1 << 64, u128::from));
@@ -54,23 +58,42 @@ impl Search {
             visit(moves)?;
             if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let mut count = 0;
-        if enough > 0 && execution.open_root(&mut team, |_| _ = sink(&Vec::new)) {
-            if self.engine == Engine::Tt && !model.can_cycle() {
-                count = engines::count_merging(&mut team, sink, most.is_some());
-            } else {
-                engines::enumerate(&mut team, sink);
+        let (has_the_top, mut count) = (options.part.is_none_or(|part| part.number == 1), 0);
+        if enough > 0
+            && execution.open_root(&mut team, |_| _ = has_the_top.then(|| sink(&Vec::new)))
+        {
+            let has_key = model.problem().root.counting_key(model.rules()).is_some();
+            let can_merge = has_key && !model.can_cycle() && options.part.is_none();
+            let patience = match self.engine {
+                Engine::Tt if can_merge => Some(u64::MAX),
+                Engine::Auto if can_merge => Some(team.leader().scaled(MERGING_TRIAL)),
+                _ => None,
+            };
+            match patience
+                .and_then(|it| engines::count_merging(&mut team, sink, (most.is_some(), it)))
+            {
+                Some(merged) => count = merged,
+                None => {
+                    met.store(0, Relaxed);
+                    engines::enumerate(&mut team, sink);
+                }
             }
         }
         count += u128::from(met.load(Relaxed));
-        let (complete, costs) = (budget.is_whole() && count < enough, team.finish());
-        execution.add(costs);
+        let (is_finished, costs) = (budget.is_whole() && count < enough, team.finish());
+        execution.costs.add(&costs);
+        let part = execution.split.map(|split| PartResult {
+            depth: split.depth,
+            is_finished,
+            order: None,
+        });
         Ok(Census {
             count: count.min(enough).try_into().unwrap_or(u64::MAX),
-            complete,
+            complete: is_finished && part.is_none(),
             has_overflowed: most.is_none() && count >= enough,
             stop: budget.stop().unwrap_or(Stop::Finished),
-            stats: execution.finish().stats,
+            part,
+            stats: execution.finish(model).stats,
         })
     }
 }

@@ -14,6 +14,7 @@ pub trait Method: Sync {
 /// An engine on one problem, with its type erased. What runs it is then compiled only once.
 pub struct Compiled<'e, M: Model> {
     pub(crate) name: &'static str,
+    pub(super) splits: bool,
     pub(super) objection: Option<String>,
     pub(super) search: Box<dyn Fn(&mut Team<M>) + 'e>,
 }
@@ -21,7 +22,12 @@ pub struct Compiled<'e, M: Model> {
 impl<E: SearchEngine> Method for E {
     fn on<'e, M: Model>(&'e self, model: &M) -> Compiled<'e, M> {
         let search = Box::new(move |team: &mut Team<M>| self.search(team));
-        Compiled { name: self.name(model), objection: self.declines(model), search }
+        Compiled {
+            name: self.name(model),
+            splits: E::SPLITS,
+            objection: self.declines(model),
+            search,
+        }
     }
 }
 
@@ -29,7 +35,8 @@ impl Method for Engine {
     fn on<'e, M: Model>(&'e self, model: &M) -> Compiled<'e, M> {
         let engines = Auto::new(&Settings::new()).expect("every setting has a default");
         let name = if *self == Engine::Auto { engines.name(model) } else { self.name() };
+        let splits = matches!(self, Engine::Auto | Engine::Dfs | Engine::Iddfs | Engine::Tt);
         let search = Box::new(move |team: &mut Team<M>| engines.run(*self, team));
-        Compiled { name, objection: None, search }
+        Compiled { name, splits, objection: None, search }
     }
 }

@@ -15,4 +15,6 @@ use execute::Execution;
 pub use graph::SearchGraph;
 pub(crate) use method::Compiled;
 pub use method::Method;
-pub use outcome::{Census, Outcome, Stats};
+pub use outcome::{Census, Outcome, PartResult, Stats};
+pub use stages::Launch;
+pub(crate) use stages::Start;

@@ -33,7 +33,7 @@ pub struct Outcome<M> {
     pub status: Status,
     /// Why the search ended.
     pub stop: Stop,
-    /// The best answer's moves.
+    /// The best answer's moves; `None` also for an answer to start from whose moves are unknown.
     pub moves: Option<Vec<M>>,
     /// The best answer's score.
     pub score: Option<Score>,
@@ -41,16 +41,31 @@ pub struct Outcome<M> {
     pub bound: Option<Score>,
     /// The plugin's reason, if it knew without a search that there is no answer.
     pub refutation: Option<String>,
+    /// What a search of one [part](crate::Search::part) has established.
+    pub part: Option<PartResult>,
     /// What it cost.
     pub stats: Stats,
+}
+
+/// What one part adds to a proof. If all parts of one split are finished, the best of their answers is
+/// optimal, and if they have none there is none.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PartResult {
+    /// The depth at which the tree was dealt out. Only parts that agree in it fit together.
+    pub depth: u32,
+    /// Whether no line of this part holds a better answer.
+    pub is_finished: bool,
+    /// Where the goal asks for the first answer, the place of each of its moves in its list.
+    pub order: Option<Vec<u32>>,
 }
 
 impl<M> Outcome<M> {
     /// The same outcome with each move converted.
     pub fn map_moves<N>(self, convert: impl FnMut(M) -> N) -> Outcome<N> {
-        let Outcome { engine, status, stop, moves, score, bound, refutation, stats } = self;
+        let Outcome { engine, status, stop, moves, score, bound, refutation, part, stats } = self;
         let moves = moves.map(|moves| moves.into_iter().map(convert).collect());
-        Outcome { engine, status, stop, moves, score, bound, refutation, stats }
+        Outcome { engine, status, stop, moves, score, bound, refutation, part, stats }
     }
 }
 
@@ -66,6 +81,8 @@ pub struct Census {
     pub has_overflowed: bool,
     /// Why the search ended.
     pub stop: Stop,
+    /// For one part of a count, which is never `complete`.
+    pub part: Option<PartResult>,
     /// What it cost.
     pub stats: Stats,
 }

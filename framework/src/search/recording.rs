@@ -26,7 +26,7 @@ impl<E: Method> Search<E> {
             Mutex::new(Notes { graph: SearchGraph::new(size), nodes: root.into_iter().collect() });
         let is_exact = problem.length().is_exact();
         let notebook = Notebook::<M::State> { rules, is_exact, notes, budget: &budget };
-        let mut execution = Execution::new(&self.options, problem, budget.clone(), None);
+        let mut execution = Execution::new(&self.options, problem, budget.clone(), None)?;
         execution.recorder = Some(&notebook);
         let outcome = execution.complete(problem, self.engine.on(problem))?;
 

@@ -37,10 +37,11 @@ pub(super) fn load(folder: &Path, identity: &str, entries: usize) -> Option<Vec<
     (stored == checksum(identity, &distances)).then_some(distances)
 }
 
-/// Writes the file in one step, so that several processes can do so at once.
+/// Writes the file in one step, so that several processes can do so at once. It gets the
+/// permissions of any new file, so that users can share it.
 pub(super) fn store(folder: &Path, identity: &str, distances: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     for part in [header(identity).as_bytes(), distances, &checksum(identity, distances)] {
         draft.write_all(part)?;
     }

@@ -27,34 +27,53 @@ impl Stage {
     }
 }
 
+/// A search without an answer tries for so many nodes before it waits for tables that others have earned.
+const FIRST_TRY: u64 = 1 << 17;
+/// In place of the nodes spent without a stage, once it is built.
+const BUILT: u64 = u64::MAX;
+
 pub(crate) struct Schedule<'t> {
     tables: &'t Tables,
     stages: Vec<Stage>,
     /// The first stage that this search has not yet tried, and its own nodes.
     next: usize,
     own_nodes: u64,
+    /// What each of its nodes counts for.
+    factor: u64,
 }
 
 impl<'t> Schedule<'t> {
-    pub fn new(tables: &'t Tables, stages: Vec<Stage>) -> Self {
-        Schedule { tables, stages, next: 0, own_nodes: 0 }
+    pub fn new(tables: &'t Tables, stages: Vec<Stage>, factor: u64) -> Self {
+        Schedule { tables, stages, next: 0, own_nodes: 0, factor }
     }
 
     /// The largest stage that is due, if any.
-    pub fn take_due(&mut self) -> Option<usize> {
-        let due = (self.next..self.stages.len()).rfind(|&stage| self.nodes_until(stage) == 0)?;
+    pub fn take_due(&mut self, has_answer: bool) -> Option<usize> {
+        let due = (self.next..self.stages.len())
+            .rfind(|&stage| self.nodes_until(stage, has_answer) == 0)?;
         self.next = due + 1;
         Some(due)
     }
 
-    pub fn nodes_until_due(&self) -> Option<u64> {
-        (self.next..self.stages.len()).map(|stage| self.nodes_until(stage)).min()
+    pub fn nodes_until_due(&self, has_answer: bool) -> Option<u64> {
+        let stages = self.next..self.stages.len();
+        stages.map(|stage| self.nodes_until(stage, has_answer).div_ceil(self.factor)).min()
     }
 
     pub fn spend(&mut self, nodes: u64) {
-        self.own_nodes += nodes;
+        let nodes = nodes.saturating_mul(self.factor);
+        self.own_nodes = self.own_nodes.saturating_add(nodes);
         for name in (self.next..self.stages.len()).filter_map(|stage| self.shared_name(stage)) {
-            *lock(&self.tables.shared.spent).entry(name.clone()).or_default() += nodes;
+            let spent = &mut lock(&self.tables.shared.spent);
+            let spent = spent.entry(name.clone()).or_default();
+            *spent = spent.saturating_add(nodes);
+        }
+    }
+
+    /// Lets later searches take a stage at once.
+    pub fn note_built(&mut self, stage: usize) {
+        if let Some(name) = self.shared_name(stage) {
+            lock(&self.tables.shared.spent).insert(name.clone(), BUILT);
         }
     }
 
@@ -67,10 +86,12 @@ impl<'t> Schedule<'t> {
         self.next = stage.saturating_sub(1);
     }
 
-    fn nodes_until(&self, stage: usize) -> u64 {
+    fn nodes_until(&self, stage: usize, has_answer: bool) -> u64 {
         let of_all = |name| lock(&self.tables.shared.spent).get(name).copied();
-        let spent = self.shared_name(stage).and_then(of_all).unwrap_or(0).max(self.own_nodes);
-        self.stages[stage].nodes.saturating_sub(spent)
+        let (cost, spent) =
+            (self.stages[stage].nodes, self.shared_name(stage).and_then(of_all).unwrap_or(0));
+        let least_own = if has_answer || spent == BUILT { 0 } else { cost.min(FIRST_TRY) };
+        cost.saturating_sub(spent.max(self.own_nodes)).max(least_own.saturating_sub(self.own_nodes))
     }
 
     fn shared_name(&self, stage: usize) -> Option<&String> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use crate::model::{Claim, Ledger};
+use crate::model::{Claim, Pool};
 
 /// The distance tables that searches share, and the account of when the next ones are due. Clones
 /// share both.
@@ -19,8 +19,9 @@ use crate::model::{Claim, Ledger};
 pub struct Tables {
     pub(super) shared: Arc<Shared>,
     pub(super) folder: Option<PathBuf>,
-    pub(super) reserve: Option<(Arc<Ledger>, usize)>,
+    pub(super) reserve: Option<(Arc<Pool>, usize)>,
     pub(super) is_impartial: bool,
+    pub(super) is_off_the_clock: bool,
 }
 
 pub(super) type Kept = HashMap<String, (Arc<Vec<u8>>, Option<Claim>)>;
@@ -48,15 +49,20 @@ impl Tables {
     }
 
     /// For searches that run side by side: shared tables are built on `threads` threads and held
-    /// within `bytes`, in place of each search's own threads and memory.
-    pub fn with_reserve(self, bytes: usize, threads: usize) -> Self {
-        Tables { reserve: Some((Ledger::new(bytes), threads)), ..self }
+    /// in `pool`, in place of each search's own threads and memory.
+    pub fn shared_in(self, pool: &Arc<Pool>, threads: usize) -> Self {
+        Tables { reserve: Some((pool.clone(), threads)), ..self }
+    }
+
+    /// Stops each search's clock while it builds tables or waits for them.
+    pub fn off_the_clock(self) -> Self {
+        Tables { is_off_the_clock: true, ..self }
     }
 
     /// For comparing engines: each search moves on to larger tables as if it were the first, and
     /// its clock stands still while it waits for them.
     pub fn impartial(self) -> Self {
-        Tables { is_impartial: true, ..self }
+        Tables { is_impartial: true, ..self.off_the_clock() }
     }
 
     /// How many states of a table are filled in, while a shared one is being built.

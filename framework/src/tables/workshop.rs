@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::store::Kept;
 use super::{Abstraction, DistanceTable, Tables, cache, fill};
 use crate::error::Error;
-use crate::model::{Budget, Claim, Ledger, Meter};
+use crate::model::{Budget, Claim, Meter, Pool};
 
 /// A table that took longer to build is kept on disk.
 const SLOW: Duration = Duration::from_secs(1);
@@ -30,7 +30,7 @@ impl<'t> Workshop<'t> {
 
     pub(crate) fn run<T>(&mut self, prepare: impl FnOnce(&mut Self) -> T) -> T {
         let budget = self.meter.budget.clone();
-        if self.tables.is_impartial {
+        if self.tables.is_off_the_clock {
             budget.off_the_clock(|| prepare(self))
         } else {
             prepare(self)
@@ -40,6 +40,12 @@ impl<'t> Workshop<'t> {
     /// The limits, for other slow work. If it says to stop, return [`Error::Stopped`].
     pub fn meter(&mut self) -> &mut Meter {
         &mut self.meter
+    }
+
+    /// Holds so many `bytes` against the memory limit for as long as this stage is in use, for
+    /// anything else that the plugin builds.
+    pub fn hold(&mut self, bytes: usize) -> Result<(), Error> {
+        self.claim.grow(bytes).then_some(()).ok_or(Error::Stopped)
     }
 
     /// The table of `abstraction`: from memory, from the cache, or else filled on all threads.
@@ -70,10 +76,9 @@ impl<'t> Workshop<'t> {
     ) -> Option<Arc<Vec<u8>>> {
         let (tables, own) = (self.tables, self.meter.budget.memory.clone());
         let reserve = tables.reserve.as_ref().filter(|_| identity.is_some());
-        let (ledger, threads) =
-            reserve.map_or((&own, self.threads), |(ledger, all)| (ledger, *all));
-        let claim = |ledger: &Arc<Ledger>, bytes| {
-            let mut claim = ledger.claim();
+        let (pool, threads) = reserve.map_or((&own, self.threads), |(pool, all)| (pool, *all));
+        let claim = |pool: &Arc<Pool>, bytes| {
+            let mut claim = pool.claim();
             claim.grow(bytes).then_some(claim)
         };
         let mut kept = if identity.is_some() { Some(self.wait_for_turn()?) } else { None };
@@ -83,10 +88,10 @@ impl<'t> Workshop<'t> {
         }
         // The room to build it is claimed in any case, or a cache could change a node count.
         let held = match reserve {
-            Some(_) => Some(claim(ledger, entries)?),
+            Some(_) => Some(claim(pool, entries)?),
             None => self.claim.grow(entries).then_some(None)?,
         };
-        let _room = claim(ledger, bytes)?;
+        let _room = claim(pool, bytes)?;
         if let Some((distances, _)) = known {
             return Some(distances.clone());
         }

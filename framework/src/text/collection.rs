@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::marker::PhantomData;
 
-use super::{Puzzle, Reader};
+use super::{Puzzle, Reader, Word};
 use crate::error::Error;
 use crate::settings::Settings;
 
@@ -20,26 +20,34 @@ pub enum Collection {
 }
 
 /// An instance, with what its file says of it.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Entry<P> {
-    /// The instance.
-    pub puzzle: P,
+    /// The instance, or what is wrong with it.
+    pub puzzle: Result<P, Error>,
     /// Its place in the file, from 1.
     pub index: usize,
     /// The title or comment beside it.
     pub title: Option<String>,
     /// The parser's doubts.
     pub warnings: Vec<String>,
-    /// Whether more follows in the file.
-    pub has_next: bool,
+    /// Whether the file holds no other.
+    pub is_alone: bool,
 }
 
-/// The instances of a text, read one by one. There is at least one, and an error is the last.
+impl<P> Entry<P> {
+    /// The same entry with its instance converted.
+    pub fn map<Q>(self, convert: impl FnOnce(P) -> Q) -> Entry<Q> {
+        let Entry { puzzle, index, title, warnings, is_alone } = self;
+        Entry { puzzle: puzzle.map(convert), index, title, warnings, is_alone }
+    }
+}
+
+/// The instances of a text, read one by one. An error means that the rest cannot be read, and is the last.
 pub struct Instances<'a, P> {
     reader: Reader<'a>,
     settings: Settings,
-    has_next: bool,
+    has_ended: bool,
     puzzle: PhantomData<P>,
 }
 
@@ -47,21 +55,26 @@ impl<'a, P: Puzzle> Instances<'a, P> {
     /// The instances in `text`.
     pub fn new(text: impl Read + 'a, settings: &Settings) -> Self {
         let (reader, settings) = (Reader::new(text), settings.clone());
-        Instances { reader, settings, has_next: true, puzzle: PhantomData }
+        Instances { reader, settings, has_ended: false, puzzle: PhantomData }
     }
 
-    fn read(&mut self) -> Result<Entry<P>, Error> {
+    fn read(&mut self) -> Result<Option<Entry<P>>, Error> {
         let reader = &mut self.reader;
-        (reader.is_at_start, reader.is_wary) = (true, false);
-        let puzzle = P::parse(reader, &self.settings)?;
-        self.has_next = reader.end_instance(P::COLLECTION)?;
-        Ok(Entry {
-            puzzle,
-            index: reader.instances,
-            title: reader.title.take(),
-            warnings: std::mem::take(&mut reader.warnings),
-            has_next: self.has_next,
-        })
+        if reader.instances > 0 && !reader.has_next() {
+            return reader.check_count().map(|()| None);
+        }
+        (reader.is_at_start, reader.is_delimited, reader.has_next) = (true, false, None);
+        let puzzle = match P::parse(reader, &self.settings) {
+            Err(error @ Error::Input { .. }) if reader.is_delimited => Err(error),
+            other => Ok(other?),
+        };
+        reader.end_instance(P::COLLECTION)?;
+        let (index, warnings) = (reader.instances, std::mem::take(&mut reader.warnings));
+        let (title, is_alone) = (reader.title.take(), index == 1 && !reader.has_next());
+        if is_alone {
+            reader.check_count()?;
+        }
+        Ok(Some(Entry { puzzle, index, title, warnings, is_alone }))
     }
 }
 
@@ -69,40 +82,51 @@ impl<P: Puzzle> Iterator for Instances<'_, P> {
     type Item = Result<Entry<P>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        std::mem::take(&mut self.has_next).then(|| self.read())
+        let next = if self.has_ended { None } else { self.read().transpose() };
+        self.has_ended = !matches!(next, Some(Ok(_)));
+        next
     }
 }
 
 impl Reader<'_> {
-    /// How many instances of this text are read so far.
-    pub fn instances(&self) -> usize {
-        self.instances
+    /// Says that the text of this instance, which has this `title`, is read to its end. If it turns
+    /// out to be bad, the next can still be read. Unless `has_next` says, any word left begins that.
+    pub fn delimit(&mut self, title: Option<String>, has_next: Option<bool>) {
+        (self.title, self.has_next) = (title, has_next);
+        (self.is_delimited, self.is_at_start) = (true, false);
     }
 
-    /// Takes the word read last for the number of instances. If it is not, the reader warns.
-    pub fn announce_count(&mut self) {
-        self.announced = Some(self.last.clone());
+    /// Takes `word` for the number of instances. The file is refused at its end if that is not so.
+    pub fn announce_count(&mut self, word: &Word) {
+        self.announced = Some(word.clone());
     }
 
-    /// Returns whether another instance follows.
-    pub(super) fn end_instance(&mut self, collection: Collection) -> Result<bool, Error> {
+    /// Whether anything follows. What cannot be read is left for the next instance to report.
+    fn has_next(&mut self) -> bool {
+        self.has_next.unwrap_or_else(|| !self.rows.is_empty() || !self.at_end().unwrap_or(false))
+    }
+
+    /// Fails if more follows than may: anything after a lone instance, or a word on the last line of one.
+    pub(super) fn end_instance(&mut self, collection: Collection) -> Result<(), Error> {
         (self.instances, self.is_at_start) = (self.instances + 1, false);
-        // A grid has passed over its notes, so any line that is left leads to another.
-        let has_next =
-            if self.syntax.is_grid { self.lines.get(0)?.is_some() } else { !self.at_end()? };
-        if has_next && (collection == Collection::No || !self.ends_line()?) {
-            self.syntax.separators = "";
-            return self.finish().map(|()| false);
+        match collection {
+            Collection::No if self.has_next == Some(true) => {
+                Err(self.error("too many values: another instance follows"))
+            }
+            _ if self.has_next.is_some() => Ok(()),
+            Collection::No => self.finish(),
+            _ if !self.is_delimited && !self.ends_line()? => self.finish(),
+            _ => Ok(()),
         }
+    }
+
+    pub(super) fn check_count(&mut self) -> Result<(), Error> {
         let count = self.instances;
-        if let Some(word) = self.announced.take_if(|_| !has_next)
-            && word.text.parse() != Ok(count)
-        {
-            self.warnings.push(format!(
-                "line {}: {} was taken for the number of instances, but there are {count}",
-                word.line, word.text
-            ));
-        }
-        Ok(has_next)
+        self.announced.take().filter(|word| word.text.parse() != Ok(count)).map_or(Ok(()), |word| {
+            Err(word.error(format_args!(
+                "{} is neither a board's size nor the number of boards, {count}",
+                word.text
+            )))
+        })
     }
 }

@@ -48,24 +48,4 @@ impl Reader<'_> {
         }
         Ok(digits)
     }
-
-    /// The digits on the next line, at most `most`: apart, or as one word without spaces.
-    pub fn digit_line(&mut self, most: usize) -> Result<Vec<u8>, Error> {
-        self.skip_headings()?;
-        let mut digits = Vec::new();
-        loop {
-            self.word("a row of digits")?;
-            let (ends, word) = (self.ends_line()?, &self.last);
-            if digits.is_empty() && ends && word.text.bytes().all(|byte| byte.is_ascii_digit()) {
-                digits.extend(word.text.bytes().map(|byte| byte - b'0'));
-            } else {
-                digits.push(word.number("a digit", 0..=9)?);
-            }
-            if digits.len() > most {
-                return Err(self.error(format_args!("a row may have at most {most} cells")));
-            } else if ends {
-                return Ok(digits);
-            }
-        }
-    }
 }

@@ -27,6 +27,16 @@ impl TextLine {
     pub fn error(&self, column: usize, cause: impl Display) -> Error {
         Error::Input { line: self.number.max(1), column: column.max(1), cause: cause.to_string() }
     }
+
+    /// Fails if this line ends a run of so many without data that the input may be endless.
+    pub fn check_gap(&self, lines: usize) -> Result<(), Error> {
+        const MOST: usize = 1 << 20;
+        if lines > MOST {
+            Err(self.error(1, format_args!("no data in over {MOST} lines")))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 pub(super) struct Lines<'a> {
@@ -34,6 +44,8 @@ pub(super) struct Lines<'a> {
     /// The current line, and any that have been looked at beyond it.
     pub ahead: VecDeque<TextLine>,
     count: usize,
+    /// Why no more lines can be read. A look ahead may meet it first.
+    fault: Option<Error>,
     after_return: bool,
     after_ctrl_z: bool,
     /// A terminal reports its end only once, so it is not asked again.
@@ -48,6 +60,7 @@ impl<'a> Lines<'a> {
             text: BufReader::new(Box::new(text)),
             ahead: VecDeque::new(),
             count: 0,
+            fault: None,
             after_return: false,
             after_ctrl_z: false,
             has_ended: false,
@@ -58,7 +71,11 @@ impl<'a> Lines<'a> {
     #[inline]
     pub fn get(&mut self, index: usize) -> Result<Option<&TextLine>, Error> {
         while self.ahead.len() <= index && !self.has_ended {
-            self.read_line()?;
+            if let Some(fault) = &self.fault {
+                return Err(fault.again());
+            }
+            self.fault = self.read_line().err();
+            self.has_ended &= self.fault.is_none();
         }
         Ok(self.ahead.get(index))
     }

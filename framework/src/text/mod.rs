@@ -1,19 +1,25 @@
-//! What ties a problem to text: the [`Puzzle`] trait, the reader and collections.
+//! What ties a problem to text: the [`Puzzle`] trait, and reading.
+//!
+//! A [`Reader`] turns bytes into lines and words. A puzzle with one format reads those directly. One
+//! that people write in several forms takes a [`Block`] of lines, and tries each [`Form`] on it.
 
+mod block;
+mod characters;
 mod collection;
 mod digits;
+mod forms;
 mod lines;
 mod puzzle;
 mod reader;
-mod rows;
 mod solve;
 mod titles;
 mod word;
 
+pub use block::{Block, Layout, Row};
 pub use collection::{Collection, Entry, Instances};
+pub use forms::Form;
 pub use lines::TextLine;
 pub use puzzle::{ProblemOf, Puzzle, PuzzleMove};
 pub use reader::Reader;
-pub use rows::Row;
 pub use solve::replay;
 pub use word::Word;

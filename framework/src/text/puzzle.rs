@@ -5,6 +5,7 @@ use crate::board::Picture;
 use crate::error::{Error, Violation};
 use crate::model::{Goal, Objective, Problem, Pruners, Score, State};
 use crate::rng::Rng;
+use crate::search::{Launch, Method, Outcome};
 use crate::settings::{Setting, Settings};
 use crate::tables::{Stage, Workshop};
 
@@ -63,9 +64,26 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
         Ok(self.problem())
     }
 
+    /// Starts a search. Write this only if the usual instances fit a faster state than
+    /// [`State`](Puzzle::State) with the same moves, and hand `launch` the problem on that.
+    fn launch(
+        &self,
+        launch: Launch<impl Method, PuzzleMove<Self>>,
+    ) -> Result<Outcome<PuzzleMove<Self>>, Error> {
+        launch.in_stages(self.problem(), self.stages(), &|stage, workshop| {
+            self.prepare(stage, workshop)
+        })
+    }
+
     /// The answer that a line of play amounts to. Where that is a board, see
     /// [`final_state`](Puzzle::final_state).
     fn answer(&self, moves: &[PuzzleMove<Self>]) -> Self::Answer;
+
+    /// The line of play that a valid answer amounts to. With it, a search that starts from an answer
+    /// can improve on its moves; without it, it has only the score to beat.
+    fn moves(&self, _answer: &Self::Answer) -> Option<Vec<PuzzleMove<Self>>> {
+        None
+    }
 
     /// The state after a line of play.
     fn final_state(&self, moves: &[PuzzleMove<Self>]) -> Self::State {
@@ -76,6 +94,12 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
 
     /// Reads an answer other than `-1`. Leave the rules to [`check`](Puzzle::check).
     fn parse_answer(&self, reader: &mut Reader) -> Result<Self::Answer, Error>;
+
+    /// The answers in a file that is not laid out as `solve` prints them, such as a set of levels with
+    /// saved solutions. `None` in the list stands for an instance without one.
+    fn saved_answers(_text: &str) -> Option<Vec<Option<String>>> {
+        None
+    }
 
     /// Replays an answer by the plain rules and returns its score.
     ///
@@ -100,6 +124,7 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
         let mut reader = Reader::new(text);
         let instance = Self::parse(&mut reader, settings)?;
         reader.end_instance(Collection::No)?;
+        reader.check_count()?;
         Ok(instance)
     }
 

@@ -3,12 +3,12 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::Row;
 use super::lines::{Lines, TextLine};
+use super::titles::{Look, MAX_TITLE};
 use super::word::{Spot, Syntax, Word};
 use crate::error::Error;
-
-/// The most lines between two words. It ends an endless input.
-const MAX_GAP: usize = 1 << 20;
+use crate::model::Workspace;
 
 /// Reads instances and answers as people save and paste them, with errors that give the place.
 ///
@@ -27,13 +27,24 @@ pub struct Reader<'a> {
     /// Whether nothing of this instance is read yet, so that a title may come.
     pub(super) is_at_start: bool,
     /// Whether a line of prose is a title only if it reads like one. Otherwise a solver's stray
-    /// output, or a mistyped row that nothing counts, would pass for one.
+    /// output would pass for one.
     pub(super) is_wary: bool,
     pub(super) title: Option<String>,
     pub(super) warnings: Vec<String>,
     /// The instances before this one, and the word that said how many there are.
     pub(super) instances: usize,
     pub(super) announced: Option<Word>,
+    /// Whether this instance's text is read to its end, and if it is known, whether another follows.
+    pub(super) is_delimited: bool,
+    pub(super) has_next: Option<bool>,
+    /// Lines of data that are read, and belong to no block yet.
+    pub(super) rows: Vec<Row>,
+    /// How the last row looked, how many the last block had, and which form alone fitted it.
+    pub(super) last_look: Option<Look>,
+    pub(super) last_length: usize,
+    pub(super) last_form: &'static str,
+    /// What a parser keeps from one instance of a file to the next.
+    pub memory: Workspace,
 }
 
 impl<'a> Reader<'a> {
@@ -51,22 +62,19 @@ impl<'a> Reader<'a> {
             warnings: Vec::new(),
             instances: 0,
             announced: None,
+            is_delimited: false,
+            has_next: None,
+            rows: Vec::new(),
+            last_look: None,
+            last_length: 0,
+            last_form: "",
+            memory: Workspace::new(),
         }
-    }
-
-    /// Makes `#` an ordinary character, for boards that use it as a wall. Call it before reading.
-    pub fn keep_hashes(&mut self) {
-        self.syntax.comment = None;
     }
 
     /// Makes `mark` start a comment, in place of `#`. Call it before reading.
     pub fn comment_mark(&mut self, mark: char) {
         self.syntax.comment = Some(mark);
-    }
-
-    /// Makes each of `characters` separate words too, such as the brackets of `[[1, 2], [3, 0]]`.
-    pub fn separate_by(&mut self, characters: &'static str) {
-        self.syntax.separators = characters;
     }
 
     /// The next word. `what` names it in the error for a text that ends too soon.
@@ -132,11 +140,7 @@ impl<'a> Reader<'a> {
 
     /// An error that points at the word read last.
     pub fn error(&self, cause: impl Display) -> Error {
-        Error::Input {
-            line: self.last.line.max(1),
-            column: self.last.column.max(1),
-            cause: cause.to_string(),
-        }
+        self.last.error(cause)
     }
 
     /// The error for a text that ends before `what`.
@@ -153,9 +157,28 @@ impl<'a> Reader<'a> {
         self.warnings.push(format!("line {}: {doubt}", self.last.line.max(1)));
     }
 
+    /// The first words of the line of data that is `ahead` of the next one.
+    pub(super) fn words_ahead(&mut self, ahead: usize) -> Result<Option<Vec<Word>>, Error> {
+        let (mut place, mut word) = ((0, self.spot), Word::default());
+        for _ in 0..ahead {
+            let Some((line, _)) = self.find(place, &mut word)? else { return Ok(None) };
+            place = (line + 1, Spot::default());
+        }
+        let Some((index, mut spot)) = self.find(place, &mut word)? else { return Ok(None) };
+        let (line, mut words) = (&self.lines.ahead[index], vec![word.clone()]);
+        while let Ok(Some(after)) = self.syntax.next_word(line, spot, &mut word)
+            && words.len() <= MAX_TITLE
+        {
+            words.push(word.clone());
+            spot = after;
+        }
+        Ok(Some(words))
+    }
+
     /// Fails if any words are left.
     pub(super) fn finish(&mut self) -> Result<(), Error> {
-        self.peek(0)?.map_or(Ok(()), |word| {
+        let waiting = self.rows.first().and_then(|row| row.words.first()).cloned();
+        waiting.or(self.peek(0)?.cloned()).map_or(Ok(()), |word| {
             Err(word.error(format_args!("too many values: `{}` follows the end", word.excerpt())))
         })
     }
@@ -197,9 +220,8 @@ impl<'a> Reader<'a> {
             let Some(line) = self.lines.get(index)? else { break };
             if let Some(after) = self.syntax.next_word(line, std::mem::take(&mut spot), word)? {
                 return Ok(Some((index, after)));
-            } else if index - first > MAX_GAP {
-                return Err(line.error(1, format_args!("no data in over {MAX_GAP} lines")));
             }
+            line.check_gap(index - first)?;
         }
         Ok(None)
     }

@@ -1,15 +1,30 @@
-//! Telling a title from data. A line is passed over only if none of it can be data.
+//! Telling a title from data. A line is passed over only if it cannot be data.
 
-use super::{Reader, Row, Word};
+use super::{Reader, TextLine, Word};
 use crate::error::Error;
 
 /// The most lines of title, and the most words in one.
 pub(super) const MAX_TITLE: usize = 64;
 /// What marks a line as a heading.
-const HEADINGS: [&str; 11] = [
+const HEADINGS: [&str; 13] = [
     "sample", "example", "test", "case", "input", "output", "answer", "board", "level", "game",
-    "puzzle",
+    "puzzle", "card", "solution",
 ];
+
+/// The words of a line, and their characters.
+#[derive(Clone, Copy)]
+pub(super) struct Look(usize, usize);
+
+impl Look {
+    pub fn of(words: &[Word]) -> Self {
+        Look(words.len(), words.iter().map(|word| word.text.chars().count()).sum())
+    }
+
+    /// Whether two lines could be rows of one board, give or take a slip.
+    pub fn are_alike((a, b): (Look, Look)) -> bool {
+        a.0 == b.0 && a.1.abs_diff(b.1) <= 1
+    }
+}
 
 impl Reader<'_> {
     /// The last title or comment above this instance, once its first word has been looked at.
@@ -17,93 +32,79 @@ impl Reader<'_> {
         self.title.as_deref()
     }
 
+    /// Passes over the titles above an instance that is read by words.
     #[inline]
     pub(super) fn skip_titles(&mut self, before_number: bool) -> Result<(), Error> {
-        if self.is_at_start { self.pass_titles(before_number) } else { Ok(()) }
-    }
-
-    fn pass_titles(&mut self, before_number: bool) -> Result<(), Error> {
         for _ in 0..MAX_TITLE {
-            let mut first = Word::default();
-            let Some((above, _)) = self.find((0, self.spot), &mut first)? else { break };
-            let comments =
-                self.lines.ahead.range(..above).filter(|line| line.number != self.last.line);
-            if let Some(comment) =
-                comments.filter_map(|line| self.syntax.comment_on(line)).next_back()
-            {
-                self.title = Some(comment.into());
-            }
-            self.pass_lines(above);
-            if !self.is_title(&first, before_number)? {
+            if !self.is_at_start || !self.skip_title(before_number)? {
                 break;
             }
-            let text = &self.lines.ahead[0].text;
-            self.title = Some(text.trim().trim_matches(['*', '_']).trim_end_matches(':').into());
-            self.pass_lines(1);
         }
         Ok(())
     }
 
-    /// Whether the current line, whose `first` word is given, is a title. One with nothing below it
-    /// is none, nor is one of letters above another just like it.
-    fn is_title(&mut self, first: &Word, before_number: bool) -> Result<bool, Error> {
-        if self.spot.offset > 0 || !opening(first).starts_with(is_letter) {
+    fn skip_title(&mut self, before_number: bool) -> Result<bool, Error> {
+        let Some((above, _)) = self.find((0, self.spot), &mut Word::default())? else {
             return Ok(false);
-        }
-        let Some(row) = self.row_at(0, MAX_TITLE)? else { return Ok(false) };
-        let is_prose = before_number && row.is_prose() && (!self.is_wary || row.is_heading());
-        if row.words.len() > MAX_TITLE || !is_prose && !row.ends_in_colon() {
-            return Ok(false);
-        }
-        let letters = |row: &Row| match &row.words[..] {
-            [word] if word.text.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'.') => {
-                word.text.len()
-            }
-            _ => 0,
         };
-        let below = self.row_at(1, 1)?;
-        Ok(below.is_some_and(|below| letters(&row) == 0 || letters(&row) != letters(&below)))
+        let comments = self.lines.ahead.range(..above).filter(|line| line.number != self.last.line);
+        let comment = comments.filter_map(|line| self.syntax.comment_on(line)).next_back();
+        self.title = comment.map(String::from).or(self.title.take());
+        self.pass_lines(above);
+        let is_title = self.is_at_title(before_number)?;
+        if is_title {
+            self.title = Some(text(&self.lines.ahead[0]));
+            self.pass_lines(1);
+        }
+        Ok(is_title)
+    }
+
+    /// Whether the current line is a title. One with nothing below it is none.
+    fn is_at_title(&mut self, before_number: bool) -> Result<bool, Error> {
+        let Some(words) = self.words_ahead(0)?.filter(|_| self.spot.offset == 0) else {
+            return Ok(false);
+        };
+        let is_trusted = !self.is_wary || words.iter().any(|word| is_heading(&word.text));
+        let is_title = ends_in_colon(&words) || before_number && is_trusted && is_prose(&words);
+        Ok(is_title && self.words_ahead(1)?.is_some())
     }
 
     /// Whether the whole text is this one word, perhaps under a title.
     pub(super) fn is_only(&mut self, text: &str) -> Result<bool, Error> {
-        let Some(first) = self.peek(0)?.cloned() else { return Ok(false) };
-        let start = usize::from(self.is_title(&first, true)?);
-        let is_it = |row: Row| matches!(&row.words[..], [word] if word.text == text);
-        Ok(self.row_at(start, 1)?.is_some_and(is_it) && self.row_at(start + 1, 1)?.is_none())
+        self.skip_titles(false)?;
+        let start = usize::from(self.is_at_title(true)?);
+        let is_it = |words: Vec<Word>| matches!(&words[..], [word] if word.text == text);
+        Ok(self.words_ahead(start)?.is_some_and(is_it) && self.words_ahead(start + 1)?.is_none())
     }
 }
 
-impl Row {
-    /// Whether it reads like the title of an instance, as "Board 2" and "Next one:" do.
-    pub fn is_title(&self) -> bool {
-        self.ends_in_colon() || self.is_prose() && self.is_heading()
-    }
+/// What a title says, without its marks of emphasis.
+pub(super) fn text(line: &TextLine) -> String {
+    line.text.trim().trim_matches(['*', '_']).trim_end_matches(':').into()
+}
 
-    fn ends_in_colon(&self) -> bool {
-        let closing = self.words.last().map_or("", |word| word.text.trim_end_matches(['*', '_']));
-        closing.ends_with(':') && opening(&self.words[0]).starts_with(is_letter)
-    }
+pub(super) fn ends_in_colon(words: &[Word]) -> bool {
+    let closing = words.last().map_or("", |word| word.text.trim_end_matches(['*', '_']));
+    words.len() <= MAX_TITLE && closing.ends_with(':') && opening(words).starts_with(is_letter)
+}
 
-    /// Whether it starts with a word, and has one number at most, which is not given as a value
-    /// ("n = 3", "moves:3"). A size such as 15x15 is no number.
-    fn is_prose(&self) -> bool {
-        let is_digit = |character: char| character.is_ascii_digit();
-        let is_size =
-            |text: &str| text.split_once('x').is_some_and(|(rows, _)| rows.ends_with(is_digit));
-        let texts = || self.words.iter().map(|word| word.text.as_str());
-        let numbers = texts().filter(|text| text.contains(is_digit) && !is_size(text)).count();
-        let joined: String = texts().collect();
-        let mut values =
-            joined.split([':', '=']).skip(1).map(|value| value.trim_start_matches('-'));
-        opening(&self.words[0]).chars().take(2).filter(|&it| is_letter(it)).count() == 2
-            && (numbers <= 1 || !self.words.iter().any(Word::is_number))
-            && !values.any(|value| value.starts_with(is_digit) && !is_size(value))
+/// Whether a line starts with a word, and has one number at most, which is not given as a value
+/// ("n = 3", "moves:3"). A size such as 15x15 is no number.
+pub(super) fn is_prose(words: &[Word]) -> bool {
+    if words.len() > MAX_TITLE
+        || opening(words).chars().take(2).filter(|&it| is_letter(it)).count() < 2
+    {
+        return false;
     }
-
-    fn is_heading(&self) -> bool {
-        self.words.iter().any(|word| is_heading(&word.text))
-    }
+    let is_digit = |character: char| character.is_ascii_digit();
+    let is_size =
+        |text: &str| text.split_once('x').is_some_and(|(rows, _)| rows.ends_with(is_digit));
+    let texts = || words.iter().map(|word| word.text.as_str());
+    let numbers = texts().filter(|text| text.contains(is_digit) && !is_size(text)).count();
+    let joined: String = texts().collect();
+    let mut values = joined.split([':', '=']).skip(1).map(|value| value.trim_start_matches('-'));
+    (numbers <= 1 || !words.iter().any(Word::is_number))
+        && !values.any(|value| value.starts_with(is_digit) && !is_size(value))
 }
 
 pub(super) fn is_heading(text: &str) -> bool {
@@ -112,8 +113,8 @@ pub(super) fn is_heading(text: &str) -> bool {
     !text.is_ascii() || text.len() < 24 && HEADINGS.iter().any(|heading| text.contains(heading))
 }
 
-fn opening(word: &Word) -> &str {
-    word.text.trim_start_matches(['*', '_', '[', '(', '"', '【'])
+fn opening(words: &[Word]) -> &str {
+    words.first().map_or("", |word| word.text.trim_start_matches(['*', '_', '[', '(', '"', '【']))
 }
 
 fn is_letter(character: char) -> bool {

@@ -22,7 +22,11 @@ pub struct Word {
 impl Word {
     /// An error that points at this word.
     pub fn error(&self, cause: impl Display) -> Error {
-        Error::Input { line: self.line, column: self.column, cause: cause.to_string() }
+        Error::Input {
+            line: self.line.max(1),
+            column: self.column.max(1),
+            cause: cause.to_string(),
+        }
     }
 
     /// The word as a whole number in `range`. `what` names it in an error, as in "the width".
@@ -69,13 +73,11 @@ pub(super) struct Syntax {
     pub comment: Option<char>,
     /// Besides white space, commas and semicolons.
     pub separators: &'static str,
-    /// Whether the text is being read as grids of characters.
-    pub is_grid: bool,
 }
 
 impl Default for Syntax {
     fn default() -> Self {
-        Syntax { comment: Some('#'), separators: "", is_grid: false }
+        Syntax { comment: Some('#'), separators: "" }
     }
 }
 
@@ -94,7 +96,7 @@ impl Syntax {
         let mut is_in_word = false;
         while let Some(wide) = line.text[spot.offset..].chars().next() {
             let character = narrowed(wide);
-            if Some(character) == self.comment {
+            if Some(character) == self.comment && !is_spreadsheet_error(&line.text[spot.offset..]) {
                 break;
             } else if !character.is_ascii_digit() && self.separates(character) {
                 if is_in_word {
@@ -139,9 +141,19 @@ impl Syntax {
 
     /// What a line says that is only a comment.
     pub fn comment_on<'t>(&self, line: &'t TextLine) -> Option<&'t str> {
-        let text = line.text.trim().strip_prefix(self.comment?)?;
+        let text = Some(line.text.trim()).filter(|text| !is_spreadsheet_error(text))?;
+        let text = text.strip_prefix(self.comment?)?;
         Some(text.trim_start_matches(self.comment?).trim()).filter(|text| !text.is_empty())
     }
+}
+
+/// Whether `text` starts with what a spreadsheet leaves in a cell, such as `#REF!`. That is no comment.
+fn is_spreadsheet_error(text: &str) -> bool {
+    let rest = text.strip_prefix('#').unwrap_or_default();
+    let after_name =
+        rest.trim_start_matches(|it: char| it.is_ascii_uppercase() || "/0".contains(it));
+    rest.starts_with("N/A")
+        || after_name.len() + 2 < rest.len() && after_name.starts_with(['!', '?'])
 }
 
 /// Whether `text` can be what follows a code fence, such as `text` or `c++`.

@@ -130,13 +130,6 @@ fn digits_in_the_shape_of_the_transposed_board_are_refused() {
 }
 
 #[test]
-fn a_mistyped_first_row_is_no_title() {
-    let read = |text: &str| Reader::new(text.as_bytes()).digit_line(9);
-    assert!(read("OO12\n0012\n").unwrap_err().to_string().ends_with("found `OO12`"));
-    assert_eq!(read("Sample Input 1\n0012\n").unwrap(), [0, 0, 1, 2]);
-}
-
-#[test]
 fn endless_input_is_refused() {
     for (byte, cause) in [(b'\n', "no data in over"), (b'7', "a line of over"), (0, "not text")] {
         assert!(complaint(io::repeat(byte)).contains(cause), "{byte}");
@@ -146,7 +139,7 @@ fn endless_input_is_refused() {
 #[test]
 fn a_board_may_use_hashes_as_walls() {
     let mut reader = Reader::new("2\n#.#\n".as_bytes());
-    reader.keep_hashes();
+    reader.comment_mark(';');
     assert_eq!(reader.number("the rows", 0..=9).unwrap(), 2);
     assert_eq!(reader.word("a row").unwrap().text, "#.#");
 }

@@ -13,7 +13,7 @@ mod toolkit;
 mod toys;
 
 // The built-in engines, compiled here as an outside crate's would be: see `layers`.
-#[expect(unused_imports, reason = "that they compile is the test")]
+#[allow(dead_code, unused_imports, reason = "that they compile is the test")]
 #[path = "../../src/engines/mod.rs"]
 mod engines;
 #[expect(dead_code, reason = "the engines use only a part")]

@@ -49,8 +49,11 @@ fn a_matching_costs_the_least_of_all_permutations() {
     let (mut rng, mut matching) = (Rng::new(1), Matching::default());
     for size in (0..8).cycle().take(400) {
         let mut row = || Vec::from_iter((0..size).map(|_| rng.below(30) as u16));
-        let costs = Vec::from_iter((0..size).map(|_| row()));
+        let mut costs = Vec::from_iter((0..size).map(|_| row()));
         assert_eq!(matching.least_cost(size, |row| &costs[row]), least(&costs, 0), "{costs:?}");
+        let changed = Vec::from_iter((0..size).step_by(3));
+        changed.iter().for_each(|&at| costs[at] = row());
+        assert_eq!(matching.update(&changed, |row| &costs[row]), least(&costs, 0), "{costs:?}");
     }
 }
 

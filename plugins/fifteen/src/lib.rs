@@ -1,8 +1,10 @@
-//! Sliding puzzles of up to 25 cells, such as the fifteen puzzle: put the tiles in order in the
+//! Sliding puzzles of up to 16 x 16 cells, such as the fifteen puzzle: put the tiles in order in the
 //! fewest steps.
 
 mod answer;
-mod format;
+mod forms;
+mod large;
+mod layout;
 mod lookups;
 mod pattern;
 mod plain;
@@ -10,10 +12,12 @@ mod tiles;
 
 use std::fmt;
 
-use gridseek::grid::{Grid, Picture, Pos, Reader, Tile};
-use gridseek::tables::{Stage, Workshop};
-use gridseek::{Collection, Engine, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score};
-use gridseek::{Setting, Settings, Violation};
+use gridseek::grid::{Direction, Grid, Picture, Pos, Reader, Tile};
+use gridseek::tables::Stage;
+use gridseek::{
+    Collection, Engine, Error, Goal, Objective, Problem, ProblemOf, Puzzle, Rng, Score,
+};
+use gridseek::{Launch, Method, Outcome, Pruners, Setting, Settings, State, Violation};
 
 pub use answer::Answer;
 use lookups::{Lookups, Size};
@@ -21,7 +25,10 @@ use pattern::Frame;
 use plain::{GOALS, Order, find};
 use tiles::{NoUndo, Sorted, Step, Tiles};
 
-const MAX_CELLS: usize = 25;
+const MAX_SIDE: usize = 16;
+const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
+/// Up to this size a board has a faster state, and distance tables.
+const SMALL_CELLS: usize = 25;
 
 /// An instance: the board, 0 being the blank, and the goal.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -55,26 +62,49 @@ impl Fifteen {
     fn pattern_sizes(&self) -> Vec<usize> {
         let cells = self.goal.cells().len();
         let mut sizes: Vec<usize> = self.tables.0.iter().map(|size| size.tiles(cells)).collect();
+        sizes.retain(|_| cells <= SMALL_CELLS);
         sizes.dedup();
         sizes
     }
 
-    fn problem_with(&self, lookups: Option<Lookups>) -> ProblemOf<Self> {
+    /// The home of the tile in each cell.
+    fn homes(&self) -> impl Iterator<Item = u8> {
         let mut homes = [0; MAX_CELLS];
-        (0..).zip(self.goal.cells()).for_each(|(home, &tile)| homes[usize::from(tile)] = home);
-        let cells = self.board.cells().iter().map(|&tile| homes[usize::from(tile)]);
-        let (rules, tiles) = Tiles::new(self.frame(), cells, lookups);
-        Problem::new(rules, tiles, Sorted, (NoUndo,)).recommend(Engine::Iddfs)
+        (0..=u8::MAX)
+            .zip(self.goal.cells())
+            .for_each(|(home, &tile)| homes[usize::from(tile)] = home);
+        self.board.cells().iter().map(move |&tile| homes[usize::from(tile)])
+    }
+
+    /// The problem on either state, refuted if parity says so.
+    fn problem_on<S: State>(&self, (rules, root): (S::Rules, S)) -> Problem<S, Sorted, (NoUndo,)>
+    where
+        Sorted: Objective<S>,
+        (NoUndo,): Pruners<S>,
+    {
+        let problem = Problem::new(rules, root, Sorted, (NoUndo,)).recommend(Engine::Iddfs);
+        if plain::can_reach(&self.board, &self.goal) {
+            return problem;
+        }
+        let board = |order: Order| order.board(self.board.rows(), self.board.columns());
+        let other = GOALS.iter().find(|(_, order)| plain::can_reach(&self.board, &board(*order)));
+        let hint =
+            other.map(|(name, _)| format!("; another can be reached, with --set goal={name}"));
+        problem.refuted(format!("parity rules this goal out{}", hint.unwrap_or_default()))
     }
 }
 
 impl Puzzle for Fifteen {
     const NAME: &'static str = "fifteen";
-    const ABOUT: &'static str = "Sliding puzzles of up to 25 cells, in the fewest steps";
+    const ABOUT: &'static str = "Sliding puzzles of up to 16 x 16 cells, in the fewest steps";
     const SETTINGS: &'static [Setting] = &[
         Setting::new("goal", "blank-last (the default): 1 2 ... 15 0; blank-first; spiral")
             .by_default("blank-last"),
         Setting::new("columns", "the width, where the rows do not show it"),
+        Setting::new(
+            "form",
+            "rows, square, sized, numbered, annotated or counted, where several fit",
+        ),
         Setting::new("tables", "none, small, medium or large; auto (the default) grows them")
             .by_default("auto")
             .of_method(),
@@ -85,26 +115,17 @@ impl Puzzle for Fifteen {
     ];
     const COLLECTION: Collection = Collection::OneLineAnswers;
 
-    type State = Tiles;
+    type State = large::Board;
     type Objective = Sorted;
     type Pruners = (NoUndo,);
     type Answer = Answer;
 
     fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {
-        let columns = settings.number("columns", 2..=MAX_CELLS / 2)?;
-        Fifteen::new(format::read_board(reader, columns)?, settings)
+        Fifteen::new(forms::read_board(reader, settings)?, settings)
     }
 
     fn problem(&self) -> ProblemOf<Self> {
-        if plain::can_reach(&self.board, &self.goal) {
-            return self.problem_with(None);
-        }
-        let board = |order: Order| order.board(self.board.rows(), self.board.columns());
-        let other = GOALS.iter().find(|(_, order)| plain::can_reach(&self.board, &board(*order)));
-        let hint =
-            other.map(|(name, _)| format!("; another can be reached, with --set goal={name}"));
-        self.problem_with(None)
-            .refuted(format!("parity rules this goal out{}", hint.unwrap_or_default()))
+        self.problem_on((self.frame(), large::Board::new(self.frame(), self.homes().collect())))
     }
 
     fn goal(&self) -> Goal {
@@ -120,16 +141,27 @@ impl Puzzle for Fifteen {
         self.pattern_sizes().into_iter().map(stage).collect()
     }
 
-    fn prepare(&self, stage: usize, workshop: &mut Workshop) -> Result<ProblemOf<Self>, Error> {
-        Ok(self.problem_with(Some(Lookups::new(
-            self.frame(),
-            self.pattern_sizes()[stage],
-            workshop,
-        )?)))
+    fn launch(&self, launch: Launch<impl Method, Step>) -> Result<Outcome<Step>, Error> {
+        if self.board.cells().len() > SMALL_CELLS {
+            return launch.on(self.problem());
+        }
+        let problem = |lookups| self.problem_on(Tiles::new(self.frame(), self.homes(), lookups));
+        launch.in_stages(problem(None), self.stages(), &|stage, workshop| {
+            Ok(problem(Some(Lookups::new(self.frame(), self.pattern_sizes()[stage], workshop)?)))
+        })
     }
 
     fn answer(&self, steps: &[Step]) -> Answer {
         steps.iter().map(|step| step.direction()).collect()
+    }
+
+    fn moves(&self, answer: &Answer) -> Option<Vec<Step>> {
+        let mut steps = Vec::new();
+        let step = |board: &Grid<u8>, [from, to]: [Pos; 2], _| {
+            let way = Direction::ALL.into_iter().find(|&way| board.towards(from, way) == Some(to));
+            steps.extend(way.map(|way| Step::new(way, to.row * board.columns() + to.column)));
+        };
+        plain::play(&self.board, answer, step).ok().map(|_| steps)
     }
 
     fn parse_answer(&self, reader: &mut Reader) -> Result<Answer, Error> {
@@ -193,11 +225,7 @@ impl Puzzle for Fifteen {
 }
 
 impl fmt::Display for Fifteen {
-    /// Sixteen numbers alone would read as 4 x 4, so another such board gives its size.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let (rows @ (2 | 8), 16) = (self.board.rows(), self.board.cells().len()) {
-            writeln!(f, "{rows} {}", self.board.columns())?;
-        }
-        self.board.fmt(f)
+        forms::Board(self.board.clone(), None).fmt(f)
     }
 }

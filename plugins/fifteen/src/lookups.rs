@@ -7,7 +7,7 @@ use gridseek::Error;
 use gridseek::grid::Direction;
 use gridseek::tables::{Estimate, Heuristic, Workshop};
 
-use crate::MAX_CELLS;
+use crate::SMALL_CELLS;
 use crate::pattern::{Frame, Pattern, placements};
 
 /// Six tables for a board of 25 cells, in two views.
@@ -87,7 +87,7 @@ struct View {
 struct Slide {
     view: u8,
     /// The cells that it passes there, or else the blank's.
-    cells: [u8; MAX_CELLS / 2 - 1],
+    cells: [u8; SMALL_CELLS / 2 - 1],
     /// For each view, the change in its cell's number, and the sign with which passing counts.
     distances: [i8; 2],
     signs: [i8; 2],
@@ -95,7 +95,7 @@ struct Slide {
 
 impl Slide {
     fn new(views: &[View], from: usize, to: usize) -> Self {
-        let mut slide = Slide { cells: [to as u8; MAX_CELLS / 2 - 1], ..Slide::default() };
+        let mut slide = Slide { cells: [to as u8; SMALL_CELLS / 2 - 1], ..Slide::default() };
         for (number, View { image, .. }) in views.iter().enumerate() {
             let (from, to) = (image[from], image[to]);
             slide.distances[number] = to as i8 - from as i8;

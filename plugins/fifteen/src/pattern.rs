@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use gridseek::tables::Abstraction;
 
-use crate::MAX_CELLS;
+use crate::SMALL_CELLS;
 
 /// The most tiles in a pattern.
 const MAX_TILES: usize = 11;
@@ -16,7 +16,7 @@ const MAX_TILES: usize = 11;
 /// The numbers of the cells, five bits each.
 const ALL_CELLS: u128 = {
     let (mut list, mut cell) = (0, 0);
-    while cell < MAX_CELLS {
+    while cell < SMALL_CELLS {
         list |= (cell as u128) << (5 * cell);
         cell += 1;
     }
@@ -25,14 +25,14 @@ const ALL_CELLS: u128 = {
 
 /// A board's shape, and the blank's home.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Frame {
-    pub rows: usize,
-    pub columns: usize,
-    pub blank: usize,
+pub struct Frame {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) blank: usize,
 }
 
 impl Frame {
-    pub fn cells(self) -> usize {
+    pub(crate) fn cells(self) -> usize {
         self.rows * self.columns
     }
 }

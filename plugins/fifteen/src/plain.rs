@@ -22,9 +22,10 @@ pub(crate) const GOALS: [(&str, Order); 3] = [
 
 impl Order {
     pub fn board(self, rows: usize, columns: usize) -> Grid<u8> {
-        let cells = (rows * columns) as u8;
-        let by_rows =
-            |first| Grid::new(rows, columns, (0..cells).map(|at| (at + first) % cells).collect());
+        let cells = rows * columns;
+        let by_rows = |first| {
+            Grid::new(rows, columns, (0..cells).map(|at| ((at + first) % cells) as u8).collect())
+        };
         match self {
             Order::BlankLast => by_rows(1),
             Order::BlankFirst => by_rows(0),
@@ -32,7 +33,7 @@ impl Order {
                 let (mut board, mut at) = (Grid::from_fn(rows, columns, |_| 0), Pos::new(0, 0));
                 let mut ways = [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
                 for tile in 1..cells {
-                    board[at] = tile;
+                    board[at] = tile as u8;
                     let onward = |way| board.towards(at, way).filter(|&to| board[to] == 0);
                     if onward(ways[0]).is_none() {
                         ways.rotate_left(1);

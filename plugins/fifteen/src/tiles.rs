@@ -1,4 +1,4 @@
-//! The search: the tiles with a bound on their distance from the goal, the objective and the pruner.
+//! The search on up to 25 cells: the tiles with a bound on their distance from the goal, the objective and the pruner.
 //!
 //! Here a tile, and the blank, goes by the number of its home cell.
 
@@ -17,6 +17,12 @@ pub struct Step(u32);
 impl Move for Step {}
 
 impl Step {
+    /// Only a board of up to 25 cells reads the `cell`.
+    #[inline]
+    pub(crate) fn new(direction: Direction, cell: usize) -> Self {
+        Step((0x80 | (direction as usize) << 5 | cell & 31) as u32)
+    }
+
     #[inline]
     pub(crate) fn direction(self) -> Direction {
         Direction::ALL[self.0 as usize >> 5 & 3]
@@ -73,7 +79,7 @@ impl Tiles {
             for direction in Direction::ALL.into_iter().rev() {
                 let to = blank.wrapping_add_signed(direction.offset(columns));
                 if to < rows * columns && apart(blank, to) == 1 {
-                    let step = 0x80 | (direction as usize) << 5 | to;
+                    let step = Step::new(direction, to).0 as usize;
                     *steps = *steps << 8 | step as u32;
                     for tile in 0..rows * columns {
                         changes[32 * step + tile] = apart(tile, blank) - apart(tile, to);

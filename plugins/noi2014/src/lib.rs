@@ -103,6 +103,19 @@ impl Puzzle for Noi2014 {
         Answer(paths.iter().map(|path| self.coordinates(path)).collect())
     }
 
+    /// A move that scores nothing is left out.
+    fn moves(&self, Answer(paths): &Answer) -> Option<Vec<Path>> {
+        let (board, mut game, mut moves) = (Board::new(&self.digits), self.game(), Vec::new());
+        for path in paths {
+            let turn = game.judge(path).ok()?;
+            let cells =
+                turn.cells.iter().map(|at| board.cell(at.column, board.rows() - 1 - at.row));
+            moves.extend((turn.points > 0).then(|| Path::new(cells.collect(), turn.points)));
+            game.play(&turn);
+        }
+        Some(moves)
+    }
+
     fn parse_answer(&self, reader: &mut Reader) -> Result<Answer, Error> {
         format::read_answer(reader)
     }

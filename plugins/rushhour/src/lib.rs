@@ -1,112 +1,88 @@
-//! Rush Hour: slide vehicles along their lanes until `A` reaches the right edge, in the fewest moves.
+//! Rush Hour: slide vehicles along their lanes until the red car reaches the right edge, in the fewest
+//! moves.
 
+mod compact;
+mod forms;
+mod plain;
 mod search;
 
 use std::fmt;
 
-use gridseek::grid::{Direction, Grid, Picture, Pos, Reader, Tile};
-use gridseek::{Collection, Error, Problem, Puzzle, Rng, Score, Setting, Settings, Violation};
+use gridseek::grid::{Grid, Picture, Pos, Reader, Tile};
+use gridseek::{Collection, Error, Goal, Launch, Method, Outcome, Problem, Puzzle, Rng, Score};
+use gridseek::{Setting, Settings, Violation};
 
-use search::{Escape, Jam, SameVehicle, Slide};
+use plain::{EMPTY, WALL, cells_of, slide};
+use search::{Escape, Lot, Places, SameVehicle, Slide};
 
-const SIDE: usize = 6;
-const EMPTY: char = 'o';
-const WALL: char = 'x';
+const MAX_SIDE: usize = 12;
 
 /// An instance: the board, with a letter for each vehicle.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct RushHour(Grid<char>);
+pub struct RushHour {
+    board: Grid<char>,
+    /// The red car's, and then the others in order.
+    letters: Vec<char>,
+}
 
 /// An answer: each move's vehicle, and how far it goes right or down.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Answer(Vec<(char, i8)>);
 
-fn cells_of(board: &Grid<char>, letter: char) -> Vec<Pos> {
-    board.positions().filter(|&pos| board[pos] == letter).collect()
-}
-
-/// The way in which a vehicle lies, if it is straight and has two cells or more.
-fn lie(board: &Grid<char>, cells: &[Pos]) -> Option<Direction> {
-    let runs = |&way: &Direction| {
-        cells.windows(2).all(|pair| board.towards(pair[0], way) == Some(pair[1]))
-    };
-    [Direction::Right, Direction::Down].into_iter().find(runs).filter(|_| cells.len() > 1)
-}
-
-/// Plays a move by the plain rules.
-fn slide(board: &mut Grid<char>, (letter, by): (char, i8)) -> Result<(), String> {
-    let way =
-        lie(board, &cells_of(board, letter)).ok_or(format!("there is no vehicle {letter}"))?;
-    for _ in 0..by.unsigned_abs() {
-        let cells = cells_of(board, letter);
-        let (first, last) = (cells[0], cells[cells.len() - 1]);
-        let (rear, front, way) =
-            if by > 0 { (first, last, way) } else { (last, first, way.opposite()) };
-        let to = board.towards(front, way).filter(|&to| board[to] == EMPTY);
-        board.swap(rear, to.ok_or(format!("{letter} is blocked"))?);
+impl RushHour {
+    fn new(board: Grid<char>, red: char) -> Self {
+        let mut letters = board.cells().to_vec();
+        letters.retain(|cell| ![EMPTY, WALL].contains(cell));
+        letters.sort_unstable_by_key(|&letter| (letter != red, letter));
+        letters.dedup();
+        RushHour { board, letters }
     }
-    Ok(())
 }
 
 impl Puzzle for RushHour {
     const NAME: &'static str = "rushhour";
-    const ABOUT: &'static str = "Rush Hour: take the car A to the right edge in the fewest moves";
-    const GENERATOR_SETTINGS: &'static [Setting] =
-        &[Setting::new("vehicles", "how many to try to place, 1 to 18 (default 11)")];
+    const ABOUT: &'static str = "Rush Hour: take the red car to the right edge in the fewest moves";
+    const SETTINGS: &'static [Setting] =
+        &[Setting::new("red", "the red car's letter (default: A, X, R or r, by its row)")];
+    const GENERATOR_SETTINGS: &'static [Setting] = &[
+        Setting::new("vehicles", "how many to try to place, 1 to 18 (default 11)"),
+        Setting::new("side", "4 to 12 (default 6)"),
+    ];
     const COLLECTION: Collection = Collection::OneLineAnswers;
 
-    type State = Jam;
+    type State = Places;
     type Objective = Escape;
     type Pruners = (SameVehicle,);
     type Answer = Answer;
 
-    /// In Fogleman's database a number stands before each board, and another after it.
-    fn parse(reader: &mut Reader, _: &Settings) -> Result<Self, Error> {
-        reader.skip_headings()?;
-        let mut cells = Vec::new();
-        while cells.len() < SIDE * SIDE {
-            let word = reader.word(format_args!("cell {} of 36", cells.len() + 1))?;
-            for cell in word
-                .text
-                .chars()
-                .filter(|_| !word.is_number() || !cells.is_empty())
-                .collect::<Vec<_>>()
-            {
-                if !matches!(cell, 'A'..='Z' | EMPTY | WALL | '.') || cells.len() == SIDE * SIDE {
-                    return Err(word.error(format_args!(
-                        "expected 36 cells, each o . x or a capital; found `{cell}`"
-                    )));
-                }
-                cells.push(if cell == '.' { EMPTY } else { cell });
-            }
-        }
-        if !reader.ends_line()? {
-            reader.number("the end of the line, or a number", 0..=u64::MAX)?;
-        }
-        let board = Grid::new(SIDE, SIDE, cells);
-        let lie = |letter| lie(&board, &cells_of(&board, letter));
-        if let Some(letter) =
-            ('A'..='Z').find(|&it| board.cells().contains(&it) && lie(it).is_none())
-        {
-            return Err(
-                reader.error(format_args!("{letter} is no straight vehicle of two cells or more"))
-            );
-        } else if lie('A') != Some(Direction::Right) {
-            return Err(reader.error("there must be a vehicle A, and it must lie across"));
-        }
-        Ok(RushHour(board))
+    fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {
+        forms::read_board(reader, settings).map(|(board, red)| RushHour::new(board, red))
     }
 
-    fn problem(&self) -> Problem<Jam, Escape, Self::Pruners> {
-        let (lanes, jam) = Jam::new(&self.0);
-        Problem::new(lanes, jam, Escape, (SameVehicle,))
+    fn problem(&self) -> Problem<Places, Escape, Self::Pruners> {
+        let (lot, places) = Lot::new(&self.board, &self.letters);
+        Problem::new(lot, places, Escape, (SameVehicle,))
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::LeastCost
+    }
+
+    fn launch(&self, launch: Launch<impl Method, Slide>) -> Result<Outcome<Slide>, Error> {
+        if self.board.rows() != compact::SIDE {
+            return launch.on(self.problem());
+        }
+        let (lanes, jam) = compact::Jam::new(Lot::new(&self.board, &self.letters));
+        launch.on(Problem::new(lanes, jam, Escape, (SameVehicle,)))
     }
 
     fn answer(&self, slides: &[Slide]) -> Answer {
-        let vehicles = Jam::new(&self.0).0.vehicles;
-        Answer(
-            slides.iter().map(|&(number, by)| (vehicles[usize::from(number)].letter, by)).collect(),
-        )
+        Answer(slides.iter().map(|&(number, by)| (self.letters[usize::from(number)], by)).collect())
+    }
+
+    fn moves(&self, Answer(moves): &Answer) -> Option<Vec<Slide>> {
+        let number = |letter| self.letters.iter().position(|&known| known == letter);
+        moves.iter().map(|&(letter, by)| Some((number(letter)? as u8, by))).collect()
     }
 
     fn parse_answer(&self, reader: &mut Reader) -> Result<Answer, Error> {
@@ -117,7 +93,7 @@ impl Puzzle for RushHour {
             let mv = letter
                 .parse()
                 .ok()
-                .filter(char::is_ascii_uppercase)
+                .filter(char::is_ascii_alphabetic)
                 .zip(by.parse().ok().filter(|&by| by != 0));
             moves.push(mv.ok_or_else(|| {
                 word.error(format_args!("expected a move such as B+2, found `{}`", word.excerpt()))
@@ -127,23 +103,27 @@ impl Puzzle for RushHour {
     }
 
     fn check(&self, Answer(moves): &Answer) -> Result<Score, Violation> {
-        let mut board = self.0.clone();
+        let mut board = self.board.clone();
         for (index, &mv) in moves.iter().enumerate() {
             slide(&mut board, mv).map_err(|reason| Violation::at(index, reason))?;
         }
-        let is_out = cells_of(&board, 'A').iter().any(|pos| pos.column == SIDE - 1);
+        let red = self.letters[0];
+        let is_out = cells_of(&board, red).iter().any(|pos| pos.column + 1 == board.columns());
         is_out
             .then_some(moves.len() as Score)
-            .ok_or(Violation::new("A does not end at the right edge"))
+            .ok_or(Violation::new(format!("{red} does not end at the right edge")))
     }
 
     fn draw(&self, answer: Option<&Answer>, show: &mut dyn FnMut(Picture)) {
         let tile = |&cell: &char| match cell {
             EMPTY => None,
             WALL => Some(Tile::wall()),
-            _ => Some(Tile::new(cell, if cell == 'A' { 6 } else { 1 + cell as u8 % 5 }).joined()),
+            _ => Some(
+                Tile::new(cell, if cell == self.letters[0] { 6 } else { 1 + cell as u8 % 5 })
+                    .joined(),
+            ),
         };
-        let mut board = self.0.clone();
+        let mut board = self.board.clone();
         show(Picture::new(&board, tile).caption("Start"));
         for (number, &(letter, by)) in (1..).zip(answer.iter().flat_map(|answer| &answer.0)) {
             _ = slide(&mut board, (letter, by));
@@ -153,20 +133,29 @@ impl Puzzle for RushHour {
     }
 
     fn generate(rng: &mut Rng, settings: &Settings) -> Result<Self, Error> {
+        let side = settings.number("side", 4..=MAX_SIDE)?.unwrap_or(6);
+        let exit = (side - 1) / 2;
         let mut board =
-            Grid::from_fn(SIDE, SIDE, |at| if at.row == 2 && at.column < 2 { 'A' } else { EMPTY });
+            Grid::from_fn(
+                side,
+                side,
+                |at| if at.row == exit && at.column < 2 { 'A' } else { EMPTY },
+            );
         for letter in ('B'..='Z').take(settings.number("vehicles", 1..=18)?.unwrap_or(11) - 1) {
             let place = (0..100).find_map(|_| {
                 let (start, down) =
-                    (Pos::new(rng.below(SIDE), rng.below(SIDE)), rng.below(2) as isize);
+                    (Pos::new(rng.below(side), rng.below(side)), rng.below(2) as isize);
                 let cells = (0..2 + rng.below(4) as isize / 3)
                     .map(|at| board.step(start, at * down, at * (1 - down)));
                 let is_free = |cells: &Vec<Pos>| cells.iter().all(|&pos| board[pos] == EMPTY);
-                cells.collect::<Option<_>>().filter(is_free).filter(|_| down == 1 || start.row != 2)
+                cells
+                    .collect::<Option<_>>()
+                    .filter(is_free)
+                    .filter(|_| down == 1 || start.row != exit)
             });
             place.into_iter().flatten().for_each(|pos| board[pos] = letter);
         }
-        Ok(RushHour(board))
+        Ok(RushHour::new(board, 'A'))
     }
 
     fn label(&self, &slide: &Slide) -> String {
@@ -176,7 +165,7 @@ impl Puzzle for RushHour {
 
 impl fmt::Display for RushHour {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{}", String::from_iter(self.0.cells()))
+        writeln!(f, "{}", String::from_iter(self.board.cells()))
     }
 }
 

@@ -1,126 +1,106 @@
 //! What the engines see: where each vehicle stands in its lane.
 
 use gridseek::grid::Grid;
-use gridseek::{Goal, Objective, Pruner, Score, SmallState};
+use gridseek::{Goal, Objective, Pruner, SmallState};
 
-use crate::{SIDE, WALL, cells_of};
-
-const COLUMN: u64 = 0x0101_0101_0101_0101;
+use crate::MAX_SIDE;
+use crate::plain::{WALL, cells_of};
 
 /// A vehicle's number, and how far it goes right or down.
 pub type Slide = (u8, i8);
 
-/// The cell in row `r` and column `c` is bit `8 * (r + 1) + c + 1`, so that walls lie all round.
-pub struct Lanes {
-    walls: u64,
-    /// `A` comes first.
+/// What never changes.
+pub struct Lot {
+    side: usize,
+    /// For each row, a bit for each column.
+    pub(crate) walls: [u16; MAX_SIDE],
+    /// The red car comes first.
     pub(crate) vehicles: Vec<Vehicle>,
 }
 
 pub(crate) struct Vehicle {
-    pub letter: char,
-    /// Its cells at the start of its lane, and the bits from one cell of that to the next.
-    cells: u64,
-    stride: u64,
-    /// The bits from its first cell to the one ahead of it, and those of a lane that starts at bit 0.
-    span: u64,
-    lane: u64,
+    pub is_across: bool,
+    /// Its row if it lies across, and else its column.
+    lane: usize,
+    pub length: usize,
 }
 
-/// Three bits for each vehicle: its distance from the start of its lane.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Jam(u64);
+impl Vehicle {
+    /// The row and the column of the cell so far `along` its lane.
+    pub fn cell(&self, along: usize) -> (usize, usize) {
+        if self.is_across { (self.lane, along) } else { (along, self.lane) }
+    }
+}
 
-impl Jam {
-    pub(crate) fn new(board: &Grid<char>) -> (Lanes, Jam) {
-        let bit = |pos: &gridseek::grid::Pos| 1 << (8 * pos.row + pos.column + 9);
-        let open: u64 =
-            board.positions().filter(|&pos| board[pos] != WALL).map(|pos| bit(&pos)).sum();
-        let (mut lanes, mut jam) = (Lanes { walls: !open, vehicles: Vec::new() }, Jam(0));
-        for letter in ('A'..='Z').filter(|letter| board.cells().contains(letter)) {
+/// Each vehicle's distance from the start of its lane.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Places(pub(crate) Box<[u8]>);
+
+impl Lot {
+    pub(crate) fn new(board: &Grid<char>, letters: &[char]) -> (Lot, Places) {
+        let mut walls = [0; MAX_SIDE];
+        cells_of(board, WALL).iter().for_each(|at| walls[at.row] |= 1 << at.column);
+        let park = |&letter: &char| {
             let cells = cells_of(board, letter);
-            let is_across = cells[0].row == cells[1].row;
-            let (stride, place) = if is_across { (1, cells[0].column) } else { (8, cells[0].row) };
-            jam.0 |= (place as u64) << (3 * lanes.vehicles.len());
-            let (span, lane) = (stride * cells.len() as u64, if is_across { !0 } else { COLUMN });
-            let cells = cells.iter().map(bit).sum::<u64>() >> (stride * place as u64);
-            lanes.vehicles.push(Vehicle { letter, cells, stride, span, lane });
-        }
-        (lanes, jam)
-    }
-
-    #[inline]
-    fn place(self, number: usize) -> u64 {
-        self.0 >> (3 * number) & 7
-    }
-
-    #[inline]
-    fn cells(self, number: usize, vehicle: &Vehicle) -> u64 {
-        vehicle.cells << (vehicle.stride * self.place(number))
+            let (first, is_across) = (cells[0], cells[0].row == cells[1].row);
+            let (lane, place) =
+                if is_across { (first.row, first.column) } else { (first.column, first.row) };
+            (Vehicle { is_across, lane, length: cells.len() }, place as u8)
+        };
+        let (vehicles, places): (_, Vec<u8>) = letters.iter().map(park).unzip();
+        (Lot { side: board.rows(), walls, vehicles }, Places(places.into()))
     }
 }
 
-impl SmallState for Jam {
-    type Rules = Lanes;
+impl SmallState for Places {
+    type Rules = Lot;
     type Move = Slide;
 
-    #[inline]
-    fn moves(&self, lanes: &Lanes) -> impl IntoIterator<Item = Slide> {
-        let (jam, vehicles) = (*self, lanes.vehicles.iter().enumerate());
-        let taken = vehicles.clone().fold(lanes.walls, |taken, (at, it)| taken | jam.cells(at, it));
-        let reversed = taken.reverse_bits();
-        // Five bits a vehicle, for the places that it can reach. A branch for each would cost more.
-        let mut targets = vehicles.rev().fold(0_u128, |targets, (number, vehicle)| {
-            let (&Vehicle { stride, span, lane, .. }, place) = (vehicle, jam.place(number));
-            let first = u64::from(jam.cells(number, vehicle).trailing_zeros());
-            let room = |taken: u64| (taken & lane).trailing_zeros() >> (stride / 8 * 3);
-            let (behind, ahead) =
-                (room(reversed >> (63 - first + stride)), room(taken >> (first + span)));
-            let here = 1_u32 << place;
-            targets << 5 | u128::from((here << 1 << ahead) - (here >> behind) - here)
-        });
-        std::iter::from_fn(move || {
-            let target = (targets != 0).then(|| targets.trailing_zeros() as u8)?;
-            targets &= targets - 1;
-            Some((target / 5, (target % 5) as i8 - jam.place(usize::from(target / 5)) as i8))
+    fn moves(&self, lot: &Lot) -> impl IntoIterator<Item = Slide> {
+        let parked = || lot.vehicles.iter().zip(self.0.iter().map(|&place| usize::from(place)));
+        let mut taken = lot.walls;
+        for (vehicle, place) in parked() {
+            let cells = (place..place + vehicle.length).map(|along| vehicle.cell(along));
+            cells.for_each(|(row, column)| taken[row] |= 1 << column);
+        }
+        (0..).zip(parked()).flat_map(move |(number, (vehicle, place))| {
+            let is_free = |&along: &usize| {
+                let (row, column) = vehicle.cell(along);
+                taken[row] >> column & 1 == 0
+            };
+            let behind = (0..place).rev().take_while(is_free).count() as i8;
+            let ahead = (place + vehicle.length..lot.side).take_while(is_free).count() as i8;
+            (-behind..=ahead).filter(|&by| by != 0).map(move |by| (number, by))
         })
     }
 
-    #[inline]
-    fn play(&mut self, _: &Lanes, &(number, by): &Slide) {
-        self.0 = self.0.wrapping_add_signed(i64::from(by) << (3 * number));
+    fn play(&mut self, _: &Lot, &(number, by): &Slide) {
+        let place = &mut self.0[usize::from(number)];
+        *place = place.wrapping_add_signed(by);
     }
 }
 
-/// The fewest moves that take `A` to the right edge.
+/// The fewest moves that take the red car to the right edge.
 pub struct Escape;
 
-impl Objective<Jam> for Escape {
+impl Objective<Places> for Escape {
     fn goal(&self) -> Goal {
         Goal::LeastCost
     }
 
-    #[inline]
-    fn is_answer(&self, lanes: &Lanes, jam: &Jam) -> bool {
-        jam.cells(0, &lanes.vehicles[0]) & COLUMN << SIDE != 0
-    }
-
-    /// Once there is an answer, the other moves of its layer need not be played.
-    #[inline]
-    fn bound_after(&self, _: &Lanes, _: &Jam, _: &Slide, moves: u32) -> Option<Score> {
-        Some(Score::from(moves) + 1)
+    fn is_answer(&self, lot: &Lot, places: &Places) -> bool {
+        usize::from(places.0[0]) + lot.vehicles[0].length == lot.side
     }
 }
 
 /// Skips a second move of one vehicle: a single move does the same.
 pub struct SameVehicle;
 
-impl Pruner<Jam> for SameVehicle {
+impl Pruner<Places> for SameVehicle {
     const NAME: &'static str = "same-vehicle";
     const DROPS_ANSWERS: bool = true;
 
-    #[inline]
-    fn undoes(&self, _: &Lanes, previous: &Slide, slide: &Slide) -> bool {
+    fn undoes(&self, _: &Lot, previous: &Slide, slide: &Slide) -> bool {
         previous.0 == slide.0
     }
 }

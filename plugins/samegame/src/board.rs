@@ -6,7 +6,7 @@ use gridseek::grid::{Grid, Pos};
 use gridseek::{Context, Next, Repeats, Score, State, hash};
 
 use crate::MAX_COLOURS;
-use crate::format::Cell;
+use crate::cell::Cell;
 use crate::large::{Bytes, Group, Marks};
 use crate::pick::Pick;
 use crate::small::cells::{Picks, SIDE};
@@ -191,6 +191,15 @@ impl State for Board {
             Cells::Small(planes) => Some(hash::of(planes)),
             Cells::Large(bytes) => bytes.key().map(|key| hash::of(&key)),
         }
+    }
+
+    /// The colour and the place.
+    fn code(&self, _: &Shape, &Pick { x, y }: &Pick) -> u64 {
+        let colour = match &self.cells {
+            Cells::Small(planes) => planes.colour(SIDE * usize::from(x) + usize::from(y)),
+            Cells::Large(_) => None,
+        };
+        hash::of(&(colour, x, y))
     }
 
     /// Any group, but one of the commonest colour only when there is no other.

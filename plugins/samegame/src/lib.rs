@@ -1,7 +1,8 @@
 //! SameGame: remove groups of one colour for `(k - 2)^2` points each, and 1,000 for an empty board.
 
 mod board;
-mod format;
+mod cell;
+mod forms;
 mod large;
 mod objective;
 mod pick;
@@ -15,7 +16,7 @@ use gridseek::{Collection, Engine, Error, Goal, Problem, Puzzle, Rng, Score};
 use gridseek::{Setting, Settings, Violation};
 
 use board::{Board, Cells};
-use format::Cell;
+use cell::Cell;
 use objective::Points;
 use pick::Pick;
 use plain::{Click, Game};
@@ -41,8 +42,10 @@ impl From<Pick> for Click {
 impl Puzzle for SameGame {
     const NAME: &'static str = "samegame";
     const ABOUT: &'static str = "Remove groups of one colour for the most points";
-    const SETTINGS: &'static [Setting] =
-        &[Setting::new("columns", "the width, of a board on one line or a new one (default 15)")];
+    const SETTINGS: &'static [Setting] = &[
+        Setting::new("columns", "the width, of a board on one line or a new one (default 15)"),
+        Setting::new("form", "rows, sized, square or words, where several fit"),
+    ];
     const GENERATOR_SETTINGS: &'static [Setting] = &[
         Setting::new("rows", "the height (default 15)"),
         Setting::new("colours", "1 to 10 (default 5)"),
@@ -55,7 +58,7 @@ impl Puzzle for SameGame {
     type Answer = Answer;
 
     fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {
-        format::read_board(reader, settings.number("columns", 1..=MAX_SIDE)?).map(SameGame)
+        Ok(SameGame(forms::read_board(reader, settings)?.0))
     }
 
     fn problem(&self) -> Problem<Board, Points> {
@@ -73,6 +76,12 @@ impl Puzzle for SameGame {
 
     fn answer(&self, picks: &[Pick]) -> Answer {
         Answer(picks.iter().map(|&pick| pick.into()).collect())
+    }
+
+    fn moves(&self, Answer(clicks): &Answer) -> Option<Vec<Pick>> {
+        let pick =
+            |click: &Click| Some(Pick { x: click.x.try_into().ok()?, y: click.y.try_into().ok()? });
+        clicks.iter().map(pick).collect()
     }
 
     fn parse_answer(&self, reader: &mut Reader) -> Result<Answer, Error> {
@@ -128,7 +137,7 @@ impl Puzzle for SameGame {
 
 impl fmt::Display for SameGame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(f)
+        forms::Board(self.0.clone()).fmt(f)
     }
 }
 

@@ -56,12 +56,7 @@ impl Corral<'_> {
             return self.fence.insert(cell);
         }
         self.floor |= &self.beyond.flood(cell, self.level.columns);
-        for cell in self.boxes.iter() {
-            if Direction::ALL.into_iter().any(|way| self.floor.contains(self.level.step(cell, way)))
-            {
-                self.fence.insert(cell);
-            }
-        }
+        self.fence |= &self.level.touching(self.boxes, &self.floor);
     }
 
     /// Grows until it is a corral as described above, and returns the ways into it, if it can.

@@ -4,56 +4,98 @@ use gridseek::grid::{CellSet, Direction, Grid, Pos, Symmetry};
 
 use crate::plain::{Game, Ground};
 
-/// The pushes to a goal that a box cannot reach. A matching that takes one is a dead end.
+/// The pushes to a goal that a box cannot reach.
 pub(crate) const NEVER: u16 = u16::MAX;
 
 /// A level's floor, its goals, and what follows from them.
+///
+/// Seen backward, the boxes start on the goals and are pulled to where they stood. Then `start` and
+/// `goals` have changed places, and "push" stands for a pull.
 pub struct Level {
     pub(crate) columns: usize,
     pub(crate) cells: usize,
     pub(crate) floor: CellSet,
+    pub(crate) start: CellSet,
     pub(crate) goals: CellSet,
+    /// Where the player starts; backward, where it must be able to end.
+    pub(crate) player: usize,
+    /// For each cell, the pushes that take a lone box from there to the nearest goal.
+    pub(crate) nearest: Vec<u16>,
     /// The cells from which a box can reach some goal.
     pub(crate) live: CellSet,
-    /// For each cell, the pushes that take a lone box from there to each goal, and the least of them.
-    pushes: Vec<u16>,
-    pub(crate) nearest: Vec<u16>,
-    pub(crate) boxes: usize,
     /// For each way to turn or mirror the level onto itself, the image of each cell.
     pub(crate) symmetries: Vec<Vec<u16>>,
     pub(crate) counts_steps: bool,
+    pub(crate) is_pulling: bool,
 }
 
 impl Level {
     pub(crate) fn new(game: &Game, counts_steps: bool) -> Self {
         let (inside, columns) = (game.inside(), game.ground.columns());
         let (cells, number) = (inside.cells().len(), |at: Pos| at.row * columns + at.column);
-        let floor = || inside.positions().filter(|&at| inside[at]);
-        let goals = Vec::from_iter(floor().filter(|&at| game.ground[at] == Ground::Goal));
-        // A box is pulled away from its goal, so the player needs the cell beyond.
-        let can_pull = |to, way| inside[to] && inside.towards(to, way).is_some_and(|at| inside[at]);
-        let maps = Vec::from_iter(goals.iter().map(|&goal| inside.distances(goal, can_pull)));
-        let of_cell =
-            |at| maps.iter().map(move |map: &Grid<_>| map[at].map_or(NEVER, |it| it as u16));
-        let nearest =
-            Vec::from_iter(inside.positions().map(|at| of_cell(at).min().unwrap_or(NEVER)));
-        Level {
+        let floor = Vec::from_iter(inside.positions().filter(|&at| inside[at]));
+        let set = |has: &dyn Fn(Pos) -> bool| {
+            CellSet::of(cells, floor.iter().copied().filter(|&at| has(at)).map(number))
+        };
+        let level = Level {
             columns,
             cells,
-            floor: CellSet::of(cells, floor().map(number)),
-            goals: CellSet::of(cells, goals.iter().copied().map(number)),
-            live: CellSet::of(cells, (0..cells).filter(|&cell| nearest[cell] != NEVER)),
-            pushes: inside.positions().flat_map(of_cell).collect(),
-            nearest,
-            boxes: goals.len(),
-            symmetries: symmetries(game, &Vec::from_iter(floor())),
+            floor: set(&|_| true),
+            start: set(&|at| game.boxes[at]),
+            goals: set(&|at| game.ground[at] == Ground::Goal),
+            player: number(game.player),
+            nearest: Vec::new(),
+            live: set(&|_| false),
+            symmetries: symmetries(game, &floor),
             counts_steps,
-        }
+            is_pulling: false,
+        };
+        level.measured()
     }
 
-    #[inline]
-    pub(crate) fn pushes_from(&self, cell: usize) -> &[u16] {
-        &self.pushes[cell * self.boxes..][..self.boxes]
+    /// The level seen backward. Its end, where the boxes start, need not be symmetric.
+    pub(crate) fn backward(&self) -> Self {
+        let (floor, live, start, goals) =
+            (self.floor.clone(), self.nothing(), self.goals.clone(), self.start.clone());
+        let (nearest, symmetries) = (Vec::new(), Vec::new());
+        Level { floor, start, goals, nearest, live, symmetries, is_pulling: true, ..*self }
+            .measured()
+    }
+
+    fn measured(mut self) -> Self {
+        self.nearest = self.pushes_to(self.goals.iter(), &self.floor);
+        self.live =
+            CellSet::of(self.cells, self.floor.iter().filter(|&at| self.nearest[at] != NEVER));
+        self
+    }
+
+    /// For each cell, the pushes that take a lone box from there to one of `goals`, on this `floor`.
+    pub(crate) fn pushes_to(
+        &self,
+        goals: impl Iterator<Item = usize>,
+        floor: &CellSet,
+    ) -> Vec<u16> {
+        let (mut pushes, mut queue, mut done) = (vec![NEVER; self.cells], Vec::from_iter(goals), 0);
+        queue.iter().for_each(|&goal| pushes[goal] = 0);
+        while let Some(&to) = queue.get(done) {
+            for way in Direction::ALL {
+                let from = self.step(to, way.opposite());
+                // The player needs the cell behind a push, and the one ahead of a pull.
+                let footing = || {
+                    if self.is_pulling {
+                        self.step(to, way)
+                    } else {
+                        self.step(from, way.opposite())
+                    }
+                };
+                if pushes[from] == NEVER && floor.contains(from) && floor.contains(footing()) {
+                    pushes[from] = pushes[to] + 1;
+                    queue.push(from);
+                }
+            }
+            done += 1;
+        }
+        pushes
     }
 
     #[inline]
@@ -61,12 +103,37 @@ impl Level {
         cell.wrapping_add_signed(way.offset(self.columns))
     }
 
+    #[inline]
+    pub(crate) fn neighbours(&self, cell: usize) -> [usize; 4] {
+        Direction::ALL.map(|way| self.step(cell, way))
+    }
+
+    #[inline]
+    pub(crate) fn nothing(&self) -> CellSet {
+        CellSet::of(self.cells, [])
+    }
+
     /// The floor without `boxes`.
     #[inline]
     pub(crate) fn free(&self, boxes: &CellSet) -> CellSet {
-        let mut free = self.floor.clone();
-        free -= boxes;
-        free
+        self.floor.without(boxes)
+    }
+
+    /// The `boxes` that touch `cells`.
+    #[inline]
+    pub(crate) fn touching(&self, boxes: &CellSet, cells: &CellSet) -> CellSet {
+        let touches =
+            |&cell: &usize| self.neighbours(cell).iter().any(|&next| cells.contains(next));
+        CellSet::of(self.cells, boxes.iter().filter(touches))
+    }
+
+    /// The connected parts of some cells.
+    pub(crate) fn rooms(&self, mut cells: CellSet) -> impl Iterator<Item = CellSet> {
+        std::iter::from_fn(move || {
+            let room = cells.flood(cells.iter().next()?, self.columns);
+            cells -= &room;
+            Some(room)
+        })
     }
 }
 

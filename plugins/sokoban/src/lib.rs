@@ -1,44 +1,90 @@
 //! Sokoban: push every box onto a goal, in the fewest pushes or the fewest steps.
 
+mod advice;
 mod answer;
 mod corrals;
+mod fence;
 mod format;
+mod frozen;
 mod generate;
+mod groups;
 mod level;
+mod look;
 mod objective;
-mod pairs;
 mod plain;
+mod plan;
+mod position;
 mod pruners;
 mod state;
+mod travel;
 
 use std::fmt;
+use std::sync::Arc;
 
-use gridseek::grid::{Picture, Reader, Tile};
+use gridseek::grid::{Direction, Picture, Reader, Tile};
 use gridseek::tables::{Stage, Workshop};
 use gridseek::{Collection, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score};
 use gridseek::{Setting, Settings, Violation};
 
 pub use answer::Answer;
+use groups::Groups;
 use level::Level;
 use objective::Stowed;
-use pairs::Pairs;
 use plain::{Game, Ground};
-use pruners::{Corral, DeadPair, DeadSquare, Frozen};
-use state::{Position, Push};
+use position::{Position, Push};
+use pruners::{Corral, DeadGroup, DeadSquare, Frozen, Sealed};
 
 /// An instance: a level, and what is counted.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sokoban {
     start: Game,
     counts_steps: bool,
-    uses_pairs: bool,
+    uses_groups: bool,
 }
 
 impl Sokoban {
     fn new(start: Game, settings: &Settings) -> Result<Self, Error> {
         let counts_steps = settings.choice("metric", &[("pushes", false), ("moves", true)])?;
-        let uses_pairs = settings.choice("tables", &[("auto", true), ("none", false)])?;
-        Ok(Sokoban { start, counts_steps, uses_pairs })
+        let uses_groups = settings.choice("tables", &[("auto", true), ("none", false)])?;
+        Ok(Sokoban { start, counts_steps, uses_groups })
+    }
+
+    fn level(&self) -> Level {
+        Level::new(&self.start, self.counts_steps)
+    }
+
+    /// The problem in both directions, each of which `equip` may give its tables. Backward, the steps
+    /// of the first walk would be unknown, so there only pushes can count.
+    fn problem_with(
+        &self,
+        mut equip: impl FnMut(&mut ProblemOf<Self>) -> Result<(), Error>,
+    ) -> Result<ProblemOf<Self>, Error> {
+        let mut one_way = |level: Level| {
+            let pruners = (DeadSquare, Corral, Frozen, DeadGroup(None), DeadGroup(None), Sealed);
+            let root = Position::start(&level);
+            let mut problem = Problem::new(Arc::new(level), root, Stowed::default(), pruners);
+            equip(&mut problem).map(|()| problem)
+        };
+        let forward = one_way(self.level())?;
+        if self.counts_steps {
+            return Ok(forward);
+        }
+        let backward = one_way(forward.rules.backward())?;
+        Ok(forward.with_backward(backward, |_, _, pulls| {
+            pulls
+                .iter()
+                .rev()
+                .map(|pull| Push::new(pull.to.into(), pull.from.into(), pull.to.into(), 1))
+                .collect()
+        }))
+    }
+
+    fn direction(&self, push: &Push) -> Direction {
+        let columns = self.start.ground.columns();
+        let leads_there = |way: &Direction| {
+            usize::from(push.from).wrapping_add_signed(way.offset(columns)) == push.to.into()
+        };
+        Direction::ALL.into_iter().find(leads_there).expect("an answer has no long moves")
     }
 }
 
@@ -48,16 +94,19 @@ impl Puzzle for Sokoban {
         "Sokoban: push every box onto a goal, in the fewest pushes or moves";
     const SETTINGS: &'static [Setting] = &[
         Setting::new("metric", "pushes (the default), or moves: all steps").by_default("pushes"),
-        Setting::new("tables", "auto (the default): a table of two boxes, once it pays; none")
-            .by_default("auto")
-            .of_method(),
+        Setting::new(
+            "tables",
+            "auto (the default): tables of two boxes and of three, once they pay; none",
+        )
+        .by_default("auto")
+        .of_method(),
     ];
     const GENERATOR_SETTINGS: &'static [Setting] = generate::SETTINGS;
     const COLLECTION: Collection = Collection::OneLineAnswers;
 
     type State = Position;
     type Objective = Stowed;
-    type Pruners = (DeadSquare, Corral, Frozen, DeadPair);
+    type Pruners = (DeadSquare, Corral, Frozen, DeadGroup<2>, DeadGroup<3>, Sealed);
     type Answer = Answer;
 
     fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {
@@ -65,45 +114,68 @@ impl Puzzle for Sokoban {
     }
 
     fn problem(&self) -> ProblemOf<Self> {
-        let level = Level::new(&self.start, self.counts_steps);
-        let root = Position::new(&level, &self.start);
-        Problem::new(level, root, Stowed, (DeadSquare, Corral, Frozen, DeadPair(None)))
+        self.problem_with(|_| Ok(())).expect("nothing is prepared")
     }
 
     fn goal(&self) -> Goal {
         Goal::LeastCost
     }
 
+    /// The distances for the matching, at once; then the dead pairs; then the dead triples.
     fn stages(&self) -> Vec<Stage> {
-        Pairs::cost(&self.start)
-            .filter(|_| self.uses_pairs)
-            .map(Stage::costing)
-            .into_iter()
-            .collect()
+        let level = self.level();
+        let groups = [Groups::<2>::cost(&level), Groups::<3>::cost(&level)].into_iter().flatten();
+        [0].into_iter().chain(groups.filter(|_| self.uses_groups)).map(Stage::costing).collect()
     }
 
-    fn prepare(&self, _: usize, workshop: &mut Workshop) -> Result<ProblemOf<Self>, Error> {
-        let mut problem = self.problem();
-        problem.pruners.3 = DeadPair(Some(Pairs::new(&problem.rules, workshop)?));
-        Ok(problem)
+    fn prepare(&self, stage: usize, workshop: &mut Workshop) -> Result<ProblemOf<Self>, Error> {
+        self.problem_with(|Problem { rules: level, objective, pruners, .. }| {
+            *objective = Stowed::with_distances(level, workshop)?;
+            pruners.3.0 = if stage >= 1 { Groups::new(level, workshop)? } else { None };
+            pruners.4.0 = if stage >= 2 { Groups::new(level, workshop)? } else { None };
+            Ok(())
+        })
     }
 
     /// Walks the shortest way to each push.
     fn answer(&self, pushes: &[Push]) -> Answer {
         let (mut game, mut steps) = (self.start.clone(), Vec::new());
         for push in pushes {
-            let behind = game.ground.towards(game.place(push.cell.into()), push.way.opposite());
+            let way = self.direction(push);
+            let behind = game.ground.towards(game.place(push.from.into()), way.opposite());
             let walk = behind
                 .and_then(|to| game.ground.shortest_walk(game.player, to, |at| game.is_free(at)));
-            for way in walk.into_iter().flatten().chain([push.way]) {
+            for way in walk.into_iter().flatten().chain([way]) {
                 steps.push((way, game.step(way) == Ok(true)));
             }
         }
         Answer(steps)
     }
 
+    fn moves(&self, Answer(steps): &Answer) -> Option<Vec<Push>> {
+        let (level, mut pushes) = (self.level(), Vec::new());
+        let (mut position, mut player) = (Position::start(&level), level.player);
+        for &(way, _) in steps {
+            player = level.step(player, way);
+            if position.boxes.contains(player) {
+                let is_it = |push: &Push| {
+                    [push.from, push.to].map(usize::from) == [player, level.step(player, way)]
+                };
+                pushes.push(
+                    position.pushes(&level, &position.region(&level)).into_iter().find(is_it)?,
+                );
+                position.play(&level, pushes.last()?);
+            }
+        }
+        Some(pushes)
+    }
+
     fn parse_answer(&self, reader: &mut Reader) -> Result<Answer, Error> {
         answer::read_answer(reader)
+    }
+
+    fn saved_answers(text: &str) -> Option<Vec<Option<String>>> {
+        format::saved_answers(text)
     }
 
     fn check(&self, answer: &Answer) -> Result<Score, Violation> {
@@ -143,8 +215,8 @@ impl Puzzle for Sokoban {
     }
 
     fn label(&self, push: &Push) -> String {
-        let at = self.start.place(push.cell.into());
-        format!("{},{} {}", at.row + 1, at.column + 1, push.way.letter())
+        let [from, to] = [push.from, push.to].map(|cell| self.start.place(cell.into()));
+        format!("{},{} to {},{}", from.row + 1, from.column + 1, to.row + 1, to.column + 1)
     }
 }
 

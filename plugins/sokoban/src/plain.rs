@@ -66,10 +66,11 @@ impl Game {
                 (is_push, _) => pushes += usize::from(is_push),
             }
         }
+        let inside = self.inside();
         match self
             .boxes
             .positions()
-            .filter(|&at| self.boxes[at] && self.ground[at] != Ground::Goal)
+            .filter(|&at| inside[at] && self.boxes[at] && self.ground[at] != Ground::Goal)
             .count()
         {
             0 => Ok(pushes),

@@ -91,8 +91,9 @@ fn a_file_holds_titled_levels_and_comments() {
         MIRRORED.replace(' ', "-")
     );
     let entries = Instances::<Sokoban>::new(text.as_bytes(), &Settings::new()).map(Result::unwrap);
-    let read =
-        Vec::from_iter(entries.map(|entry| (entry.title.unwrap(), entry.puzzle.to_string())));
+    let read = Vec::from_iter(
+        entries.map(|entry| (entry.title.unwrap(), entry.puzzle.unwrap().to_string())),
+    );
     assert_eq!(read, [("First".into(), HALL.to_owned()), ("Second".into(), MIRRORED.to_owned())]);
 }
 

@@ -40,6 +40,7 @@ pub struct Beam {
     width: Option<usize>,
     restarts: Option<usize>,
     kin: u32,
+    starts_at_root: bool,
 }
 
 impl SearchEngine for Beam {
@@ -57,6 +58,7 @@ impl SearchEngine for Beam {
             width: settings.number("width", 1..=MAX_WIDTH)?,
             restarts: settings.number("restarts", 0..=1_000_000)?,
             kin: settings.number("kin", 1..=u32::MAX)?.unwrap_or(KIN),
+            starts_at_root: true,
         })
     }
 
@@ -76,7 +78,7 @@ impl SearchEngine for Beam {
                 may_prove: true,
             };
             // At the same width again, a beam from the root would only find the same answer.
-            let mut is_due = width != last_width;
+            let mut is_due = width != last_width && self.starts_at_root;
             let is_one_of_many = last_width > 0 && (2..=restarts / MANY).contains(&team.muster());
             if is_due && !is_one_of_many {
                 is_due = false;
@@ -100,7 +102,12 @@ impl SearchEngine for Beam {
 impl Beam {
     /// Beams from the root alone, each twice as wide as the last.
     pub fn without_restarts() -> Self {
-        Beam { width: None, restarts: Some(0), kin: KIN }
+        Beam { width: None, restarts: Some(0), kin: KIN, starts_at_root: true }
+    }
+
+    /// Restarts alone, which mostly search on from some state on the best line.
+    pub fn around_best_line() -> Self {
+        Beam { width: None, restarts: Some(2 * MANY), kin: KIN, starts_at_root: false }
     }
 
     fn restarts(&self, model: &impl Model) -> usize {

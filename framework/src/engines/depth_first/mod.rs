@@ -2,6 +2,7 @@
 
 mod ancestors;
 mod buffered;
+mod frontier;
 mod order;
 mod split;
 mod traversal;
@@ -10,6 +11,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
 pub(super) use buffered::{Buffered, Discrepancies};
+pub(crate) use frontier::split_depth;
 pub(super) use order::Listed;
 pub(super) use split::sweep;
 pub(super) use traversal::{Pause, Traversal};
@@ -29,12 +31,20 @@ pub(super) struct Pass<'a, M: Model> {
     pub has_run_away: AtomicBool,
     /// Where every answer goes, if the best one is not the point.
     pub sink: Option<Sink<'a, MoveOf<M>>>,
+    /// A depth at which to stop and count the states, while a split is planned.
+    pub frontier: Option<(u32, &'a (dyn Fn() + Sync))>,
 }
 
 impl<M: Model> Pass<'_, M> {
     pub fn new(model: &M) -> Self {
         let (skips_repeats, runaway_depth) = (model.can_cycle(), usize::MAX);
-        Pass { skips_repeats, runaway_depth, has_run_away: false.into(), sink: None }
+        Pass {
+            skips_repeats,
+            runaway_depth,
+            has_run_away: false.into(),
+            sink: None,
+            frontier: None,
+        }
     }
 }
 

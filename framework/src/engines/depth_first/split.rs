@@ -123,7 +123,7 @@ pub(in crate::engines) fn sweep<M: Model, O: Order<M>>(
     mut table: Option<&mut Table<M>>,
     order: &(dyn Fn() -> O + Sync),
 ) {
-    let (model, is_shared) = (team.model(), team.threads() > 1);
+    let (model, is_shared) = (team.model(), team.may_share());
     let slice_nodes = if is_shared { team.leader().scaled(SLICE_NODES) } else { u64::MAX };
     let mut traversal = Traversal::new(team.leader(), pass, order());
     if O::IS_LISTED {

@@ -1,5 +1,6 @@
 //! Depth-first search on an explicit stack, so that memory alone limits its depth.
 
+use std::cmp::Ordering;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Pass;
@@ -26,8 +27,8 @@ enum Event<S: State> {
     Housekeeping,
     /// The moves of an inherited state have run out.
     Inherited,
-    /// A move, played but not yet on the stack, has reached an answer, from which play may go on.
-    Answer { mv: S::Move, undo: Undo<S>, score: Score, open: bool },
+    /// A move, played but not yet on the stack, has reached an answer or the depth of a split.
+    Reached { mv: S::Move, undo: Undo<S>, answer: Option<Score>, open: bool },
 }
 
 /// One move of the current line, with what remains to be tried in the state before it.
@@ -44,6 +45,9 @@ pub(in crate::engines) struct Traversal<'p, M: Model, O: Order<M>> {
     cursor: O::Cursor,
     frames: Vec<Frame<M::State, O::Cursor>>,
     ancestors: Ancestors<<M::State as State>::Key>,
+    /// The depth at which the tree is dealt out to parts; 0 if it is not. Above it, this part sees
+    /// only some lines from each state, so the table is not used there.
+    split_depth: u32,
     /// The states above this depth belong to other threads.
     base: usize,
     /// The rank of the current move in each inherited state: the root, and those that another
@@ -69,6 +73,11 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
             node,
             frames: Vec::new(),
             ancestors: Ancestors::new(),
+            split_depth: pass
+                .frontier
+                .map(|it| it.0)
+                .or(worker.split().map(|it| it.depth))
+                .unwrap_or(0),
             base: 0,
             ranks: vec![0],
             line: Line::new(),
@@ -113,10 +122,13 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
                     self.ranks.pop();
                     self.pop::<false>(worker);
                 }
-                Event::Answer { mv, undo, score, open } => {
+                Event::Reached { mv, undo, answer, open } => {
                     self.push(worker, mv, undo);
-                    self.found(worker, score);
-                    if !open {
+                    let is_own = self.is_own(worker);
+                    if let Some(score) = answer.filter(|_| is_own || self.pass.sink.is_none()) {
+                        self.found(worker, score);
+                    }
+                    if !open || !is_own && self.node.depth() == self.split_depth {
                         self.pop::<false>(worker);
                     }
                 }
@@ -165,7 +177,10 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
             let Some(mv) = chosen else {
                 if self.frames.len() < self.ranks.len() {
                     return Event::Inherited;
-                } else if !PLAIN && let Some(table) = &mut table {
+                } else if !PLAIN
+                    && let Some(table) = &mut table
+                    && self.node.depth() >= self.split_depth
+                {
                     record(table, worker, &self.node);
                 }
                 self.pop::<PLAIN>(worker);
@@ -182,8 +197,8 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
                 worker.undo(&mut self.node, &mv, undo);
                 continue;
             }
-            if let Some(score) = finding.answer {
-                return Event::Answer { mv, undo, score, open: finding.open };
+            if finding.answer.is_some() || self.node.depth() == self.split_depth {
+                return Event::Reached { mv, undo, answer: finding.answer, open: finding.open };
             }
             // This spares the loop a call that would grow the stack.
             assert!(self.frames.len() != self.frames.capacity());
@@ -237,7 +252,27 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
     /// Whether the state just reached is neither covered by the table nor a repeat.
     #[inline(never)]
     fn is_new(&mut self, worker: &mut Worker<M>, table: Option<&mut Handle<M>>) -> bool {
+        let table = table.filter(|_| self.node.depth() >= self.split_depth);
         !table.is_some_and(|table| table.covers(worker, &self.node)) && self.join_ancestors(worker)
+    }
+
+    /// Whether the current state belongs to this part. Those above the split belong to the first.
+    fn is_own(&self, worker: &Worker<M>) -> bool {
+        match (self.pass.frontier, worker.split(), self.node.depth().cmp(&self.split_depth)) {
+            (Some((_, count)), _, Ordering::Equal) => {
+                count();
+                false
+            }
+            (_, Some(split), Ordering::Equal) => {
+                split.owns(worker.model(), &self.node, || self.moves())
+            }
+            (_, Some(split), Ordering::Less) => split.part.number == 1,
+            _ => true,
+        }
+    }
+
+    fn moves(&self) -> Vec<MoveOf<M>> {
+        self.frames.iter().map(|frame| frame.mv.clone()).collect()
     }
 
     /// Returns `false` if the current state is a repeat that is to be skipped.
@@ -267,7 +302,7 @@ impl<'p, M: Model, O: Order<M>> Traversal<'p, M, O> {
             let model = worker.model();
             return worker.offer(score, || self.line(model));
         };
-        if sink(&|| self.frames.iter().map(|frame| frame.mv.clone()).collect()).is_break() {
+        if sink(&|| self.moves()).is_break() {
             worker.stop(Stop::Finished);
         }
     }

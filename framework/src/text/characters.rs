@@ -1,78 +1,13 @@
-//! Reading where lines matter: a row of words, or a grid of characters.
+//! Reading a board that is drawn in characters, with its spaces.
 
-use super::titles::is_heading;
-use super::word::Spot;
-use super::{Reader, TextLine, Word};
+use super::{Reader, Word};
 use crate::board::Grid;
 use crate::error::Error;
 
-/// The most rows and columns of a grid of characters, and the most lines above one.
+/// The most rows and columns.
 const MAX_SIDE: usize = 4096;
-const MAX_GAP: usize = 1 << 20;
-
-/// The words of one line.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Row {
-    /// There is at least one.
-    pub words: Vec<Word>,
-    /// The lines between it and the row before that part instances: blank ones, code fences, and
-    /// comments that read like a heading.
-    pub gap: usize,
-    /// The other comments there.
-    pub comments: usize,
-}
 
 impl Reader<'_> {
-    /// Passes over any titles above an instance that is read by rows: those that end in a colon, or
-    /// hold a word such as "board" or "level".
-    pub fn skip_headings(&mut self) -> Result<(), Error> {
-        self.is_wary = true;
-        self.skip_titles(true)
-    }
-
-    /// Passes over any titles above an instance that starts with a number, whatever their words.
-    pub fn skip_prose(&mut self) -> Result<(), Error> {
-        self.skip_titles(true)
-    }
-
-    /// The words of the next line that has any. It stops at one word more than `most`.
-    pub fn row(&mut self, most: usize) -> Result<Option<Row>, Error> {
-        let row = self.peek_row(0, most)?;
-        for _ in row.iter().flat_map(|row| &row.words) {
-            self.advance()?;
-        }
-        Ok(row)
-    }
-
-    /// The row that is `ahead` rows after that one, without reading on.
-    pub fn peek_row(&mut self, ahead: usize, most: usize) -> Result<Option<Row>, Error> {
-        self.close_line()?;
-        self.row_at(ahead, most)
-    }
-
-    pub(super) fn row_at(&mut self, ahead: usize, most: usize) -> Result<Option<Row>, Error> {
-        let (mut from, mut word) = ((0, self.spot), Word::default());
-        for _ in 0..ahead {
-            let Some((line, _)) = self.find(from, &mut word)? else { return Ok(None) };
-            from = (line + 1, Spot::default());
-        }
-        let Some((index, mut spot)) = self.find(from, &mut word)? else { return Ok(None) };
-        let is_remark = |line: &&TextLine| {
-            let is_number = |text: &str| text.parse::<u32>().is_ok();
-            self.syntax.comment_on(line).is_some_and(|text| !is_heading(text) && !is_number(text))
-        };
-        let comments = self.lines.ahead.range(from.0..index).filter(is_remark).count();
-        let mut row = Row { words: Vec::new(), gap: index - from.0 - comments, comments };
-        loop {
-            row.words.push(std::mem::take(&mut word));
-            match self.syntax.next_word(&self.lines.ahead[index], spot, &mut word)? {
-                Some(after) if row.words.len() <= most => spot = after,
-                _ => return Ok(Some(row)),
-            }
-        }
-    }
-
     /// The next block of lines that `is_row` accepts, with its spaces, and with spaces added to
     /// make its rows equally long. A comment ends a line, and a tab goes on to a multiple of 8.
     ///
@@ -80,7 +15,6 @@ impl Reader<'_> {
     /// [title](Reader::title): a `Title:` line below it, or else the nearest above. Afterwards
     /// [`error`](Reader::error) points at its first row.
     pub fn character_grid(&mut self, is_row: impl Fn(&str) -> bool) -> Result<Grid<char>, Error> {
-        self.syntax.is_grid = true;
         let Some(above) = self.lines_until_row(&is_row)? else {
             self.last.line = self.lines.ahead.back().map_or(0, |line| line.number);
             return Err(self.too_few("a board"));
@@ -119,7 +53,8 @@ impl Reader<'_> {
         let is_own = named.is_some() || next_grid != Some(notes.len());
         self.title = named.or(self.title.take()).or(notes.first().filter(|_| is_own).cloned());
         self.pass_lines(next_grid.map_or(below, |_| if is_own { notes.len() } else { 0 }));
-        self.is_at_start = false;
+        self.has_next = Some(next_grid.is_some());
+        self.is_delimited = true;
         Ok(())
     }
 
@@ -129,9 +64,8 @@ impl Reader<'_> {
             let Some(line) = self.lines.get(index)? else { break };
             if is_row(self.syntax.uncommented(line)) {
                 return Ok(Some(index));
-            } else if index > MAX_GAP {
-                return Err(line.error(1, format_args!("no data in over {MAX_GAP} lines")));
             }
+            line.check_gap(index)?;
         }
         Ok(None)
     }

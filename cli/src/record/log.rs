@@ -1,0 +1,61 @@
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Record, read};
+use crate::exit::{Failure, Result};
+
+/// `compare --records`: a file that runs are added to, by several commands at once if need be.
+pub struct Log {
+    path: PathBuf,
+    file: File,
+    /// The runs that it held at first, by their [identity](Record::identity).
+    held: HashMap<String, Record>,
+}
+
+impl Log {
+    pub fn open(path: &Path) -> Result<Self> {
+        let fail = |error: io::Error| Failure::at(path.display(), error);
+        let file = File::options().read(true).append(true).create(true).open(path).map_err(fail)?;
+        let records = if path.is_file() { read(path, Record::lightened)? } else { Vec::new() };
+        let held = records.into_iter().map(|record| (record.identity(), record)).collect();
+        Ok(Log { path: path.into(), file, held })
+    }
+
+    /// The record of the run that is `planned`, if it was made before.
+    pub fn find(&self, planned: &Record) -> Option<Record> {
+        let Record { instance, index, title, .. } = planned.clone();
+        Some(Record { instance, index, title, ..self.held.get(&planned.identity())?.clone() })
+    }
+
+    pub fn add(&self, line: &str) -> Result<()> {
+        // Where the system has no locks, it goes on without.
+        _ = self.file.lock();
+        let added = self.close_last_line().and_then(|()| (&self.file).write_all(line.as_bytes()));
+        _ = self.file.unlock();
+        added.map_err(|error| Failure::at(self.path.display(), error))
+    }
+
+    /// Ends a last line that has no end, or removes it if a kill has cut it off.
+    fn close_last_line(&self) -> io::Result<()> {
+        let (mut file, mut last) = (&self.file, [b'\n']);
+        if file.seek(SeekFrom::End(-1)).is_ok() {
+            file.read_exact(&mut last)?;
+        }
+        if last == [b'\n'] {
+            return Ok(());
+        }
+        let text = fs::read(&self.path)?;
+        let start = text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        if text.contains(&0) {
+            Err(io::Error::other("records can only be added to a file in UTF-8"))
+        } else if text[start..].starts_with(b"{")
+            && serde_json::from_slice::<Record>(&text[start..]).is_err()
+        {
+            file.set_len(start as u64)
+        } else {
+            file.write_all(b"\n")
+        }
+    }
+}

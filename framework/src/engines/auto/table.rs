@@ -1,0 +1,123 @@
+//! The members of the portfolio, and the shares with which they start.
+
+use super::Auto;
+use crate::engine::{Model, SearchEngine, Team};
+use crate::engines::ranking::has_guide;
+use crate::engines::{Astar, Beam};
+use crate::model::{Bound, Engine, Goal, Length, Objective, State, Way, Workspace};
+
+/// What decides which members suit a problem.
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    pub goal: Goal,
+    pub lead: Engine,
+    pub has_guide: bool,
+    pub has_bound: bool,
+    has_key: bool,
+    has_backward: bool,
+    /// Whether every line ends.
+    is_finite: bool,
+    /// Whether the search began with an answer that has moves.
+    pub has_start: bool,
+}
+
+impl Facts {
+    pub fn of<M: Model>(team: &mut Team<M>, lead: Engine) -> Self {
+        let model = team.model();
+        let (rules, root) = (model.rules(), &model.problem().root);
+        Facts {
+            goal: model.goal(),
+            lead,
+            has_guide: has_guide(model),
+            has_bound: model.objective().estimate(rules, root, 0, &mut Workspace::new())
+                != Bound::Unknown,
+            has_key: root.key(rules).is_some(),
+            has_backward: team.has_backward(),
+            is_finite: !model.can_cycle() || model.length() != Length::Unlimited,
+            has_start: !team.leader().best_line().is_empty(),
+        }
+    }
+
+    fn is_cost(&self) -> bool {
+        self.goal == Goal::LeastCost
+    }
+
+    fn is_points(&self) -> bool {
+        self.goal == Goal::MostPoints
+    }
+
+    /// Whether something tells a state near an answer from one far away.
+    pub fn has_direction(&self) -> bool {
+        self.has_guide || self.has_bound && self.is_cost()
+    }
+
+    fn has_estimates(&self) -> bool {
+        self.is_cost() && self.has_bound && self.has_key
+    }
+}
+
+pub(super) struct Row {
+    pub engine: Engine,
+    /// For `astar`.
+    weight: f64,
+    pub way: Way,
+    /// Its share while there is no answer, and then. Only the ratios between rows count.
+    pub shares: [f64; 2],
+    /// Whether it is there for a proof, and so is of use however good the answer is.
+    pub proves: bool,
+    suits: fn(&Facts) -> bool,
+}
+
+const fn row(engine: Engine, shares: [f64; 2], suits: fn(&Facts) -> bool) -> Row {
+    Row { engine, weight: 1.0, way: Way::Forward, shares, proves: false, suits }
+}
+
+const fn astar(weight: f64, way: Way, shares: [f64; 2]) -> Row {
+    Row { weight, way, ..row(Engine::Astar, shares, Facts::has_estimates) }
+}
+
+const fn proving(row: Row) -> Row {
+    Row { proves: true, ..row }
+}
+
+const GREEDY: f64 = f64::INFINITY;
+
+#[rustfmt::skip]
+static TABLE: [Row; 15] = [
+    // Any answer, or least cost.
+    row(Engine::Beam, [1.0, 2.0], |it| !it.is_points() && it.has_direction()),
+    row(Engine::Explore, [6.0, 0.0], |it| !it.is_points() && it.has_key),
+    row(Engine::Restart, [6.0, 0.0], |it| it.goal == Goal::Any && it.is_finite),
+    row(Engine::Improve, [0.0, 6.0], |it| it.is_cost() && it.has_key),
+    astar(GREEDY, Way::Forward, [1.0, 0.0]),
+    astar(GREEDY, Way::Backward, [2.0, 0.0]),
+    astar(2.0, Way::Forward, [0.0, 1.0]),
+    astar(2.0, Way::Backward, [2.0, 1.0]),
+    proving(Row { suits: |it| it.has_key && !it.is_points(), ..astar(1.0, Way::Backward, [1.0, 4.0]) }),
+    proving(row(Engine::Tt, [0.5, 1.0], |it| it.has_estimates() && it.lead == Engine::Astar)),
+    proving(row(Engine::Dfs, [12.0, 12.0], |it| it.is_cost() && !it.has_key && it.is_finite)),
+    // Most points.
+    row(Engine::Nmcs, [1.0, 1.0], Facts::is_points),
+    row(Engine::Nrpa, [1.0, 1.0], Facts::is_points),
+    row(Engine::Improve, [0.0, 8.0], |it| it.is_points() && it.has_start),
+    proving(row(Engine::Tt, [1.0, 1.0], Facts::is_points)),
+];
+
+/// The rows that suit a problem.
+pub(super) fn rows(facts: Facts) -> impl Iterator<Item = &'static Row> {
+    TABLE.iter().filter(move |row| match row.way {
+        Way::Forward => (row.suits)(&facts) && (row.engine != facts.lead || row.weight > 1.0),
+        Way::Backward => (row.suits)(&facts) && facts.has_backward,
+    })
+}
+
+impl Row {
+    pub fn search<M: Model>(&self, engines: &Auto, team: &mut Team<M>) {
+        let search = &mut |team: &mut Team<M>| match self.engine {
+            Engine::Astar => Astar::weighted(self.weight).search(team),
+            Engine::Beam => Beam::without_restarts().search(team),
+            other => engines.run(other, team),
+        };
+        if self.way == Way::Backward { team.backward(search) } else { search(team) }
+    }
+}

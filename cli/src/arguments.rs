@@ -11,6 +11,7 @@ use crate::Registry;
 use crate::exit::{Result, print};
 use crate::options::{SearchOptions, SetOptions};
 use crate::source::Selection;
+use crate::units::{TimeLimit, parse_time};
 
 /// Solve, check and compare grid puzzles with the search engine of your choice.
 #[derive(Parser)]
@@ -46,7 +47,7 @@ pub enum Command {
     #[command(after_help = "\
 Examples:
   PROGRAM solve EXAMPLE board.in
-  PROGRAM solve EXAMPLE board.in --count --limit 2
+  PROGRAM solve EXAMPLE board.in --unique
   PROGRAM solve EXAMPLE board.in --time 2m -o board.ans
   PROGRAM solve EXAMPLE many.in --index 3,7-9 --json
   PROGRAM solve EXAMPLE many.in --time 10 -o many.ans --resume
@@ -94,13 +95,14 @@ Examples:
     )]
     Tree(Tree),
 
-    /// Print a random instance
+    /// Print random instances; a pencil puzzle has just one answer
     #[command(after_help = "\
 Examples:
-  PROGRAM generate EXAMPLE --seed 7 > board.in")]
+  PROGRAM generate EXAMPLE --seed 7 > board.in
+  PROGRAM generate PUZZLE --set grade=hard --count 10 --time 2m > book.txt")]
     Generate(Generate),
 
-    /// Write a plugin crate that builds, solves N-Queens and passes its tests
+    /// Write a plugin crate that builds, solves an example and passes its tests
     #[command(after_help = "\
 Examples:
   PROGRAM new lights --source path/to/gridseek
@@ -111,6 +113,9 @@ Examples:
         /// A checkout of gridseek, or the URL of its git repository
         #[arg(long, value_name = "PATH_OR_GIT_URL")]
         source: String,
+        /// What the crate starts as
+        #[arg(long, value_enum, default_value = "search")]
+        kind: Template,
     },
 
     /// Print a completion script for a shell
@@ -121,6 +126,14 @@ Examples:
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Template {
+    /// A state with moves: N-Queens
+    Search,
+    /// A pencil puzzle whose rules are constraints: Latin squares
+    Constraints,
 }
 
 #[derive(Args)]
@@ -147,6 +160,12 @@ pub struct Solve {
     /// Search only part K of N; merge joins the parts' records
     #[arg(long, value_name = "K/N", conflicts_with_all = ["all", "limit"])]
     pub part: Option<Part>,
+    /// Say whether the answer is the only one; the status is 1 if there is none, or several
+    #[arg(long, conflicts_with_all = ["all", "count", "part", "any", "start", "resume"])]
+    pub unique: bool,
+    /// Print what all answers of a pencil puzzle share, with ? in the other cells
+    #[arg(long, conflicts_with_all = ["all", "count", "part", "any", "start", "output", "unique"])]
+    pub forced: bool,
     /// Print the run's record instead of the answer
     #[arg(long, conflicts_with = "all")]
     pub json: bool,
@@ -278,6 +297,9 @@ pub struct Show {
     pub answer: Option<PathBuf>,
     #[command(flatten)]
     pub selection: Selection,
+    /// Show a pencil puzzle's deductions one at a time, each with its reason
+    #[arg(long, conflicts_with = "answer")]
+    pub steps: bool,
     /// Write a replay page instead
     #[arg(long, value_name = "OUT")]
     pub html: Option<PathBuf>,
@@ -307,6 +329,15 @@ pub struct Generate {
     /// The same seed gives the same instance
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
+    /// Print so many instances, as a collection
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub count: u32,
+    /// The time for each instance: 10, 2.5s, 500ms, 2m or none
+    #[arg(long, value_name = "T", default_value = "60", value_parser = parse_time)]
+    pub time: TimeLimit,
+    /// Show no progress bar
+    #[arg(short, long)]
+    pub quiet: bool,
     #[command(flatten)]
     pub set: SetOptions,
 }

@@ -5,9 +5,10 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use gridseek::engines::Auto;
 use gridseek::grid::Picture;
-use gridseek::{Census, Engine, Error, Goal, Puzzle, Score, Search, Violation};
+use gridseek::{
+    Census, Engine, Error, Findings, Goal, Inquiry, Outcome, Puzzle, Score, Search, Violation,
+};
 
 /// The answer that says that there is none.
 pub const NO_ANSWER: &str = "-1\n";
@@ -26,6 +27,12 @@ pub trait Instance: Any + Send + Sync {
     /// The engine that leads `auto`.
     fn lead(&self) -> Engine;
     fn draw(&self, show: &mut dyn FnMut(Picture));
+    fn draw_steps(&self, show: &mut dyn FnMut(Picture));
+    fn examine(
+        &self,
+        search: &Search,
+        inquiry: Inquiry,
+    ) -> Result<(Outcome<()>, Findings<String>), Error>;
 
     /// `None` for `-1`.
     fn read_answer(&self, text: &mut dyn Read) -> Result<Option<Box<dyn Submission + '_>>, Error>;
@@ -67,11 +74,23 @@ impl<P: Puzzle> Instance for Loaded<P> {
     }
 
     fn lead(&self) -> Engine {
-        Auto::lead(&self.puzzle.problem())
+        self.puzzle.lead()
     }
 
     fn draw(&self, show: &mut dyn FnMut(Picture)) {
         self.puzzle.draw(None, show);
+    }
+
+    fn draw_steps(&self, show: &mut dyn FnMut(Picture)) {
+        self.puzzle.draw_steps(show);
+    }
+
+    fn examine(
+        &self,
+        search: &Search,
+        inquiry: Inquiry,
+    ) -> Result<(Outcome<()>, Findings<String>), Error> {
+        search.examine(&self.puzzle, inquiry)
     }
 
     fn read_answer(&self, text: &mut dyn Read) -> Result<Option<Box<dyn Submission + '_>>, Error> {

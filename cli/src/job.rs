@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use gridseek::tables::Tables;
-use gridseek::{Cancel, Engine, Error, Limits, Part, Pool, Search};
+use gridseek::{Cancel, Engine, Error, Inquiry, Limits, Part, Pool, Search};
 
 use crate::instance::Instance;
 use crate::setup::Setup;
@@ -22,6 +22,8 @@ pub struct Job {
     /// `--any` and `--part`.
     pub any: bool,
     pub part: Option<Part>,
+    /// `--unique` or `--forced`.
+    pub inquiry: Option<Inquiry>,
     /// Among searches that run side by side: their memory, and the threads that this one may take on.
     pub shared: Option<(Arc<Pool>, Arc<AtomicUsize>)>,
 }
@@ -48,6 +50,9 @@ impl Job {
         start: Option<&str>,
         observer: Observer,
     ) -> Result<Solution, Error> {
+        if let Some(inquiry) = self.inquiry {
+            return Ok(Solution::of_inquiry(inquiry, instance.examine(&self.search(), inquiry)?));
+        }
         (self.setup.solver.solve)(instance, self.search(), &self.setup.of_engine, start, observer)
     }
 

@@ -18,6 +18,7 @@ mod batch;
 mod commands;
 mod comparison;
 mod destination;
+mod drawing;
 mod exit;
 mod files;
 mod instance;

@@ -153,7 +153,19 @@ impl SearchOptions {
         let folder = folder.filter(|folder| folder.as_os_str() != "none");
         let tables = folder.into_iter().fold(Tables::new(), Tables::cached_in);
         let (seed, cancel) = (self.seed, signals::catch()?);
-        let (setup, any, part, shared) = (setup.into(), false, None, None);
-        Ok(Job { setup, disabled, limits, threads, seed, tables, cancel, any, part, shared })
+        let (setup, any, part, inquiry, shared) = (setup.into(), false, None, None, None);
+        Ok(Job {
+            setup,
+            disabled,
+            limits,
+            threads,
+            seed,
+            tables,
+            cancel,
+            any,
+            part,
+            inquiry,
+            shared,
+        })
     }
 }

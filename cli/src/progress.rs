@@ -138,12 +138,14 @@ impl Current {
             None => format!("run {}: ", self.number),
         };
         let best = match (self.tables.progress(), self.best) {
-            (Some(states), _) => format!("building tables: {} states", units::count(states as f64)),
-            (None, Some(score)) => format!("best {score}"),
-            (None, None) => "no answer yet".into(),
+            (Some(states), _) => {
+                format!(", building tables: {} states", units::count(states as f64))
+            }
+            (None, Some(score)) => format!(", best {score}"),
+            (None, None) => String::new(),
         };
         bar.set_length(self.runs.unwrap_or(1) as u64 * STEPS as u64);
-        bar.set_message(format!("{run}{}, {best}", printable(&self.name)));
+        bar.set_message(format!("{run}{}{best}", printable(&self.name)));
         bar.set_position(((self.number.saturating_sub(1) as f64 + share.min(1.0)) * STEPS) as u64);
         bar.tick();
     }

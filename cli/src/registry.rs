@@ -2,7 +2,9 @@ use std::io::Read;
 use std::sync::Arc;
 
 use gridseek::engine::SearchEngine;
-use gridseek::{Collection, Error, Instances, Pruners, Puzzle, Rng, Setting, Settings, engines};
+use gridseek::{
+    Collection, Error, Instances, Pruners, Puzzle, Rng, Search, Setting, Settings, engines,
+};
 use indexmap::IndexMap;
 
 use crate::exit::Result;
@@ -30,7 +32,7 @@ pub(crate) struct Kind {
     pub solvers: Vec<Solver>,
     pub read: for<'a> fn(Box<dyn Read + 'a>, &Settings) -> Entries<'a>,
     pub saved_answers: fn(&str) -> Option<Vec<Option<String>>>,
-    pub generate: fn(&mut Rng, &Settings) -> Generated,
+    pub generate: fn(&Search, &mut Rng, &Settings) -> Generated,
 }
 
 impl Registry {
@@ -67,7 +69,7 @@ impl Registry {
                 Box::new(Instances::<P>::new(text, settings).map(|entry| Ok(entry?.map(erase))))
             },
             saved_answers: P::saved_answers,
-            generate: |rng, settings| P::generate(rng, settings).map(erase),
+            generate: |search, rng, settings| search.generate::<P>(rng, settings).map(erase),
         });
         self
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gridseek::engine::{self, SearchEngine};
 use gridseek::{Engine, Error, Improvement, Move, Outcome, Puzzle, PuzzleMove, Search};
-use gridseek::{Score, Setting, Settings, Status, replay};
+use gridseek::{Findings, Inquiry, Score, Setting, Settings, Status, replay};
 
 use crate::instance::{Instance, NO_ANSWER};
 
@@ -22,6 +22,28 @@ pub struct Solution {
     pub start: Option<Score>,
     /// The answer's moves, counted by the part of the plugin that came up with them.
     pub origins: BTreeMap<&'static str, u64>,
+    /// With `--unique` or `--forced`.
+    pub findings: Option<Findings<String>>,
+}
+
+impl Solution {
+    pub fn of_inquiry(
+        inquiry: Inquiry,
+        (outcome, findings): (Outcome<()>, Findings<String>),
+    ) -> Self {
+        let answer = match inquiry {
+            _ if outcome.status == Status::Infeasible => Some(NO_ANSWER.into()),
+            Inquiry::Forced => findings.forced.clone(),
+            _ => findings.answers.first().cloned(),
+        };
+        Solution {
+            outcome,
+            answer,
+            start: None,
+            origins: BTreeMap::new(),
+            findings: Some(findings),
+        }
+    }
 }
 
 /// It is given the text of an answer to start from.
@@ -105,5 +127,11 @@ fn solve<P: Puzzle>(
     for origin in outcome.moves.iter().flatten().filter_map(Move::origin) {
         *origins.entry(origin).or_default() += 1;
     }
-    Ok(Solution { outcome: outcome.map_moves(drop), answer, start: start_score, origins })
+    Ok(Solution {
+        outcome: outcome.map_moves(drop),
+        answer,
+        start: start_score,
+        origins,
+        findings: None,
+    })
 }

@@ -1,6 +1,6 @@
 //! What a search found and cost, in a line for people.
 
-use gridseek::{Goal, Outcome, Stats, Status, Stop};
+use gridseek::{Findings, Goal, Outcome, Stats, Status, Stop};
 
 use crate::units;
 
@@ -33,6 +33,21 @@ pub fn summary(outcome: &Outcome<()>, goal: Goal) -> String {
     }
     let (verdict, engine) = (verdict(outcome.status, goal), outcome.engine);
     format!("{verdict}: {found}{} ({engine}, {cost})", bound.unwrap_or_default())
+}
+
+/// One line on whether an answer is the only one.
+pub fn summary_of_findings(outcome: &Outcome<()>, findings: &Findings<String>) -> String {
+    let found = match (findings.count(), &findings.difference) {
+        (Some(0), _) => "infeasible: no answer exists".into(),
+        (_, Some(difference)) => format!("not unique: two answers differ in {difference}"),
+        (Some(_), None) => format!(
+            "unique{}",
+            findings.grade.map(|grade| format!(": {grade}")).unwrap_or_default()
+        ),
+        (None, _) if findings.answers.is_empty() => "unknown: no answer found".into(),
+        (None, _) => "undecided: there is an answer, and may be others".into(),
+    };
+    format!("{found} ({}, {})", outcome.engine, cost(&outcome.stats, outcome.stop))
 }
 
 pub fn cost(stats: &Stats, stop: Stop) -> String {

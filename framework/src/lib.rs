@@ -100,3 +100,4 @@ pub use rng::Rng;
 pub use search::{Census, Launch, Method, Outcome, PartResult, Search, SearchGraph, Stats};
 pub use settings::{Setting, Settings};
 pub use text::{Collection, Entry, Instances, ProblemOf, Puzzle, PuzzleMove, replay};
+pub use text::{Findings, Grade, Inquiry};

@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod completions;
 mod enumerate;
+mod generate;
 mod list;
 mod merge;
 mod new;
@@ -13,11 +14,9 @@ mod solve;
 mod solve_many;
 mod tree;
 
-use gridseek::Rng;
-
 use crate::Registry;
-use crate::arguments::{Command, Generate};
-use crate::exit::{Exit, Failure, Result, print};
+use crate::arguments::Command;
+use crate::exit::{Failure, Result};
 
 pub fn run(registry: &Registry, command: Command) -> Result {
     match command {
@@ -35,12 +34,8 @@ pub fn run(registry: &Registry, command: Command) -> Result {
         Command::Report(report) => report::run(registry, &report),
         Command::Show(show) => show::run(registry.find(&show.puzzle)?, &show),
         Command::Tree(tree) => tree::run(registry.find(&tree.puzzle)?, tree),
-        Command::Generate(Generate { puzzle, seed, set }) => {
-            let kind = registry.find(&puzzle)?;
-            let settings = set.settings([kind.settings, kind.generator_settings])?;
-            print((kind.generate)(&mut Rng::new(seed), &settings)?.text()).map(|()| Exit::Done)
-        }
-        Command::New { dir, source } => new::run(&dir, &source),
+        Command::Generate(generate) => generate::run(registry.find(&generate.puzzle)?, &generate),
+        Command::New { dir, source, kind } => new::run(&dir, &source, kind),
         Command::Completions { shell } => completions::run(registry, shell),
     }
 }

@@ -3,13 +3,16 @@ use std::path::Path;
 
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
+use crate::arguments::Template;
 use crate::exit::{Exit, Failure, Result, say};
 
 /// Names that Cargo refuses for a binary, or that the new crate's dependencies have taken.
-const RESERVED: [&str; 8] = [
+const RESERVED: [&str; 10] = [
     "gridseek",
     "gridseek-cli",
     "gridseek_cli",
+    "gridseek-constraints",
+    "gridseek_constraints",
     "test",
     "build",
     "deps",
@@ -17,15 +20,24 @@ const RESERVED: [&str; 8] = [
     "incremental",
 ];
 
-const FILES: [(&str, &str); 5] = [
-    ("src/main.rs", include_str!("../../template/main.rs")),
-    ("src/puzzle.rs", include_str!("../../template/puzzle.rs")),
-    ("src/search.rs", include_str!("../../template/search.rs")),
-    ("example.in", "8\n"),
-    (".gitignore", "/target\n"),
-];
+/// Each file's name and text.
+fn files(template: Template) -> &'static [(&'static str, &'static str)] {
+    match template {
+        Template::Search => &[
+            ("src/main.rs", include_str!("../../template/search/main.rs")),
+            ("src/puzzle.rs", include_str!("../../template/search/puzzle.rs")),
+            ("src/search.rs", include_str!("../../template/search/search.rs")),
+            ("example.in", "8\n"),
+        ],
+        Template::Constraints => &[
+            ("src/main.rs", include_str!("../../template/constraints/main.rs")),
+            ("src/puzzle.rs", include_str!("../../template/constraints/puzzle.rs")),
+            ("example.in", "3 3\n1 - -\n- - -\n- - 2\n"),
+        ],
+    }
+}
 
-pub fn run(dir: &Path, source: &str) -> Result {
+pub fn run(dir: &Path, source: &str, template: Template) -> Result {
     let fail = |cause: &dyn std::fmt::Display| Failure::at(dir.display(), cause);
     let absolute =
         dir.canonicalize().or_else(|_| std::path::absolute(dir)).map_err(|error| fail(&error))?;
@@ -45,6 +57,12 @@ pub fn run(dir: &Path, source: &str) -> Result {
     }
 
     let (framework, cli) = (dependency(source, "framework")?, dependency(source, "cli")?);
+    let constraints = match template {
+        Template::Search => String::new(),
+        Template::Constraints => {
+            format!("gridseek-constraints = {{ {} }}\n", dependency(source, "constraints")?)
+        }
+    };
     let manifest = format!(
         r#"[package]
 name = "{name}"
@@ -54,7 +72,7 @@ edition = "2024"
 [dependencies]
 gridseek = {{ {framework} }}
 gridseek-cli = {{ {cli}, default-features = false }}
-
+{constraints}
 # An edit then rebuilds in seconds.
 [profile.release]
 incremental = true
@@ -65,10 +83,15 @@ incremental = true
     );
     // A checkout's lock file has the versions that gridseek is tested with.
     let lock = fs::read_to_string(Path::new(source).join("Cargo.lock")).ok();
-    let generated = [("Cargo.toml", Some(manifest.as_str())), ("Cargo.lock", lock.as_deref())];
+    let generated = [
+        ("Cargo.toml", Some(manifest.as_str())),
+        ("Cargo.lock", lock.as_deref()),
+        (".gitignore", Some("/target\n")),
+    ];
     fs::create_dir_all(dir.join("src")).map_err(|error| fail(&error))?;
-    for (file, text) in FILES
-        .into_iter()
+    for (file, text) in files(template)
+        .iter()
+        .copied()
         .chain(generated.into_iter().filter_map(|(file, text)| Some((file, text?))))
     {
         fs::write(dir.join(file), text)

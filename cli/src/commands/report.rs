@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use gridseek::{Rng, Settings};
+use gridseek::{Engine, Rng, Search, Settings};
 use indexmap::IndexSet;
 
 use crate::arguments::{Report, TableOutput};
@@ -69,7 +69,9 @@ fn usual_goal(registry: &Registry, record: &Record) -> Option<String> {
     let kind = registry.find(&record.puzzle).ok()?;
     let settings = record.problem.iter().flatten();
     let settings = settings.fold(Settings::new(), |all, (key, value)| all.with(key, value));
-    record::goal_name((kind.generate)(&mut Rng::new(0), &settings).ok()?.goal())
+    record::goal_name(
+        (kind.generate)(&Search::new(Engine::Auto), &mut Rng::new(0), &settings).ok()?.goal(),
+    )
 }
 
 /// What becomes of the records, settled before there are any.

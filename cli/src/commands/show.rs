@@ -1,20 +1,14 @@
-use std::collections::HashSet;
 use std::io;
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::{Ansi256Color, Style};
-use gridseek::grid::{Picture, Shape};
-use unicode_width::UnicodeWidthStr;
+use gridseek::grid::Picture;
 
 use crate::arguments::Show;
 use crate::destination::Destination;
-use crate::exit::{Exit, Failure, Result, print, printable};
+use crate::exit::{Exit, Failure, Result, print};
 use crate::pages::Replay;
 use crate::registry::Kind;
-use crate::{answers, files, source};
-
-/// The page's palette, as near as 256 colours come.
-const PALETTE: [u8; 10] = [250, 214, 117, 36, 227, 33, 166, 175, 115, 141];
+use crate::{answers, drawing, files, source};
 
 pub fn run(kind: &Kind, show: &Show) -> Result {
     let settings = show.set.settings([kind.settings])?;
@@ -50,6 +44,7 @@ pub fn run(kind: &Kind, show: &Show) -> Result {
         };
         match &submission {
             Some(submission) => submission.draw(&mut count),
+            None if show.steps => instance.draw_steps(&mut count),
             None => instance.draw(&mut count),
         }
     };
@@ -61,14 +56,19 @@ pub fn run(kind: &Kind, show: &Show) -> Result {
         let coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         let mut result = Ok(());
         draw(&mut |picture| match &result {
-            Ok(()) => result = print(as_text(&picture, coloured)),
+            Ok(()) => result = print(drawing::as_text(&picture, coloured)),
             // A plugin's drawing cannot be called off, and a long one would keep the pipe waiting.
             Err(Failure::ClosedPipe) => std::process::exit(0),
             Err(_) => {}
         });
         result?;
     }
-    if pictures == 0 {
+    if pictures == 0 && show.steps {
+        return Err(Failure::new(format_args!(
+            "--steps needs rules that are stated as constraints, which {} has not",
+            kind.name
+        )));
+    } else if pictures == 0 {
         return Err(Failure::new(format_args!(
             "{} draws no pictures; its `Puzzle::draw` is not written",
             kind.name
@@ -77,35 +77,4 @@ pub fn run(kind: &Kind, show: &Show) -> Result {
         page.write(&replay.page(&format!("{}: {}", kind.name, item.name())))?;
     }
     Ok(Exit::Done)
-}
-
-/// A blank is a dot, a highlighted cell stands in brackets and a target in parentheses, so nothing
-/// depends on colour.
-fn as_text(picture: &Picture, coloured: bool) -> String {
-    let labels: Vec<String> = picture.tiles.iter().map(|tile| printable(&tile.label)).collect();
-    let width = labels.iter().map(|label| label.width()).max().unwrap_or(0).max(1);
-    let highlight: HashSet<_> = picture.highlight.iter().collect();
-    let mut text = printable(&picture.caption) + "\n";
-    for pos in picture.cells.positions() {
-        let tile = picture.cells[pos].map(usize::from);
-        let label = tile.map_or(".", |tile| &labels[tile]);
-        let (open, close) = match tile.map(|tile| &picture.tiles[tile]) {
-            _ if highlight.contains(&pos) => ('[', ']'),
-            Some(tile) if tile.is_target => ('(', ')'),
-            Some(tile) if tile.shape == Shape::Wall => ('#', '#'),
-            _ => (' ', ' '),
-        };
-        let style = tile.filter(|_| coloured).map_or(Style::new(), |tile| {
-            let colour = PALETTE[usize::from(picture.tiles[tile].colour) % PALETTE.len()];
-            let style = Ansi256Color(16).on(Ansi256Color(colour));
-            if open == '[' { style.bold() } else { style }
-        });
-        let padding = width - label.width();
-        text += &format!("{style}{open}{:padding$}{label}{close}{style:#}", "");
-        if pos.column + 1 == picture.cells.columns() {
-            text.truncate(text.trim_end_matches(' ').len());
-            text.push('\n');
-        }
-    }
-    text + "\n"
 }

@@ -1,6 +1,6 @@
 //! `solve`: reading the instances, and solving a single one. Several go on to `solve_many`.
 
-use gridseek::Status;
+use gridseek::{Inquiry, Status};
 
 use super::solve_many;
 use crate::answers::{AnswerFile, Book, Offer};
@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::record::Record;
 use crate::registry::Kind;
 use crate::solver::Solution;
-use crate::summary::{NOT_PROVED_FIRST, summary};
+use crate::summary::{NOT_PROVED_FIRST, summary, summary_of_findings};
 
 /// What the searches of one command share.
 pub struct Solving<'a> {
@@ -69,8 +69,14 @@ pub fn run(kind: &Kind, options: &Solve) -> Result {
     let typical =
         opening.iter().filter(|item| item.is_selected).find_map(|item| item.instance().ok());
     typical.inspect(|&instance| setup.warn_of_idle_settings(kind, instance));
-    let job =
-        Job { any: options.any, part: options.part, ..options.search.job(kind, setup, typical)? };
+    let inquiry =
+        options.unique.then_some(Inquiry::Unique).or(options.forced.then_some(Inquiry::Forced));
+    let job = Job {
+        inquiry,
+        any: options.any,
+        part: options.part,
+        ..options.search.job(kind, setup, typical)?
+    };
     let progress = Progress::new(is_single.then_some(1), &job.tables, options.quiet);
     let solving = Solving { kind, options, job, progress, answers, starts };
     if is_single {
@@ -137,8 +143,23 @@ impl Solving<'_> {
     pub fn remarks(
         &self,
         item: &Item,
-        Solution { outcome, .. }: &Solution,
+        Solution { outcome, findings, answer, .. }: &Solution,
     ) -> Result<(Vec<String>, Exit)> {
+        if let Some(findings) = findings {
+            let exit = match findings.count() {
+                _ if answer.is_none() => Exit::Undecided,
+                _ if self.options.forced => Exit::Done,
+                Some(1) => Exit::Done,
+                Some(_) => Exit::Refuted,
+                None => Exit::Undecided,
+            };
+            return Ok((
+                Vec::from_iter(
+                    (!self.options.quiet).then(|| summary_of_findings(outcome, findings)),
+                ),
+                exit,
+            ));
+        }
         let goal = item.instance()?.goal();
         let mut lines = Vec::from_iter((!self.options.quiet).then(|| summary(outcome, goal)));
         if outcome.status == Status::Feasible && goal.is_ordered() && outcome.part.is_none() {

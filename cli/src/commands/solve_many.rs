@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use gridseek::{Pool, Status, Stop};
+use gridseek::{Findings, Pool, Status, Stop};
 
 use super::solve::{Numbered, Solving};
 use crate::batch::{Batch, Step, Turn};
@@ -27,12 +27,25 @@ enum Fate {
     Proved,
     Answered,
     Unanswered,
+    Unique,
+    Ambiguous,
+    Impossible,
+    Undecided,
     Skipped,
     Unreadable,
 }
 
-const FATES: [&str; 5] =
-    ["proved", "answered without proof", "not answered", "answered before", "unreadable"];
+const FATES: [&str; 9] = [
+    "proved",
+    "answered without proof",
+    "not answered",
+    "unique",
+    "with several answers",
+    "with none",
+    "undecided",
+    "answered before",
+    "unreadable",
+];
 
 /// What there is to say of one instance.
 struct Report {
@@ -83,11 +96,9 @@ pub fn run(solving: &Solving, mut items: impl Iterator<Item = Result<Numbered>>)
     if !solving.options.quiet {
         let (all, time) =
             (counts.iter().sum::<u64>(), units::seconds(start.elapsed().as_secs_f64()));
-        let shown = counts
-            .iter()
-            .zip(FATES)
-            .enumerate()
-            .filter(|(fate, it)| *fate <= Fate::Unanswered as usize || *it.0 > 0);
+        let shown = counts.iter().zip(FATES).enumerate().filter(|(fate, it)| {
+            *fate <= Fate::Unanswered as usize && job.inquiry.is_none() || *it.0 > 0
+        });
         let shown = Vec::from_iter(shown.map(|(_, (count, fate))| format!("{count} {fate}")));
         progress.suspend(|| say(format_args!("{all} instances in {time}: {}", shown.join(", "))));
     }
@@ -153,10 +164,12 @@ fn report(solving: &Solving, job: &Job, item: &Item, solution: &Solution) -> Res
     let (remarks, exit) = solving.remarks(item, solution)?;
     let err =
         remarks.iter().map(|line| printable(&format!("{}: {line}", item.name())) + "\n").collect();
-    let fate = match solution.outcome.status {
-        Status::Optimal | Status::Infeasible => Fate::Proved,
-        Status::Feasible => Fate::Answered,
-        Status::Unknown => Fate::Unanswered,
+    let fate = match (solution.findings.as_ref().map(Findings::count), solution.outcome.status) {
+        (Some(Some(count)), _) => [Fate::Impossible, Fate::Unique, Fate::Ambiguous][count],
+        (Some(None), _) => Fate::Undecided,
+        (None, Status::Optimal | Status::Infeasible) => Fate::Proved,
+        (None, Status::Feasible) => Fate::Answered,
+        (None, Status::Unknown) => Fate::Unanswered,
     };
     Ok(Report { out, err, fate, exit })
 }

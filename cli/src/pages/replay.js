@@ -1,22 +1,23 @@
 // @ts-check
 "use strict";
 
-/** @typedef {{caption: string, size?: [number, number], changes: number[], highlight: number[]}} Frame */
+/** @typedef {{caption: string, size?: [number, number], changes: number[], borders?: number[], highlight: number[]}} Frame */
 /** @typedef {{rows: number, columns: number, cells: Uint32Array}} Board */
 
 /** @type {(id: string) => HTMLElement} */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** A tile is its label, colour, shape and whether it is a target.
- * @type {[[string, number, string, boolean][], Frame[]]} */
-const [tiles, pictures] = JSON.parse(element("data").textContent ?? "");
+ * @type {[[string, number, string, boolean][], Frame[], boolean]} */
+const [tiles, pictures, hasDots] = JSON.parse(element("data").textContent ?? "");
 const canvas = /** @type {HTMLCanvasElement} */ (element("board"));
 const slider = /** @type {HTMLInputElement} */ (element("position"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 
 // Light enough for black labels; mostly Okabe and Ito's colours.
 const PALETTE = [0xc8c8c8, 0xe69f00, 0x8fd0f5, 0x2bb38c, 0xf0e442, 0x4a90d9, 0xe8763a, 0xd98fb8, 0xa8dbb0, 0xab94e0];
-const WALL = 0x404040;
+/** The shapes that have a colour of their own. @type {Record<string, number>} */
+const SHADES = { wall: 0x404040, paper: 0xffffff, margin: 0xffffff, split: 0xd0d0d0 };
 // Browsers refuse larger canvases.
 const MAX_SIDE = 16000;
 const MAX_AREA = 64e6;
@@ -25,13 +26,16 @@ const MAX_AREA = 64e6;
 let board = { rows: 0, columns: 0, cells: new Uint32Array(0) };
 /** The boards that a change of size has replaced. @type {Board[]} */
 const replaced = [];
+/** @type {Set<number>} */
+const borders = new Set();
 let current = -1;
 let zoom = 1;
 let timer = 0;
 
 /** Trades a frame's changes with the board, so that doing it again takes them back.
  * @type {(frame: Frame) => void} */
-function trade({ changes }) {
+function trade({ changes, borders: toggled = [] }) {
+  for (const border of toggled) if (!borders.delete(border)) borders.add(border);
   for (let i = 0, cell = -1; i < changes.length; i += 2) {
     cell += changes[i] + 1;
     [board.cells[cell], changes[i + 1]] = [changes[i + 1], board.cells[cell]];
@@ -77,16 +81,19 @@ function draw() {
   if (rows * columns === 0) return;
   const side = cellSide();
   const density = side >= 12 && rows * columns * side * side < 4e6 ? window.devicePixelRatio : 1;
-  canvas.width = Math.ceil(columns * side * density);
-  canvas.height = Math.ceil(rows * side * density);
+  const rim = hasDots || borders.size > 0 ? 0.15 : 0;
+  canvas.width = Math.ceil((columns + 2 * rim) * side * density);
+  canvas.height = Math.ceil((rows + 2 * rim) * side * density);
   canvas.style.width = `${canvas.width / density}px`;
   pen.scale(side * density, side * density);
+  pen.translate(rim, rim);
 
   let cell = 0;
   const path = pictures[current].highlight.map((offset) => (cell += offset));
   paintCells(new Set(path));
   if (side >= 12) paintLabels();
   if (side >= 6) paintMarks();
+  if (side >= 3) paintBorders();
   paintHighlight(path, side);
 }
 
@@ -100,7 +107,7 @@ function paintCells(highlight) {
     for (let x = 0; x < image.width; x++, at += 4) {
       const cell = (y * columns + x) * stride;
       const [, hue, shape] = tiles[cells[cell]];
-      const colour = shape === "wall" ? WALL : PALETTE[hue % PALETTE.length];
+      const colour = SHADES[shape] ?? PALETTE[hue % PALETTE.length];
       image.data[at] = colour >> 16;
       image.data[at + 1] = (colour >> 8) & 255;
       image.data[at + 2] = colour & 255;
@@ -124,7 +131,10 @@ function paintLabels() {
   pen.scale(1 / 20, 1 / 20);
   Object.assign(pen, { fillStyle: "#000", font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   cells.forEach((tile, cell) => {
-    if (tile && tiles[tile][2] !== "wall") pen.fillText(tiles[tile][0], 20 * (cell % columns) + 10, 20 * Math.floor(cell / columns) + 11, 17);
+    const [[label, , shape], x, y] = [tiles[tile], 20 * (cell % columns), 20 * Math.floor(cell / columns)];
+    pen.font = `${shape === "split" ? 7 : 11}px system-ui, sans-serif`;
+    if (shape === "split") label.split("\\").forEach((half, upper) => pen.fillText(half, x + 6 + 8 * upper, y + 15 - 9 * upper, 9));
+    else if (tile && shape !== "wall" && !(shape === "paper" && label === ".")) pen.fillText(label, x + 10, y + 11, 17);
   });
   pen.restore();
 }
@@ -141,12 +151,31 @@ function paintMarks() {
       pen.arc(x + 0.5, y + 0.5, 0.38, 0, 2 * Math.PI);
       pen.stroke();
     }
+    if (!hasDots && (tiles[tile][2] === "paper" || tiles[tile][2] === "split")) {
+      pen.save();
+      Object.assign(pen, { strokeStyle: "#888", lineWidth: 0.025 });
+      pen.strokeRect(x, y, 1, 1);
+      if (tiles[tile][2] === "split") pen.stroke(new Path2D(`M ${x} ${y} l 1 1`));
+      pen.restore();
+    }
     if (tiles[tile][2] !== "joined") return;
     if (x === 0 || cells[cell - 1] !== tile) pen.fillRect(x, y, 0.06, 1);
     if (x === columns - 1 || cells[cell + 1] !== tile) pen.fillRect(x + 0.94, y, 0.06, 1);
     if (cells[cell - columns] !== tile) pen.fillRect(x, y, 1, 0.06);
     if (cells[cell + columns] !== tile) pen.fillRect(x, y + 0.94, 1, 0.06);
   });
+}
+
+/** Thick lines between corners, and any dots on those.
+ * @type {() => void} */
+function paintBorders() {
+  const { rows, columns } = board;
+  /** @type {(corner: number, right: number, down: number) => void} */
+  const paint = (corner, right, down) =>
+    pen.fillRect((corner % (columns + 1)) - 0.045, Math.floor(corner / (columns + 1)) - 0.045, right + 0.09, down + 0.09);
+  pen.fillStyle = "#000";
+  for (const border of borders) paint(border >> 1, 1 - (border & 1), border & 1);
+  for (let corner = 0; hasDots && corner < (rows + 1) * (columns + 1); corner++) paint(corner, 0, 0);
 }
 
 /** A line along a path that is one; otherwise a frame round each cell.

@@ -1,8 +1,8 @@
 //! The page of `show`: a plugin's pictures, each stored as its changes from the one before.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use gridseek::grid::{Picture, Shape, Tile};
+use gridseek::grid::{Picture, Pos, Shape, Tile};
 use maud::{PreEscaped, html};
 use serde::Serialize;
 
@@ -20,6 +20,8 @@ pub struct Replay {
     columns: usize,
     /// The last picture's own cells, and the numbers of its tiles.
     last: (Vec<Option<u16>>, Vec<u32>),
+    borders: BTreeSet<usize>,
+    has_dots: bool,
     frames: Vec<Frame>,
 }
 
@@ -31,6 +33,9 @@ struct Frame {
     size: Option<[usize; 2]>,
     /// Pairs: the cells to pass over, and the next one's new tile.
     changes: Vec<usize>,
+    /// The borders that come or go: twice the number of the first corner, plus 1 for one that goes down.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    borders: Vec<usize>,
     /// Each highlighted cell's index, less that of the one before.
     highlight: Vec<isize>,
 }
@@ -71,7 +76,14 @@ impl Replay {
         let indices = on_board.map(|pos| (pos.row * columns + pos.column) as isize);
         let highlight =
             indices.map(|index| index - std::mem::replace(&mut previous, index)).collect();
+        let number = |[from, to]: &[Pos; 2]| {
+            2 * (from.row * (columns + 1) + from.column) + usize::from(to.row > from.row)
+        };
+        let before =
+            std::mem::replace(&mut self.borders, picture.borders.iter().map(number).collect());
+        self.has_dots |= picture.has_dots;
         self.frames.push(Frame {
+            borders: before.symmetric_difference(&self.borders).copied().collect(),
             caption: picture.caption.clone(),
             size: resized.then_some([rows, columns]),
             changes,
@@ -85,12 +97,15 @@ impl Replay {
             let shape = match tile.shape {
                 Shape::Wall => "wall",
                 Shape::Joined => "joined",
+                Shape::Paper => "paper",
+                Shape::Margin => "margin",
+                Shape::Split => "split",
                 _ => "",
             };
             tiles[number as usize] = (&tile.label, tile.colour, shape, tile.is_target);
         }
         // Inside a script element, only `<` can end the text early.
-        let data = serde_json::to_string(&(tiles, &self.frames))
+        let data = serde_json::to_string(&(tiles, &self.frames, self.has_dots))
             .unwrap_or_default()
             .replace('<', "\\u003c");
         let body = html! {

@@ -4,16 +4,18 @@
 
 mod count;
 mod log;
+mod origin;
 mod reading;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use gridseek::{Goal, Part, PartResult, Score, Status};
+use gridseek::{Findings, Goal, Part, PartResult, Score, Status};
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use count::CountRecord;
 pub use log::Log;
+pub use origin::{Build, Machine};
 pub use reading::read;
 
 use crate::exit::{Failure, Result};
@@ -38,6 +40,10 @@ const GOALS: [(&str, Goal); 5] = [
 pub struct Record {
     pub format: u32,
     pub version: String,
+    #[serde(default)]
+    pub machine: Option<Machine>,
+    #[serde(default)]
+    pub build: Option<Build>,
     pub puzzle: String,
     pub instance: String,
     pub instance_hash: String,
@@ -76,6 +82,11 @@ pub struct Record {
     pub bound: Option<Score>,
     #[serde(default)]
     pub answer: Option<String>,
+    /// With `--unique`: 0, 1, 2 for more, or null if undecided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answers: Option<Option<usize>>,
+    #[serde(default)]
+    pub grade: Option<String>,
     pub nodes: u64,
     pub seconds: f64,
     #[serde(default)]
@@ -164,6 +175,8 @@ impl Record {
         Ok(Record {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
+            machine: Some(Machine::this().clone()),
+            build: Some(Build::this().clone()),
             puzzle: kind.name.into(),
             instance: item.path.display().to_string(),
             instance_hash: instance_hash(instance),
@@ -191,7 +204,7 @@ impl Record {
     }
 
     /// The record with its run's result.
-    pub fn with(self, Solution { outcome, answer, start, origins }: &Solution) -> Self {
+    pub fn with(self, Solution { outcome, answer, start, origins, findings }: &Solution) -> Self {
         let stats = &outcome.stats;
         let improvement = |found: &gridseek::Improvement| Improvement {
             seconds: found.elapsed.as_secs_f64(),
@@ -207,6 +220,8 @@ impl Record {
             score: outcome.score,
             bound: outcome.bound,
             answer: answer.clone(),
+            answers: findings.as_ref().map(Findings::count),
+            grade: findings.as_ref().and_then(|findings| Some(findings.grade?.to_string())),
             nodes: stats.nodes,
             seconds: stats.elapsed.as_secs_f64(),
             cpu_seconds: Some(stats.processor_time.as_secs_f64()),

@@ -16,6 +16,13 @@ pub struct Pos {
 
 impl Move for Pos {}
 
+/// As setters write it, counted from 1: `r3c5`.
+impl Display for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "r{}c{}", self.row + 1, self.column + 1)
+    }
+}
+
 impl Pos {
     /// The place at `row` and `column`.
     pub const fn new(row: usize, column: usize) -> Self {
@@ -118,6 +125,37 @@ impl<T> Grid<T> {
     fn offset(&self, pos: Pos) -> usize {
         assert!(pos.column < self.columns, "column {} is off the grid", pos.column);
         pos.row * self.columns + pos.column
+    }
+}
+
+impl<T: Copy> Grid<T> {
+    /// The cells of one row.
+    pub fn row(&self, row: usize) -> impl Iterator<Item = T> {
+        self.block(Pos::new(row, 0), 1, self.columns)
+    }
+
+    /// The cells of one column.
+    pub fn column(&self, column: usize) -> impl Iterator<Item = T> {
+        self.block(Pos::new(0, column), self.rows, 1)
+    }
+
+    /// The cells of a rectangle whose top left one is at `corner`, row by row.
+    pub fn block(&self, corner: Pos, rows: usize, columns: usize) -> impl Iterator<Item = T> {
+        positions(rows, columns)
+            .map(move |at| self[Pos::new(corner.row + at.row, corner.column + at.column)])
+    }
+
+    /// Every such rectangle that fits the grid.
+    pub fn blocks(
+        &self,
+        rows: usize,
+        columns: usize,
+    ) -> impl Iterator<Item = impl Iterator<Item = T>> {
+        let corners = positions(
+            (self.rows + 1).saturating_sub(rows),
+            (self.columns + 1).saturating_sub(columns),
+        );
+        corners.map(move |corner| self.block(corner, rows, columns))
     }
 }
 

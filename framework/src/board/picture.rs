@@ -28,6 +28,12 @@ pub enum Shape {
     Joined,
     /// A solid wall.
     Wall,
+    /// A white cell of a pencil puzzle, with its label.
+    Paper,
+    /// A label beside the board.
+    Margin,
+    /// A shaded cell with a diagonal. A backslash in its label parts the lower half from the upper.
+    Split,
 }
 
 impl Tile {
@@ -39,6 +45,21 @@ impl Tile {
     /// A wall.
     pub fn wall() -> Self {
         Tile { shape: Shape::Wall, ..Tile::new('#', 0) }
+    }
+
+    /// A white cell.
+    pub fn paper(label: impl Display) -> Self {
+        Tile { shape: Shape::Paper, ..Tile::new(label, 0) }
+    }
+
+    /// A label beside the board.
+    pub fn margin(label: impl Display) -> Self {
+        Tile { shape: Shape::Margin, ..Tile::new(label, 0) }
+    }
+
+    /// A cell with a diagonal, and a label such as `16\7`.
+    pub fn split(label: impl Display) -> Self {
+        Tile { shape: Shape::Split, ..Tile::new(label, 0) }
     }
 
     /// The same tile, as part of a piece or a region that has a border.
@@ -60,6 +81,10 @@ pub struct Picture {
     pub tiles: Vec<Tile>,
     /// Each cell's place in `tiles`; `None` for a blank.
     pub cells: Grid<Option<u16>>,
+    /// Thick lines, each from a cell's top left corner to the next corner to the right or below.
+    pub borders: Vec<[Pos; 2]>,
+    /// Whether each corner has a dot.
+    pub has_dots: bool,
     /// The cells of a move, in order.
     pub highlight: Vec<Pos>,
     /// What is happening.
@@ -79,13 +104,54 @@ impl Picture {
                 Some(index)
             })
         });
-        Picture { tiles, cells, highlight: Vec::new(), caption: String::new() }
+        Picture::of_parts(tiles, cells)
+    }
+
+    /// A picture of these tiles.
+    pub fn of_tiles(tiles: &Grid<Tile>) -> Self {
+        Picture::new(tiles, |tile| Some(tile.clone()))
+    }
+
+    fn of_parts(tiles: Vec<Tile>, cells: Grid<Option<u16>>) -> Self {
+        Picture {
+            tiles,
+            cells,
+            borders: Vec::new(),
+            has_dots: false,
+            highlight: Vec::new(),
+            caption: String::new(),
+        }
+    }
+
+    /// Adds thick lines.
+    pub fn with_borders(mut self, borders: impl IntoIterator<Item = [Pos; 2]>) -> Self {
+        self.borders.extend(borders);
+        self
+    }
+
+    /// Draws a thick line round each region. `region` says to which a cell belongs, if any.
+    pub fn with_regions<R: PartialEq>(self, region: impl Fn(Pos) -> Option<R>) -> Self {
+        let corners = Grid::from_fn(self.cells.rows() + 1, self.cells.columns() + 1, |_| ());
+        let region = |corner, down, right| self.cells.step(corner, down, right).and_then(&region);
+        let borders = corners.positions().flat_map(|at| {
+            [(-1, 0, Pos::new(at.row, at.column + 1)), (0, -1, Pos::new(at.row + 1, at.column))]
+                .map(|(down, right, to)| {
+                    (region(at, 0, 0) != region(at, down, right)).then_some([at, to])
+                })
+        });
+        let borders = Vec::from_iter(borders.flatten());
+        self.with_borders(borders)
+    }
+
+    /// Puts a dot at each corner.
+    pub fn with_dots(self) -> Self {
+        Picture { has_dots: true, ..self }
     }
 
     /// A picture with the same tiles in other `cells`. On a large board this is far quicker than
     /// [`new`](Picture::new).
     pub fn with_cells(&self, cells: Grid<Option<u16>>) -> Self {
-        Picture { tiles: self.tiles.clone(), cells, highlight: Vec::new(), caption: String::new() }
+        Picture::of_parts(self.tiles.clone(), cells)
     }
 
     /// Marks the cells of a move.

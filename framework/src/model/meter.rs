@@ -187,6 +187,11 @@ impl Meter {
         }
     }
 
+    /// A meter outside any search, with no limit.
+    pub fn unlimited() -> Self {
+        Meter::new(Budget::new(Limits { memory: usize::MAX, ..Limits::default() }, Cancel::new()))
+    }
+
     /// Counts `steps` of a plugin's own search as nodes. Returns `false` if the search must stop.
     #[inline]
     #[must_use]

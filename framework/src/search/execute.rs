@@ -109,7 +109,7 @@ impl<'a, M: Model> Execution<'a, M> {
     pub fn advance(
         &mut self,
         model: &M,
-        Compiled { name, splits, objection, search }: Compiled<M>,
+        Compiled { name, splits, objection, search, .. }: Compiled<M>,
         nodes: Option<u64>,
     ) -> Result<bool, Error> {
         let cannot_split = self.options.part.is_some() && !splits;

@@ -14,6 +14,7 @@ pub trait Method: Sync {
 /// An engine on one problem, with its type erased. What runs it is then compiled only once.
 pub struct Compiled<'e, M: Model> {
     pub(crate) name: &'static str,
+    pub(super) is_auto: bool,
     pub(super) splits: bool,
     pub(super) objection: Option<String>,
     pub(super) search: Box<dyn Fn(&mut Team<M>) + 'e>,
@@ -24,6 +25,7 @@ impl<E: SearchEngine> Method for E {
         let search = Box::new(move |team: &mut Team<M>| self.search(team));
         Compiled {
             name: self.name(model),
+            is_auto: E::NAME == Auto::NAME,
             splits: E::SPLITS,
             objection: self.declines(model),
             search,
@@ -37,6 +39,6 @@ impl Method for Engine {
         let name = if *self == Engine::Auto { engines.name(model) } else { self.name() };
         let splits = matches!(self, Engine::Auto | Engine::Dfs | Engine::Iddfs | Engine::Tt);
         let search = Box::new(move |team: &mut Team<M>| engines.run(*self, team));
-        Compiled { name, splits, objection: None, search }
+        Compiled { name, is_auto: *self == Engine::Auto, splits, objection: None, search }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{Compiled, Execution, Method, Options, Outcome};
 use crate::engine::{Line, Model, Observer};
 use crate::error::Error;
-use crate::model::{self, Budget, Score, State};
+use crate::model::{self, Budget, Meter, Score, State};
 use crate::tables::{Schedule, Stage, Workshop};
 
 /// An answer to beat: its score, and its moves if they are known.
@@ -44,6 +44,22 @@ impl<'s, E: Method, Move: model::Move> Launch<'s, E, Move> {
         problem: M,
     ) -> Result<Outcome<Move>, Error> {
         self.in_stages(problem, Vec::new(), &|_, _| Err(Error::Stopped))
+    }
+
+    /// The limits, for making a problem that is slow or large.
+    pub fn meter(&self) -> Meter {
+        Meter::new(self.terms.budget.clone())
+    }
+
+    /// Like [`on`](Launch::on), where `lead` stands in for `auto` unless it is to search one part.
+    pub fn led_by<M: Model<State: State<Move = Move>>>(
+        self,
+        lead: &impl Method,
+        problem: M,
+    ) -> Result<Outcome<Move>, Error> {
+        let is_led = self.engine.on(&problem).is_auto && self.terms.options.part.is_none();
+        let engine = |problem: &M| if is_led { lead.on(problem) } else { self.engine.on(problem) };
+        self.terms.run((problem, Vec::new()), &|_, _| Err(Error::Stopped), &engine)
     }
 
     /// Searches `problem`. Whenever that has cost as much as the next of `stages` would, it goes on

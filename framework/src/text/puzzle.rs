@@ -1,9 +1,10 @@
 use std::fmt::Display;
 
-use super::{Collection, Reader};
+use super::{Collection, Findings, Inquiry, Reader};
 use crate::board::Picture;
+use crate::engines::Auto;
 use crate::error::{Error, Violation};
-use crate::model::{Goal, Objective, Problem, Pruners, Score, State};
+use crate::model::{Engine, Goal, Meter, Objective, Problem, Pruners, Score, State};
 use crate::rng::Rng;
 use crate::search::{Launch, Method, Outcome};
 use crate::settings::{Setting, Settings};
@@ -51,6 +52,11 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// The problem's goal. Write this where [`problem`](Puzzle::problem) is slow.
     fn goal(&self) -> Goal {
         self.problem().objective.goal()
+    }
+
+    /// The built-in engine that leads `auto`. Write this too where `problem` is slow.
+    fn lead(&self) -> Engine {
+        Auto::lead(&self.problem())
     }
 
     /// The sets of [distance tables](crate::tables) that would speed up a search, the smallest first.
@@ -109,9 +115,27 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// Shows the instance, and then each stage of a valid answer.
     fn draw(&self, _answer: Option<&Self::Answer>, _show: &mut dyn FnMut(Picture)) {}
 
+    /// Shows the deductions that solve the instance, one a picture.
+    fn draw_steps(&self, _show: &mut dyn FnMut(Picture)) {}
+
+    /// Answers an inquiry, if the puzzle has a better way than to list its answers.
+    fn examine(&self, _inquiry: Inquiry, _meter: &mut Meter) -> Option<Findings<Self::Answer>> {
+        None
+    }
+
     /// Makes a random instance.
     fn generate(_rng: &mut Rng, _settings: &Settings) -> Result<Self, Error> {
         Err(Error::Usage(format!("{} has no generator", Self::NAME)))
+    }
+
+    /// The same within limits, for a generator that may take long. At a limit it fails with
+    /// [`Error::Stopped`].
+    fn generate_within(
+        rng: &mut Rng,
+        settings: &Settings,
+        _meter: &mut Meter,
+    ) -> Result<Self, Error> {
+        Self::generate(rng, settings)
     }
 
     /// A short text for a move, for the edges of a search graph.

@@ -133,6 +133,20 @@ impl<'a> Reader<'a> {
         self.lines.get(ahead)
     }
 
+    /// The words of a `line`, up to any comment.
+    pub fn words(&self, line: &TextLine) -> Result<Vec<Word>, Error> {
+        const MOST: usize = 1 << 16;
+        let (mut words, mut word, mut spot) = (Vec::new(), Word::default(), Spot::default());
+        while let Some(after) = self.syntax.next_word(line, spot, &mut word)? {
+            if words.len() == MOST || word.text.len() > MOST {
+                return Err(word.error("too many values on one line"));
+            }
+            words.push(std::mem::take(&mut word));
+            spot = after;
+        }
+        Ok(words)
+    }
+
     /// The word read last, to keep for an error that shows only later.
     pub fn last(&self) -> &Word {
         &self.last

@@ -51,6 +51,15 @@ impl Word {
         !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
     }
 
+    /// Each of its characters as a word.
+    pub fn characters(&self) -> impl Iterator<Item = Word> {
+        (self.column..).zip(self.text.chars()).map(|(column, it)| Word {
+            text: it.into(),
+            line: self.line,
+            column,
+        })
+    }
+
     /// The text, short enough for a message.
     pub fn excerpt(&self) -> String {
         let text = match self.text.char_indices().nth(24) {

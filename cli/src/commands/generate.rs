@@ -1,0 +1,44 @@
+use gridseek::tables::Tables;
+use gridseek::{Collection, Engine, Error, Rng, Search};
+
+use crate::arguments::Generate;
+use crate::exit::{Exit, Failure, Result, print, say};
+use crate::progress::Progress;
+use crate::registry::Kind;
+
+/// Instance number `n` of several has the seed `n - 1` further on.
+pub fn run(kind: &Kind, options: &Generate) -> Result {
+    let Generate { seed, count, time, .. } = *options;
+    let settings = options.set.settings([kind.settings, kind.generator_settings])?;
+    if count > 1 && kind.collection == Collection::No {
+        return Err(Failure::new(format_args!(
+            "a file of {} holds one instance, so --count must be 1",
+            kind.name
+        )));
+    }
+    let search = time.0.into_iter().fold(Search::new(Engine::Auto), Search::time);
+    let progress = Progress::new(Some(count as usize), &Tables::new(), options.quiet);
+    for step in 0..count {
+        progress.begin(|| format!("generating {}", kind.name), time.0);
+        let text = match (kind.generate)(
+            &search,
+            &mut Rng::new(seed.wrapping_add(step.into())),
+            &settings,
+        ) {
+            Err(Error::Stopped) => {
+                let advice = "give it more --time, or ask for another size or grade";
+                progress.suspend(|| {
+                    say(format_args!(
+                        "a limit came before instance {} was made; {advice}",
+                        step + 1
+                    ))
+                });
+                return Ok(Exit::Undecided);
+            }
+            instance => instance?.text(),
+        };
+        let gap = if step > 0 && text.lines().count() > 1 { "\n" } else { "" };
+        progress.suspend(|| print(format_args!("{gap}{text}")))?;
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,131 @@
+use std::fmt;
+
+use gridseek::grid::{Grid, Picture, Reader};
+use gridseek::{
+    Collection, Engine, Error, Findings, Goal, Inquiry, Launch, Meter, Method, Outcome, Problem,
+    Puzzle,
+};
+use gridseek::{Rng, Score, Setting, Settings, Violation};
+
+use crate::pencil::Pencil;
+use crate::search::{Board, Filled, Learn, Mark};
+use crate::tasks;
+use crate::text::{Notation, Sheet};
+
+/// A [`Pencil`] puzzle as a [`Puzzle`]. Register it together with its engine:
+/// `Registry::new().with_engine::<Learn, (Logic<Mine>,)>()`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Logic<P>(pub P);
+
+impl<P: Pencil> Logic<P> {
+    fn sheet(cells: Grid<u8>) -> Sheet {
+        Sheet { cells, notation: P::NOTATION }
+    }
+}
+
+impl<P: Pencil> fmt::Display for Logic<P> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<P: Pencil> Puzzle for Logic<P> {
+    const NAME: &'static str = P::NAME;
+    const ABOUT: &'static str = P::ABOUT;
+    const GENERATOR_SETTINGS: &'static [Setting] = P::GENERATOR_SETTINGS;
+    const COLLECTION: Collection = match P::NOTATION {
+        Notation::Line => Collection::OneLineAnswers,
+        _ => Collection::LongAnswers,
+    };
+
+    type State = Board;
+    type Objective = Filled;
+    type Pruners = ();
+    type Answer = Sheet;
+
+    fn parse(reader: &mut Reader, _: &Settings) -> Result<Self, Error> {
+        P::parse(reader).map(Logic)
+    }
+
+    fn problem(&self) -> Problem<Board, Filled> {
+        Board::problem(None, &|model| self.0.rules(model))
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Any
+    }
+
+    fn lead(&self) -> Engine {
+        Engine::Dfs
+    }
+
+    fn launch(&self, launch: Launch<impl Method, Mark>) -> Result<Outcome<Mark>, Error> {
+        let problem = Board::problem(Some(&mut launch.meter()), &|model| self.0.rules(model));
+        launch.led_by(&Learn, problem)
+    }
+
+    fn answer(&self, marks: &[Mark]) -> Sheet {
+        match marks.last() {
+            Some(Mark::Answer(cells)) => Self::sheet(Grid::clone(cells)),
+            _ => Self::sheet(Grid::new(0, 0, Vec::new())),
+        }
+    }
+
+    fn moves(&self, answer: &Sheet) -> Option<Vec<Mark>> {
+        Some(vec![Mark::Answer(answer.cells.clone().into())])
+    }
+
+    fn parse_answer(&self, reader: &mut Reader) -> Result<Sheet, Error> {
+        P::NOTATION.read(reader, self.0.size()).map(Self::sheet)
+    }
+
+    /// The score is the number of cells.
+    fn check(&self, Sheet { cells, .. }: &Sheet) -> Result<Score, Violation> {
+        let (rows, columns) = self.0.size();
+        if (cells.rows(), cells.columns()) != (rows, columns) {
+            return Err(Violation::new(format!("an answer has {rows} rows of {columns} cells")));
+        }
+        self.0.check(cells).map(|()| (rows * columns) as Score)
+    }
+
+    fn examine(&self, inquiry: Inquiry, meter: &mut Meter) -> Option<Findings<Sheet>> {
+        Some(tasks::examine(&|model| self.0.rules(model), P::NOTATION, inquiry, meter))
+    }
+
+    fn draw(&self, answer: Option<&Sheet>, show: &mut dyn FnMut(Picture)) {
+        let (rows, columns) = self.0.size();
+        show(self.0.picture(&Grid::from_fn(rows, columns, |_| None)).caption("The puzzle"));
+        if let Some(Sheet { cells, .. }) = answer {
+            show(self.0.picture(&cells.map(|&value| Some(value))).caption("The answer"));
+        }
+    }
+
+    fn draw_steps(&self, show: &mut dyn FnMut(Picture)) {
+        self.draw(None, show);
+        tasks::steps(
+            &|model| self.0.rules(model),
+            P::NOTATION,
+            &|cells| self.0.picture(cells),
+            show,
+        );
+    }
+
+    fn generate(rng: &mut Rng, settings: &Settings) -> Result<Self, Error> {
+        Self::generate_within(rng, settings, &mut Meter::unlimited())
+    }
+
+    fn generate_within(
+        rng: &mut Rng,
+        settings: &Settings,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
+        tasks::generate(settings, rng, meter).map(Logic)
+    }
+
+    fn label(&self, mark: &Mark) -> String {
+        match *mark {
+            Mark::Value(pos, value) => format!("{pos} {}", P::NOTATION.symbol(value)),
+            Mark::Answer(_) => "complete".into(),
+        }
+    }
+}

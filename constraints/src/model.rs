@@ -1,0 +1,221 @@
+//! Stating rules: variables, clauses and propagators. The other constraints are built from those.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use gridseek::grid::{Grid, Pos};
+use gridseek::{Claim, Meter};
+
+use crate::store::{
+    Clauses, Entry, Int, Lists, Lit, Network, PROPAGATOR, Propagator, Reason, Slots, Store, Values,
+};
+
+/// About what a search holds for a variable, and for a literal in a constraint.
+const VARIABLE_BYTES: usize = 128;
+const LITERAL_BYTES: usize = 32;
+
+/// The rules of one instance, while they are being stated.
+pub struct Model<'m> {
+    variables: usize,
+    /// The literals that hold outright, each with its rule.
+    facts: Vec<(Lit, u32)>,
+    clauses: Clauses,
+    groups: Vec<Lit>,
+    propagators: Vec<Entry>,
+    wakes: Vec<(Lit, u32)>,
+    slots: Vec<u32>,
+    pub(crate) edges: Vec<Grid<[Lit; 2]>>,
+    /// Empty unless the rules are to be put into words.
+    rules: Vec<(String, Option<Pos>)>,
+    limits: Option<(&'m mut Meter, Claim)>,
+    bytes: usize,
+    /// Whether a limit has come. From then on nothing is added.
+    pub(crate) has_stopped: bool,
+    sorted: Vec<Lit>,
+}
+
+/// A model that is complete, with no consequence drawn yet.
+pub(crate) struct Built {
+    pub store: Store,
+    /// Whether two of its facts clash.
+    pub is_refuted: bool,
+    pub claim: Option<Claim>,
+}
+
+impl<'m> Model<'m> {
+    /// The model that `rules` states; `None` if a limit of the `meter` comes first.
+    pub(crate) fn build(
+        meter: Option<&'m mut Meter>,
+        in_words: bool,
+        rules: &dyn Fn(&mut Model) -> Grid<Int>,
+    ) -> Option<Built> {
+        let mut model = Model {
+            variables: 1,
+            facts: Vec::new(),
+            clauses: Clauses::default(),
+            groups: Vec::new(),
+            propagators: Vec::new(),
+            wakes: Vec::new(),
+            slots: Vec::new(),
+            edges: Vec::new(),
+            rules: Vec::from_iter(in_words.then(|| ("the rules say so".into(), None))),
+            limits: meter.and_then(|meter| meter.claim(0).map(|claim| (meter, claim))),
+            bytes: 0,
+            has_stopped: false,
+            sorted: Vec::new(),
+        };
+        let cells = rules(&mut model);
+        model.spend(0, VARIABLE_BYTES * model.variables).then_some(())?;
+        let Model {
+            variables,
+            facts,
+            mut clauses,
+            groups,
+            propagators,
+            wakes,
+            slots,
+            edges,
+            rules,
+            limits,
+            ..
+        } = model;
+        let mut values = Values::new(variables);
+        let is_refuted =
+            facts.iter().any(|&(lit, rule)| values.assign(lit, Reason::Given(rule)).is_err());
+        clauses.watch_all(2 * variables);
+        let wakes = Lists::new(2 * variables, &wakes, 0);
+        let network = Network { cells, edges, groups, propagators, wakes, rules };
+        let claim = limits.map(|limits| limits.1);
+        Some(Built { store: Store::new(network, values, clauses, slots), is_refuted, claim })
+    }
+
+    /// Reports a constraint on so many `literals`, and more `bytes`. Returns whether to go on.
+    #[inline]
+    pub(crate) fn spend(&mut self, literals: usize, bytes: usize) -> bool {
+        self.bytes += LITERAL_BYTES * literals + bytes;
+        if let Some((meter, claim)) = self.limits.as_mut().filter(|_| !self.has_stopped) {
+            let fits = claim.cover(self.bytes) || meter.require(self.bytes).is_some();
+            self.has_stopped = !meter.scanned(8 * literals) || !fits;
+        }
+        !self.has_stopped
+    }
+
+    /// Says in words what the constraints after this one stand for. `show --steps` quotes it.
+    pub fn rule(&mut self, words: impl Display) {
+        if !self.rules.is_empty() {
+            self.rules.push((words.to_string(), None));
+        }
+    }
+
+    /// The same, for a rule that stems from the clue in one cell.
+    pub fn clue(&mut self, cell: Pos, words: impl Display) {
+        self.rule(words);
+        self.rules.last_mut().into_iter().for_each(|rule| rule.1 = Some(cell));
+    }
+
+    fn current_rule(&self) -> u32 {
+        self.rules.len().saturating_sub(1) as u32
+    }
+
+    /// A new Boolean variable.
+    pub fn boolean(&mut self) -> Lit {
+        self.variables += 1;
+        Lit::of(self.variables - 1)
+    }
+
+    /// A grid of them.
+    pub fn booleans(&mut self, rows: usize, columns: usize) -> Grid<Lit> {
+        Grid::from_fn(rows, columns, |_| self.boolean())
+    }
+
+    /// A new integer that has one of these `values`.
+    pub fn integer(&mut self, values: RangeInclusive<u8>) -> Int {
+        let int = Int::new(Lit::of(self.variables), values.clone());
+        self.variables += values.len();
+        let words = self.rules.last().cloned();
+        self.rule("it can have no other value");
+        self.clause(int.literals());
+        self.group(int.literals());
+        self.rules.extend(words);
+        int
+    }
+
+    /// A grid of them.
+    pub fn integers(
+        &mut self,
+        rows: usize,
+        columns: usize,
+        values: RangeInclusive<u8>,
+    ) -> Grid<Int> {
+        Grid::from_fn(rows, columns, |_| self.integer(values.clone()))
+    }
+
+    /// `lit` holds.
+    pub fn fix(&mut self, lit: Lit) {
+        self.facts.push((lit, self.current_rule()));
+    }
+
+    /// At least one of `lits` holds.
+    pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        self.sorted.clear();
+        self.sorted.extend(lits.into_iter().filter(|&lit| lit != Lit::FALSE));
+        self.add_clause();
+    }
+
+    fn add_clause(&mut self) {
+        self.sorted.sort_unstable();
+        self.sorted.dedup();
+        let always_holds = self.sorted.first() == Some(&Lit::TRUE)
+            || self.sorted.windows(2).any(|pair| pair[0] == !pair[1]);
+        match self.sorted[..] {
+            _ if always_holds => {}
+            [] => self.fix(Lit::FALSE),
+            [lit] => self.fix(lit),
+            _ => {
+                _ = self
+                    .spend(self.sorted.len(), 0)
+                    .then(|| self.clauses.add(&self.sorted, self.current_rule()))
+            }
+        }
+    }
+
+    /// At most one of `lits` holds. They must be different variables.
+    pub(crate) fn group(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        if self.has_stopped {
+            return;
+        }
+        let start = self.groups.len();
+        self.groups.extend([Lit(self.current_rule()), Lit(0)].into_iter().chain(lits));
+        self.wakes.extend(self.groups[start + 2..].iter().map(|&lit| (lit, start as u32)));
+        self.groups[start + 1] = Lit((self.groups.len() - start - 2) as u32);
+        self.spend(self.groups.len() - start, 0);
+    }
+
+    /// Adds a constraint of your own.
+    pub fn add(&mut self, propagator: impl Propagator) {
+        self.add_boxed(Box::new(propagator));
+    }
+
+    fn add_boxed(&mut self, propagator: Box<dyn Propagator>) {
+        let mut watched = propagator.watched();
+        let size = watched.len();
+        if !self.spend(size, 0) {
+            return;
+        }
+        watched.sort_unstable();
+        watched.dedup();
+        // With a variable in two places, its deductions in one are news in the other.
+        let is_idempotent = propagator.is_idempotent() && watched.len() == size;
+        let (number, is_slow) = (PROPAGATOR | self.propagators.len() as u32, propagator.is_slow());
+        self.wakes.extend(watched.into_iter().map(|lit| (lit, number)));
+        let (rule, seen) = (self.current_rule(), self.slots([0]));
+        self.propagators.push(Entry { propagator, rule, seen, size, is_slow, is_idempotent });
+    }
+
+    /// Slots in which a propagator keeps numbers, at first these.
+    pub fn slots(&mut self, numbers: impl IntoIterator<Item = u32>) -> Slots {
+        let first = self.slots.len();
+        self.slots.extend(numbers);
+        Slots(first)
+    }
+}

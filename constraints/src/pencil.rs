@@ -1,0 +1,62 @@
+use std::fmt::Display;
+
+use gridseek::grid::{Grid, Picture, Reader, Tile};
+use gridseek::{Error, Rng, Setting, Settings, Violation};
+
+use crate::model::Model;
+use crate::store::Int;
+use crate::text::Notation;
+
+/// An instance of a pencil puzzle. Its answer is a grid of small numbers.
+///
+/// `Display` prints the instance in the form that [`parse`](Pencil::parse) reads.
+pub trait Pencil: Display + Clone + Send + Sync + 'static {
+    /// The name on the command line.
+    const NAME: &'static str;
+    /// One line for `list`.
+    const ABOUT: &'static str = "";
+    /// How an answer is written.
+    const NOTATION: Notation = Notation::Marks;
+    /// The keys that `generate` takes.
+    const GENERATOR_SETTINGS: &'static [Setting] = &[
+        Setting::new("rows", "the height (default 10)"),
+        Setting::new("columns", "the width (default: the height)"),
+        crate::text::GRADE,
+    ];
+
+    /// Reads one instance of a file that may hold many; see [`text::read_grid`](crate::text::read_grid).
+    fn parse(reader: &mut Reader) -> Result<Self, Error>;
+
+    /// The rows and columns of an answer.
+    fn size(&self) -> (usize, usize);
+
+    /// States the rules, and returns the cells of the answer.
+    fn rules(&self, model: &mut Model) -> Grid<Int>;
+
+    /// Tests an answer of the right size by the plain rules. Every answer passes through here before it
+    /// is printed, so share nothing with [`rules`](Pencil::rules).
+    fn check(&self, answer: &Grid<u8>) -> Result<(), Violation>;
+
+    /// Draws the instance with the cells that are known. Any margins lie above and to the left.
+    fn picture(&self, cells: &Grid<Option<u8>>) -> Picture {
+        Picture::new(cells, |cell| {
+            Some(Tile::paper(cell.map_or(" ".into(), |value| Self::NOTATION.symbol(value))))
+        })
+    }
+
+    /// For the generator: an instance whose clues say next to nothing, of the size that `settings` ask
+    /// for. Any of its answers may become that of a puzzle. If it has none, this is called again.
+    fn blank(_settings: &Settings, _rng: &mut Rng) -> Result<Self, Error> {
+        Err(Error::Usage(format!("{} has no generator", Self::NAME)))
+    }
+
+    /// For the generator: this blank instance, with all the clues that follow from one of its answers.
+    fn with_clues(&self, _answer: &Grid<u8>, _rng: &mut Rng) -> Self {
+        self.clone()
+    }
+
+    /// For the generator: the clues that a puzzle may leave out.
+    fn optional_clues(&mut self) -> Option<&mut Grid<Option<u8>>> {
+        None
+    }
+}

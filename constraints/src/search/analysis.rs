@@ -1,0 +1,93 @@
+//! Learning a clause from a conflict.
+//!
+//! The conflict's literals are replaced by their reasons, the newest first, until just one is left
+//! that follows from the last choice (the first unique implication point).
+
+use super::activity::Activity;
+use crate::store::{Lit, Reason, Store};
+
+#[derive(Clone)]
+pub(super) struct Analysis {
+    /// The clause learned. Its first literal holds once the search is back at the level of the second.
+    pub clause: Vec<Lit>,
+    is_met: Vec<bool>,
+    reasons: Vec<Lit>,
+    levels: Vec<u32>,
+}
+
+impl Analysis {
+    pub fn new(variables: usize) -> Self {
+        Analysis {
+            clause: Vec::new(),
+            is_met: vec![false; variables],
+            reasons: Vec::new(),
+            levels: Vec::new(),
+        }
+    }
+
+    /// Learns from the store's conflict. Returns the level to go back to and the clause's glue, or
+    /// `None` if the conflict rests on no choice.
+    pub fn learn(&mut self, store: &mut Store, activity: &mut Activity) -> Option<(u32, u32)> {
+        let Analysis { clause, is_met, reasons, .. } = self;
+        reasons.clear();
+        store.explain_conflict(reasons);
+        // A slow propagator may find a conflict only some choices later.
+        let level = reasons
+            .iter()
+            .map(|&lit| store.values.origin(lit).level)
+            .max()
+            .filter(|&level| level > 0)?;
+        clause.clear();
+        clause.push(Lit::FALSE);
+        let (mut pending, mut place) = (0, store.values.trail.len());
+        loop {
+            for lit in reasons.drain(..) {
+                let its_level = store.values.origin(lit).level;
+                if its_level > 0 && !std::mem::replace(&mut is_met[lit.variable()], true) {
+                    activity.bump(lit.variable());
+                    if its_level == level { pending += 1 } else { clause.push(!lit) }
+                }
+            }
+            place = store.values.trail[..place].iter().rposition(|lit| is_met[lit.variable()])?;
+            let lit = store.values.trail[place];
+            (is_met[lit.variable()], pending) = (false, pending - 1);
+            if pending == 0 {
+                clause[0] = !lit;
+                break;
+            }
+            store.explain(lit, reasons);
+        }
+        self.shorten(store);
+
+        let (clause, levels) = (&mut self.clause, &mut self.levels);
+        levels.clear();
+        levels.extend(clause[1..].iter().map(|&lit| store.values.origin(lit).level));
+        let Some(newest) = (0..levels.len()).max_by_key(|&place| levels[place]) else {
+            return Some((0, 1));
+        };
+        clause.swap(1, 1 + newest);
+        levels.sort_unstable();
+        levels.dedup();
+        Some((levels[levels.len() - 1], 1 + levels.len() as u32))
+    }
+
+    /// Drops each literal that follows from the others.
+    fn shorten(&mut self, store: &mut Store) {
+        let Analysis { clause, is_met, reasons, .. } = self;
+        let mut kept = 1;
+        for place in 1..clause.len() {
+            reasons.clear();
+            store.explain(!clause[place], reasons);
+            let is_implied =
+                |&lit: &Lit| is_met[lit.variable()] || store.values.origin(lit).level == 0;
+            if store.values.origin(clause[place]).reason == Reason::Choice
+                || !reasons.iter().all(is_implied)
+            {
+                clause.swap(kept, place);
+                kept += 1;
+            }
+        }
+        clause.iter().for_each(|lit| is_met[lit.variable()] = false);
+        clause.truncate(kept);
+    }
+}

@@ -1,0 +1,192 @@
+//! Conflict-driven clause learning (Marques-Silva and Sakallah, 1996), with restarts.
+
+use gridseek::grid::Grid;
+use gridseek::{Claim, Meter, Rng};
+
+use super::activity::Activity;
+use super::analysis::Analysis;
+use crate::store::{Halt, Lit, Reason, Store};
+
+/// The conflicts before the first restart. Later runs follow Luby's schedule.
+const RESTART_UNIT: u64 = 100;
+/// The learned clauses that are kept at first, and how many more after each clear-out.
+const FIRST_ROOM: usize = 2000;
+const MORE_ROOM: usize = 300;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Answer(Grid<u8>),
+    /// There is none, at least under the assumptions.
+    Refuted,
+    /// A limit came, or the conflicts allowed are used up.
+    Undecided,
+}
+
+pub(crate) struct Learner {
+    pub store: Store,
+    activity: Activity,
+    analysis: Analysis,
+    /// For each variable, the literal that held last. A choice takes that again.
+    phases: Vec<Lit>,
+    /// Knuth's pair for Luby's schedule, and the conflicts until the next restart.
+    luby: (u64, u64),
+    until_restart: u64,
+    room: usize,
+    is_refuted: bool,
+    claim: Option<Claim>,
+}
+
+impl Learner {
+    /// A learner on a store at its root, with all consequences drawn. With random numbers it makes its
+    /// first choices by those.
+    pub fn new(mut store: Store, mut rng: Option<&mut Rng>, meter: &Meter) -> Self {
+        store.tidy(usize::MAX);
+        let variables = store.values.variables();
+        let (mut phases, mut scores) =
+            (Vec::from_iter((0..variables).map(|it| !Lit::of(it))), vec![0.0; variables]);
+        // The cells of the answer come first, and to give one a value says more than to rule one out.
+        for lit in store.network.cells.cells().iter().flat_map(|cell| cell.literals()) {
+            scores[lit.variable()] = rng.as_mut().map_or(0.5, |rng| rng.unit() as f32);
+            if rng.as_mut().is_none_or(|rng| lit == Lit::of(lit.variable()) && rng.below(2) == 0) {
+                phases[lit.variable()] = lit;
+            }
+        }
+        let mut activity = Activity::new(scores);
+        (0..variables)
+            .filter(|&it| store.values.is_open(Lit::of(it)))
+            .for_each(|it| activity.insert(it));
+        Learner {
+            store,
+            activity,
+            analysis: Analysis::new(variables),
+            phases,
+            luby: (1, 1),
+            until_restart: RESTART_UNIT,
+            room: FIRST_ROOM,
+            is_refuted: false,
+            claim: meter.claim(0),
+        }
+    }
+
+    /// Makes choices take this literal, until the search has reason to do otherwise.
+    pub fn prefer(&mut self, lit: Lit) {
+        self.phases[lit.variable()] = lit;
+    }
+
+    /// From now on, only answers count that differ from `answer` in one of the cells that it gives.
+    pub fn exclude(&mut self, answer: &Grid<Option<u8>>) {
+        self.go_back(0);
+        let Store { network, values, clauses, .. } = &mut self.store;
+        let cells = network.cells.cells().iter().zip(answer.cells());
+        let mut clause =
+            Vec::from_iter(cells.filter_map(|(cell, value)| Some(!cell.is((*value)?))));
+        clause.retain(|&lit| !values.is_true(!lit));
+        clause.sort_unstable();
+        clause.dedup();
+        match clause[..] {
+            _ if clause.iter().any(|&lit| values.is_true(lit)) => {}
+            [] => self.is_refuted = true,
+            [lit] => _ = values.assign(lit, Reason::Choice),
+            _ => _ = clauses.learn(&clause, None),
+        }
+    }
+
+    /// Looks for an answer in which the `assumptions` hold, for at most so many `conflicts`.
+    pub fn solve(&mut self, assumptions: &[Lit], conflicts: u64, meter: &mut Meter) -> Verdict {
+        self.solve_wishing(assumptions, &[], conflicts, meter)
+    }
+
+    /// The same, and after the assumptions it chooses each of `wishes` that is still open.
+    pub fn solve_wishing(
+        &mut self,
+        assumptions: &[Lit],
+        wishes: &[Lit],
+        mut conflicts: u64,
+        meter: &mut Meter,
+    ) -> Verdict {
+        self.go_back(0);
+        let mut result = self.store.propagate(Some(meter));
+        while !self.is_refuted {
+            result = match result {
+                Err(Halt::Conflict) => {
+                    conflicts = conflicts.saturating_sub(1);
+                    self.learn(meter)
+                }
+                _ if result.is_err() || conflicts == 0 || !meter.work(1) => {
+                    return Verdict::Undecided;
+                }
+                _ if self.until_restart == 0 => Ok(self.restart()),
+                _ => match assumptions
+                    .get(self.store.values.level as usize)
+                    .copied()
+                    .or_else(|| self.next_choice(wishes))
+                {
+                    Some(lit) if self.store.values.is_true(!lit) => break,
+                    Some(lit) => self.store.choose(lit, Some(meter)),
+                    None => {
+                        return Verdict::Answer(self.store.cells().map(|value| value.unwrap_or(0)));
+                    }
+                },
+            };
+        }
+        Verdict::Refuted
+    }
+
+    fn next_choice(&mut self, wishes: &[Lit]) -> Option<Lit> {
+        let values = &self.store.values;
+        let candidates = std::iter::from_fn(|| self.activity.pop());
+        let mut lits =
+            wishes.iter().copied().chain(candidates.map(|variable| self.phases[variable]));
+        if values.is_complete() { None } else { lits.find(|&lit| values.is_open(lit)) }
+    }
+
+    /// Learns from a conflict, goes back to where the new clause tells something, and draws that.
+    fn learn(&mut self, meter: &mut Meter) -> Result<(), Halt> {
+        let Some((level, glue)) = self.analysis.learn(&mut self.store, &mut self.activity) else {
+            self.is_refuted = true;
+            return Ok(());
+        };
+        self.go_back(level);
+        self.activity.decay();
+        self.until_restart = self.until_restart.saturating_sub(1);
+        let (clause, store) = (&self.analysis.clause, &mut self.store);
+        let reason = if clause.len() > 1 {
+            Reason::Clause(store.clauses.learn(clause, Some(glue)))
+        } else {
+            Reason::Choice
+        };
+        store.values.assign(clause[0], reason)?;
+        // Clearing out holds the clauses twice.
+        let bytes = 2 * store.bytes();
+        if self.claim.as_mut().is_some_and(|claim| !claim.cover(bytes)) {
+            meter.require(bytes);
+        }
+        store.propagate(Some(meter))
+    }
+
+    fn restart(&mut self) {
+        self.go_back(0);
+        let (count, length) = self.luby;
+        self.luby = if count & count.wrapping_neg() == length {
+            (count + 1, 1)
+        } else {
+            (count, 2 * length)
+        };
+        self.until_restart = RESTART_UNIT * self.luby.1;
+        let is_short_of_memory =
+            self.claim.as_ref().is_some_and(|claim| claim.bytes() > claim.limit() / 2);
+        if self.store.clauses.learned > self.room || is_short_of_memory {
+            self.store.tidy(self.store.clauses.learned / 2);
+            self.room += MORE_ROOM;
+        }
+    }
+
+    #[inline]
+    fn go_back(&mut self, level: u32) {
+        for &lit in self.store.since(level) {
+            self.phases[lit.variable()] = lit;
+            self.activity.insert(lit.variable());
+        }
+        self.store.go_back(level);
+    }
+}

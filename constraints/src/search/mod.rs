@@ -1,0 +1,13 @@
+//! Searching a model: as a state for any engine (`board`), and by clause learning (the rest).
+
+mod activity;
+mod analysis;
+mod board;
+mod engine;
+mod learner;
+mod probing;
+
+pub use board::{Board, Filled, Mark};
+pub use engine::Learn;
+pub(crate) use learner::{Learner, Verdict};
+pub(crate) use probing::{probe, probes};

@@ -1,0 +1,239 @@
+//! The deductions one at a time, in words.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use gridseek::Meter;
+use gridseek::grid::{Grid, Picture, Pos};
+
+use super::Rules;
+use super::examine::shared_cells;
+use crate::model::Model;
+use crate::search::{Learner, probes};
+use crate::store::{Lit, Reason, Store};
+use crate::text::Notation;
+
+/// Reasons that show in no cell are traced back through so many others.
+const MOST_TRACED: usize = 200;
+
+type Draw<'d> = &'d dyn Fn(&Grid<Option<u8>>) -> Picture;
+
+/// What a literal shows.
+#[derive(Clone, Copy)]
+enum Fact {
+    Value(Pos, u8),
+    /// The edge between two points, and whether it is drawn.
+    Edge([Pos; 2], bool),
+}
+
+struct Narrator<'n> {
+    store: Store,
+    facts: HashMap<Lit, Fact>,
+    notation: Notation,
+    /// Whether the points of the edges are the corners of the cells.
+    has_corners: bool,
+    /// What is shown so far, from so much of the trail.
+    cells: Grid<Option<u8>>,
+    borders: Vec<[Pos; 2]>,
+    told: usize,
+    steps: usize,
+    draw: Draw<'n>,
+    show: &'n mut dyn FnMut(Picture),
+}
+
+pub(crate) fn steps(rules: Rules, notation: Notation, draw: Draw, show: &mut dyn FnMut(Picture)) {
+    let Some(built) = Model::build(None, true, rules) else { return };
+    let (network, mut facts) = (built.store.network.clone(), HashMap::new());
+    let corners = (network.cells.rows() + 1, network.cells.columns() + 1);
+    let has_corners = network.edges.iter().all(|edges| (edges.rows(), edges.columns()) == corners);
+    for (edges, at) in
+        network.edges.iter().flat_map(|edges| edges.positions().map(move |at| (edges, at)))
+    {
+        for (edge, to) in edges[at]
+            .into_iter()
+            .zip([Pos::new(at.row, at.column + 1), Pos::new(at.row + 1, at.column)])
+        {
+            facts.extend(
+                [true, false].map(|is_drawn| (edge.is(is_drawn), Fact::Edge([at, to], is_drawn))),
+            );
+        }
+    }
+    for pos in network.cells.positions() {
+        facts.extend(
+            network.cells[pos]
+                .values()
+                .map(|value| (network.cells[pos].is(value), Fact::Value(pos, value))),
+        );
+    }
+    facts.retain(|lit, _| lit.variable() > 0);
+    let cells = network.cells.map(|cell| cell.values().find(|&value| cell.is(value) == Lit::TRUE));
+    let mut narrator = Narrator {
+        store: built.store,
+        facts,
+        notation,
+        has_corners,
+        cells,
+        borders: Vec::new(),
+        told: 0,
+        steps: 0,
+        draw,
+        show,
+    };
+    let ending = if built.is_refuted {
+        Err("The clues contradict each other".into())
+    } else {
+        narrator.deduce()
+    };
+    narrator.tell(&ending.unwrap_or_else(|fault| format!("There is no answer. {fault}")), []);
+}
+
+impl Narrator<'_> {
+    /// Tells every step, by the simplest method that gives one. Returns the last words.
+    fn deduce(&mut self) -> Result<String, String> {
+        let mut shared = None;
+        loop {
+            self.propagate()?;
+            if self.cells.cells().iter().all(Option::is_some) && self.store.values.is_complete() {
+                return Ok("Solved".into());
+            } else if self.probe() {
+                continue;
+            }
+            let meter = &mut Meter::unlimited();
+            let (answers, shared) = shared.get_or_insert_with(|| {
+                shared_cells(&mut Learner::new(self.store.clone(), None, meter), usize::MAX, meter)
+            });
+            let Some(shared) = shared.as_ref().filter(|_| !answers.is_empty()) else {
+                return Err("A search shows that".into());
+            };
+            let is_new = |&pos: &Pos| self.cells[pos].is_none();
+            let Some((pos, value)) =
+                shared.positions().filter(is_new).find_map(|pos| Some((pos, shared[pos]?)))
+            else {
+                return Ok(if answers.len() == 1 {
+                    "Solved"
+                } else {
+                    "The other cells differ between answers"
+                }
+                .into());
+            };
+            self.settle(
+                self.store.network.cells[pos].is(value),
+                "a search finds no answer otherwise",
+                [],
+            );
+        }
+    }
+
+    fn propagate(&mut self) -> Result<(), String> {
+        let result = self.store.propagate(None);
+        while let Some(&lit) = self.store.values.trail.get(self.told) {
+            self.told += 1;
+            let Some(rule) = self
+                .store
+                .rule(self.store.values.origin(lit).reason)
+                .filter(|_| self.facts.contains_key(&lit))
+            else {
+                continue;
+            };
+            let mut reasons = Vec::new();
+            self.store.explain(lit, &mut reasons);
+            let (words, clue) = self.store.network.rules[rule].clone();
+            let grounds = self.grounds(reasons).into_iter().chain(clue);
+            self.step(lit, &words, grounds);
+        }
+        result.map_err(|_| format!("This rule cannot be met: {}", self.broken_rule().0))
+    }
+
+    fn broken_rule(&self) -> (String, Option<Pos>) {
+        self.store.network.rules[self.store.rule(self.store.values.clash.1).unwrap_or(0)].clone()
+    }
+
+    /// Tells the probe that fails the soonest, if any does.
+    fn probe(&mut self) -> bool {
+        let failures = probes(&self.store).into_iter().filter_map(|lit| {
+            let (result, length) = (self.store.choose(lit, None), self.store.since(0).len());
+            self.store.go_back(0);
+            result.is_err().then_some((length, lit))
+        });
+        let Some((_, lit)) = failures.min() else { return false };
+        let mut reasons = Vec::new();
+        _ = self.store.choose(lit, None);
+        self.store.explain_conflict(&mut reasons);
+        let ((rule, clue), grounds) = (self.broken_rule(), self.grounds(reasons));
+        self.store.go_back(0);
+        let words = format!("otherwise, step by step, this rule could not be met: {rule}");
+        self.settle(!lit, &words, grounds.into_iter().chain(clue));
+        true
+    }
+
+    fn settle(&mut self, lit: Lit, words: &str, grounds: impl IntoIterator<Item = Pos>) {
+        _ = self.store.values.assign(lit, Reason::Choice);
+        self.step(lit, words, grounds);
+    }
+
+    /// The cells that some reasons rest on.
+    fn grounds(&mut self, mut reasons: Vec<Lit>) -> BTreeSet<Pos> {
+        let (mut grounds, mut seen, mut done) = (BTreeSet::new(), HashSet::new(), 0);
+        while let Some(&lit) = reasons.get(done).filter(|_| seen.len() < MOST_TRACED) {
+            done += 1;
+            match self.facts.get(&lit).filter(|_| self.store.values.origin(lit).level == 0) {
+                Some(&fact) => _ = grounds.insert(self.place(fact)),
+                None if seen.insert(lit) => self.store.explain(lit, &mut reasons),
+                None => {}
+            }
+        }
+        grounds
+    }
+
+    /// The cell at which a fact is shown.
+    fn place(&self, fact: Fact) -> Pos {
+        let (Fact::Value(pos, _) | Fact::Edge([pos, _], _)) = fact;
+        Pos::new(pos.row.min(self.cells.rows() - 1), pos.column.min(self.cells.columns() - 1))
+    }
+
+    fn step(&mut self, lit: Lit, words: &str, grounds: impl IntoIterator<Item = Pos>) {
+        let holds = self.facts.contains_key(&lit);
+        let Some(&fact) = self.facts.get(&lit.is(holds)) else { return };
+        let place = self.place(fact);
+        let statement = match fact {
+            Fact::Value(pos, value) => {
+                self.cells[pos] = holds.then_some(value);
+                format!(
+                    "{pos} is {}{}",
+                    if holds { "" } else { "not " },
+                    self.notation.describe(value)
+                )
+            }
+            Fact::Edge([from, to], is_drawn) => {
+                self.borders.extend((is_drawn && self.has_corners).then_some([from, to]));
+                let side = [["left of", "right of"], ["above", "below"]]
+                    [usize::from(from.row == to.row)][usize::from(from != place)];
+                let edge = if self.has_corners {
+                    format!("{side} {place}")
+                } else {
+                    format!("from {from} to {to}")
+                };
+                format!("the edge {edge} is {}", if is_drawn { "drawn" } else { "not drawn" })
+            }
+        };
+        let grounds = BTreeSet::from_iter(grounds.into_iter().filter(|&pos| pos != place));
+        let named = Vec::from_iter(grounds.iter().map(Pos::to_string));
+        let basis =
+            if named.is_empty() { String::new() } else { format!(" (see {})", named.join(", ")) };
+        self.steps += 1;
+        self.tell(
+            &format!("Step {}: {statement}, since {words}{basis}", self.steps),
+            [place].into_iter().chain(grounds),
+        );
+    }
+
+    fn tell(&mut self, caption: &str, cells: impl IntoIterator<Item = Pos>) {
+        let picture = (self.draw)(&self.cells);
+        let top = picture.cells.rows().saturating_sub(self.cells.rows());
+        let left = picture.cells.columns().saturating_sub(self.cells.columns());
+        let shift = |pos: Pos| Pos::new(pos.row + top, pos.column + left);
+        let borders = self.borders.iter().map(|border| border.map(shift));
+        (self.show)(
+            picture.with_borders(borders).highlight(cells.into_iter().map(shift)).caption(caption),
+        );
+    }
+}

@@ -1,0 +1,204 @@
+use std::fmt;
+
+use gridseek::grid::{Direction, Grid, Picture, Pos, Reader, TextLine, Tile, Word};
+use gridseek::{Error, Rng, Settings, Violation};
+use gridseek_constraints::text::{self, GridText, Notation};
+use gridseek_constraints::{Int, Model, Pencil};
+
+const WAYS: [Direction; 2] = [Direction::Down, Direction::Right];
+/// The longest run in a generated puzzle.
+const LONGEST: usize = 5;
+
+/// Each run of cells holds different digits from 1 to 9, with the given sum.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Kakuro(Grid<Cell>);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Cell {
+    Digit,
+    /// With any sums of the runs below it and to its right.
+    Block([Option<u8>; 2]),
+}
+
+impl Kakuro {
+    /// The digits' cells that follow `start` this `way`.
+    fn run(&self, start: Pos, way: Direction) -> Vec<Pos> {
+        let next =
+            |&pos: &Pos| self.0.towards(pos, way).filter(|&next| self.0[next] == Cell::Digit);
+        std::iter::successors(next(&start), next).collect()
+    }
+
+    /// Each run's cells, with its sum if it has one.
+    fn runs(&self) -> impl Iterator<Item = (Vec<Pos>, Option<u8>)> {
+        self.0.positions().flat_map(move |pos| {
+            (0..2).filter_map(move |index| match (self.0[pos], self.run(pos, WAYS[index])) {
+                (Cell::Block(sums), run) => (!run.is_empty()).then_some((run, sums[index])),
+                (Cell::Digit, run) => self
+                    .0
+                    .towards(pos, WAYS[index].opposite())
+                    .is_none()
+                    .then(|| ([vec![pos], run].concat(), None)),
+            })
+        })
+    }
+}
+
+/// The cells of a row, with a backslash for the comma within each.
+fn split(reader: &Reader, line: &TextLine) -> Result<Vec<Word>, Error> {
+    let mut line = line.clone();
+    if !line.text.contains('\\') {
+        line.text = line.text.replace([',', '，'], "\\").replace('"', " ");
+    }
+    reader.words(&line)
+}
+
+fn read_cell(word: &Word) -> Result<Cell, Error> {
+    let fail = || {
+        word.error(format_args!(
+            "expected 0, - or sums from 1 to 45 as in 16,7; found `{}`",
+            word.excerpt()
+        ))
+    };
+    let sum = |text: &str| match text {
+        "" | "-" | "0" => Ok(None),
+        _ => text.parse().ok().filter(|sum| (1..=45).contains(sum)).map(Some).ok_or_else(fail),
+    };
+    match word.text.split_once('\\') {
+        Some((down, across)) => Ok(Cell::Block([sum(down)?, sum(across)?])),
+        None if word.text == "0" => Ok(Cell::Digit),
+        None => (word.text == "-").then_some(Cell::Block([None; 2])).ok_or_else(fail),
+    }
+}
+
+fn sums_text(sums: [Option<u8>; 2], mark: &str) -> String {
+    sums.map(|sum| sum.map_or(String::new(), |sum| sum.to_string())).join(mark)
+}
+
+impl Pencil for Kakuro {
+    const NAME: &'static str = "kakuro";
+    const ABOUT: &'static str = "Kakuro: runs of different digits with given sums";
+    const NOTATION: Notation = Notation::Numbers;
+
+    fn parse(reader: &mut Reader) -> Result<Self, Error> {
+        let text = GridText::read(reader, 0, &split)?;
+        let puzzle = Kakuro(text.cells(read_cell)?);
+        for pos in puzzle.0.positions() {
+            let Cell::Block(sums) = puzzle.0[pos] else { continue };
+            if (0..2).any(|index| sums[index].is_some() && puzzle.run(pos, WAYS[index]).is_empty())
+            {
+                return Err(text.words[pos]
+                    .error("a sum here has no cells; the sum down comes first, as in 16,7"));
+            }
+        }
+        Ok(puzzle)
+    }
+
+    fn size(&self) -> (usize, usize) {
+        (self.0.rows(), self.0.columns())
+    }
+
+    fn rules(&self, model: &mut Model) -> Grid<Int> {
+        let digits = self
+            .0
+            .map(|&cell| if cell == Cell::Digit { model.integer(1..=9) } else { Int::constant(0) });
+        for (run, sum) in self.runs() {
+            let (cells, first, last) =
+                (run.iter().map(|&pos| digits[pos]), run[0], run[run.len() - 1]);
+            if let Some(sum) = sum {
+                model.rule(format_args!(
+                    "{first} to {last} hold different digits that add up to {sum}"
+                ));
+                model.different_sum(cells, sum.into());
+            } else {
+                model.rule(format_args!("{first} to {last} hold different digits"));
+                model.all_different(cells);
+            }
+        }
+        digits
+    }
+
+    fn check(&self, digits: &Grid<u8>) -> Result<(), Violation> {
+        for pos in digits.positions() {
+            let fail = |fault: &str| Err(Violation::new(format!("{pos} {fault}")));
+            let after = |down: isize, right: isize| {
+                let cells =
+                    (1_isize..).map_while(move |far| digits.step(pos, far * down, far * right));
+                cells.map(|next| digits[next]).take_while(|&digit| digit > 0)
+            };
+            match self.0[pos] {
+                Cell::Digit if !(1..=9).contains(&digits[pos]) => {
+                    return fail("must hold a digit from 1 to 9");
+                }
+                Cell::Digit if after(1, 0).chain(after(0, 1)).any(|other| other == digits[pos]) => {
+                    return fail("has a digit that its run repeats");
+                }
+                Cell::Block(_) if digits[pos] > 0 => return fail("must hold no digit"),
+                Cell::Block(sums) => {
+                    let found =
+                        [after(1, 0), after(0, 1)].map(|run| run.map(usize::from).sum::<usize>());
+                    if sums
+                        .iter()
+                        .zip(found)
+                        .any(|(sum, found)| sum.is_some_and(|sum| found != sum.into()))
+                    {
+                        return fail("has a sum that its run does not meet");
+                    }
+                }
+                Cell::Digit => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn picture(&self, digits: &Grid<Option<u8>>) -> Picture {
+        let tile = |pos: Pos| match self.0[pos] {
+            Cell::Digit => Tile::paper(digits[pos].map_or(".".into(), |digit| digit.to_string())),
+            Cell::Block([None, None]) => Tile::wall(),
+            Cell::Block(sums) => Tile::split(sums_text(sums, "\\")),
+        };
+        Picture::of_tiles(&Grid::from_fn(digits.rows(), digits.columns(), tile))
+            .with_regions(|_| Some(()))
+    }
+
+    /// Blocks along the top and the left, and others at random wherever they leave no run of one cell.
+    fn blank(settings: &Settings, rng: &mut Rng) -> Result<Self, Error> {
+        let (rows, columns) = text::size(settings)?;
+        let cell =
+            |pos: Pos| if pos.row * pos.column == 0 { Cell::Block([None; 2]) } else { Cell::Digit };
+        let mut puzzle = Kakuro(Grid::from_fn(rows, columns, cell));
+        let mut places = Vec::from_iter(puzzle.0.positions());
+        rng.shuffle(&mut places);
+        for longest in [LONGEST, LONGEST, 9] {
+            for &pos in &places {
+                let [up, left, right, down] = Direction::ALL.map(|way| puzzle.run(pos, way).len());
+                let leaves_none_alone = ![up, left, right, down].contains(&1) || longest == 9;
+                if (up + down).max(left + right) >= longest && leaves_none_alone {
+                    puzzle.0[pos] = Cell::Block([None; 2]);
+                }
+            }
+        }
+        Ok(puzzle)
+    }
+
+    fn with_clues(&self, digits: &Grid<u8>, _: &mut Rng) -> Self {
+        let sums = |pos| {
+            WAYS.map(|way| {
+                Some(self.run(pos, way).iter().map(|&pos| digits[pos]).sum()).filter(|&sum| sum > 0)
+            })
+        };
+        Kakuro(Grid::from_fn(digits.rows(), digits.columns(), |pos| {
+            if self.0[pos] == Cell::Digit { Cell::Digit } else { Cell::Block(sums(pos)) }
+        }))
+    }
+}
+
+impl fmt::Display for Kakuro {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let text = |&cell: &Cell| match cell {
+            Cell::Digit => Some("0".into()),
+            Cell::Block([None, None]) => None,
+            Cell::Block(sums) => Some(sums_text(sums, ",")),
+        };
+        text::write_grid(f, &self.0.map(text))
+    }
+}

@@ -1,44 +1,54 @@
-//! Probing: try a value, and if that leads to a conflict at once, rule it out.
+//! Probing: where a cell or an edge has two values left, try each. If its consequences clash, the
+//! other is right.
 
 use gridseek::Meter;
 
-use crate::store::{Halt, Lit, Reason, Store};
+use crate::store::{Halt, Int, Lit, Reason, Store};
 
-/// The literals worth trying: each value of each cell and each edge.
-pub(crate) fn probes(store: &Store) -> Vec<Lit> {
+/// The edges and the cells.
+fn candidates(store: &Store) -> Vec<Int> {
     let edges = store.network.edges.iter().flat_map(|edges| edges.cells()).flatten();
-    let cells = store.network.cells.cells().iter().flat_map(|cell| cell.literals());
-    edges
-        .flat_map(|edge| edge.both())
-        .chain(cells)
-        .filter(|&lit| store.values.is_open(lit))
-        .collect()
+    let all = edges.map(|&edge| edge.into()).chain(store.network.cells.cells().iter().copied());
+    all.filter(|&int| store.values.value(int).is_none()).collect()
+}
+
+/// The values that `int` has left, if they are just two.
+fn two_ways(store: &Store, int: Int) -> Option<[Lit; 2]> {
+    let mut left = int.literals().filter(|&lit| store.values.is_open(lit));
+    Some([left.next()?, left.next()?]).filter(|_| left.next().is_none())
+}
+
+/// The literals worth trying now.
+pub(crate) fn probes(store: &Store) -> Vec<Lit> {
+    candidates(store).into_iter().filter_map(|int| two_ways(store, int)).flatten().collect()
 }
 
 /// Probes at the root, round and round, until that rules out nothing more.
 pub(crate) fn probe(store: &mut Store, meter: &mut Meter) -> Result<(), Halt> {
-    let probes = probes(store);
+    let candidates = candidates(store);
     // What follows from a harmless probe is harmless too, as long as the root stays as it is.
-    let (mut harmless_at, mut untried) = (vec![0; 2 * store.values.variables()], probes.len());
-    for &lit in probes.iter().cycle() {
-        let known = store.values.trail.len();
+    let (mut harmless_at, mut untried) = (vec![0; 2 * store.values.variables()], candidates.len());
+    for &int in candidates.iter().cycle() {
         if untried == 0 || store.values.is_complete() {
             break;
         }
         untried -= 1;
-        if !store.values.is_open(lit) || harmless_at[lit.index()] == known {
-            continue;
-        }
-        meter.work(1).then_some(()).ok_or(Halt::Limit)?;
-        let result = store.choose(lit, Some(meter));
-        store.since(0).iter().for_each(|lit| harmless_at[lit.index()] = known);
-        store.go_back(0);
-        if result == Err(Halt::Conflict) {
-            store.values.assign(!lit, Reason::Choice)?;
-            store.propagate(Some(meter))?;
-            untried = probes.len();
-        } else {
-            result?;
+        for lit in two_ways(store, int).into_iter().flatten() {
+            let known = store.values.trail.len();
+            if !store.values.is_open(lit) || harmless_at[lit.index()] == known {
+                continue;
+            }
+            meter.work(1).then_some(()).ok_or(Halt::Limit)?;
+            let result = store.choose(lit, Some(meter));
+            store.since(0).iter().for_each(|lit| harmless_at[lit.index()] = known);
+            store.go_back(0);
+            if result == Err(Halt::Conflict) {
+                store.values.assign(!lit, Reason::Choice)?;
+                store.propagate(Some(meter))?;
+                untried = candidates.len();
+            } else {
+                result?;
+            }
         }
     }
     Ok(())

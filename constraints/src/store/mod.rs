@@ -178,9 +178,18 @@ impl Store {
             let number = wake & !PROPAGATOR;
             if wake < PROPAGATOR {
                 let length = network.groups[wake as usize + 1].index();
-                for &other in &network.groups[wake as usize + 2..][..length] {
-                    if !values.is_true(!other) && other != lit {
-                        values.assign(!other, Reason::Group(wake, lit))?;
+                for members in network.groups[wake as usize + 2..][..length].chunks(64) {
+                    // Which are left is hard to predict, so they are picked out without a branch.
+                    let is_left =
+                        |&other: &Lit| u64::from(!values.is_true(!other) & (other != lit));
+                    let mut left =
+                        members.iter().rfold(0, |left, other| left << 1 | is_left(other));
+                    while left != 0 {
+                        values.assign(
+                            !members[left.trailing_zeros() as usize],
+                            Reason::Group(wake, lit),
+                        )?;
+                        left &= left - 1;
                     }
                 }
             } else if !is_queued[number as usize] {

@@ -2,6 +2,7 @@
 //!
 //! It draws an answer of a blank instance, and takes all the clues that follow from that. While those
 //! leave cells open, it changes the answer there. Then it leaves out each clue that is not needed.
+//! While the puzzle is too easy, it tries others like it, and keeps those that take more probes.
 //! Each test states the rules anew, so nothing that was learned from a clue outlives it.
 
 use gridseek::grid::{Grid, Pos};
@@ -16,7 +17,9 @@ const FIRST_CONFLICTS: u64 = 5000;
 const CONFLICTS: u64 = 300;
 /// The most rows and columns that one change to an answer frees.
 const WINDOW: usize = 4;
-/// For each cell, the changes in a row that may leave no fewer values open, before it starts afresh.
+/// The cells that get their clues back, for others to be left out instead.
+const RESTORED: usize = 6;
+/// For each cell, the changes in a row that may gain nothing, before it starts afresh.
 const PATIENCE: usize = 10;
 
 pub(crate) fn generate<P: Pencil>(
@@ -49,6 +52,12 @@ struct Setter<'s> {
     meter: &'s mut Meter,
 }
 
+#[derive(Clone)]
+struct Draft<P> {
+    puzzle: P,
+    answer: Grid<u8>,
+}
+
 /// How far an instance is from having one answer.
 struct Doubt {
     open_values: usize,
@@ -57,42 +66,107 @@ struct Doubt {
 
 impl Setter<'_> {
     fn attempt<P: Pencil>(&mut self, blank: &P, grade: Option<Grade>) -> Option<P> {
-        let (mut learner, mut answer) = self.draw_answer(&|model| blank.rules(model))?;
-        let mut puzzle = blank.with_clues(&answer, self.rng);
-        let (mut doubt, mut idle) = (self.doubt(&|model| puzzle.rules(model), &answer)?, 0);
+        let (mut learner, answer) = self.draw_answer(&|model| blank.rules(model))?;
+        let mut draft = self.make_unique(blank, &mut learner, answer)?;
+        self.thin_out(&mut draft)?;
+        let mut hardness = self.hardness(&draft.puzzle)?;
+        let mut idle = 0;
+        while grade.is_some_and(|grade| hardness.0 < grade) {
+            self.goes_on(&mut idle, &draft)?;
+            let Some(rival) = self.vary(blank, &mut learner, &draft) else { continue };
+            let its = self.hardness(&rival.puzzle)?;
+            idle *= usize::from(its <= hardness);
+            (draft, hardness) = if its >= hardness { (rival, its) } else { (draft, hardness) };
+        }
+        draft.puzzle.check(&draft.answer).is_ok().then_some(draft.puzzle)
+    }
+
+    /// Counts one more change that may have gained nothing.
+    fn goes_on<P>(&mut self, idle: &mut usize, draft: &Draft<P>) -> Option<()> {
+        *idle += 1;
+        (*idle < PATIENCE * draft.answer.cells().len() && self.meter.work(1)).then_some(())
+    }
+
+    fn draft<P: Pencil>(&mut self, blank: &P, answer: Grid<u8>) -> Draft<P> {
+        Draft { puzzle: blank.with_clues(&answer, self.rng), answer }
+    }
+
+    /// Changes the answer where its clues leave cells open, until they leave none.
+    fn make_unique<P: Pencil>(
+        &mut self,
+        blank: &P,
+        learner: &mut Learner,
+        answer: Grid<u8>,
+    ) -> Option<Draft<P>> {
+        let mut draft = self.draft(blank, answer);
+        let (mut doubt, mut idle) =
+            (self.doubt(&|model| draft.puzzle.rules(model), &draft.answer)?, 0);
         while doubt.open_values > 0 {
-            (idle < PATIENCE * answer.cells().len() && self.meter.work(1)).then_some(())?;
+            self.goes_on(&mut idle, &draft)?;
             let centre = doubt.cells[self.rng.below(doubt.cells.len())];
-            let changed = self.change(&mut learner, &answer, centre);
-            let rival = blank.with_clues(&changed, self.rng);
-            idle += 1;
-            if let Some(less) = self
-                .doubt(&|model| rival.rules(model), &changed)
-                .filter(|it| it.open_values <= doubt.open_values)
-            {
-                idle *= usize::from(less.open_values == doubt.open_values);
-                (puzzle, answer, doubt) = (rival, changed, less);
+            let changed = self.change(learner, &draft.answer, centre);
+            let rival = self.draft(blank, changed);
+            let its = self.doubt(&|model| rival.puzzle.rules(model), &rival.answer);
+            if let Some(its) = its.filter(|its| its.open_values <= doubt.open_values) {
+                idle *= usize::from(its.open_values == doubt.open_values);
+                (draft, doubt) = (rival, its);
             }
         }
+        Some(draft)
+    }
 
-        let mut clues =
-            Vec::from_iter(puzzle.optional_clues().into_iter().flat_map(|clues| clues.positions()));
-        self.rng.shuffle(&mut clues);
+    /// Leaves out each clue that is not needed, in a random order.
+    fn thin_out<P: Pencil>(&mut self, Draft { puzzle, answer }: &mut Draft<P>) -> Option<()> {
+        let Some(clues) = puzzle.optional_clues() else { return Some(()) };
+        let mut places = Vec::from_iter(clues.positions().filter(|&pos| clues[pos].is_some()));
+        self.rng.shuffle(&mut places);
         // At first most clues can go, so several are tried at once.
-        let (mut rest, mut count) = (&clues[..], 1);
+        let (mut rest, mut count) = (&places[..], 1);
         while !rest.is_empty() {
             let (mut rival, tried) = (puzzle.clone(), count.min(rest.len()));
             let clues = rival.optional_clues()?;
             rest[..tried].iter().for_each(|&pos| clues[pos] = None);
-            let is_sound = self.is_only(&|model| rival.rules(model), &answer);
-            rest = if is_sound || tried == 1 { &rest[tried..] } else { rest };
-            (puzzle, count) =
-                if is_sound { (rival, count + 1) } else { (puzzle, (count / 4).max(1)) };
+            if self.is_only(&|model| rival.rules(model), answer) {
+                (*puzzle, rest, count) = (rival, &rest[tried..], count + 1);
+            } else {
+                (rest, count) = (&rest[usize::from(tried == 1)..], (count / 4).max(1));
+            }
             self.meter.work(1).then_some(())?;
         }
-        let found = deduce(&|model| puzzle.rules(model), Grade::Hard, self.meter).ok()?.1;
-        (grade.is_none_or(|grade| grade == found) && puzzle.check(&answer).is_ok())
-            .then_some(puzzle)
+        Some(())
+    }
+
+    /// A puzzle much like this one, if that has one answer too: with other clues left out, or else with
+    /// a change to the answer.
+    fn vary<P: Pencil>(
+        &mut self,
+        blank: &P,
+        learner: &mut Learner,
+        draft: &Draft<P>,
+    ) -> Option<Draft<P>> {
+        let (rows, columns) = (draft.answer.rows(), draft.answer.columns());
+        let places =
+            [(); RESTORED].map(|()| Pos::new(self.rng.below(rows), self.rng.below(columns)));
+        let (mut rival, mut full) = (draft.clone(), self.draft(blank, draft.answer.clone()));
+        if let Some((clues, all)) = rival.puzzle.optional_clues().zip(full.puzzle.optional_clues())
+        {
+            places
+                .into_iter()
+                .filter(|&pos| all.get(pos).is_some())
+                .for_each(|pos| clues[pos] = all[pos]);
+            self.thin_out(&mut rival)?;
+        } else {
+            let changed = self.change(learner, &draft.answer, places[0]);
+            rival = self.draft(blank, changed);
+        }
+        self.is_only(&|model| rival.puzzle.rules(model), &rival.answer).then_some(rival)
+    }
+
+    /// Its grade, and the probes that it takes.
+    fn hardness(&mut self, puzzle: &impl Pencil) -> Option<(Grade, u64)> {
+        let before = self.meter.nodes();
+        let grade = deduce(&|model| puzzle.rules(model), Grade::Hard, self.meter).ok()?.1;
+        Some((grade, self.meter.nodes() - before))
     }
 
     /// A first answer tends to be a plain one, so it is changed all over.

@@ -21,8 +21,12 @@ pub struct CellSet(SmallVec<[u64; 4]>);
 
 impl CellSet {
     /// A set with room for the cells below `size`, and these `cells` in it.
+    #[inline]
     pub fn of(size: usize, cells: impl IntoIterator<Item = usize>) -> Self {
-        let mut set = CellSet(SmallVec::from_elem(0, size.div_ceil(64)));
+        let mut set = CellSet(match size.div_ceil(64) {
+            words @ ..=4 => SmallVec::from_buf_and_len([0; 4], words),
+            words => SmallVec::from_elem(0, words),
+        });
         cells.into_iter().for_each(|cell| set.insert(cell));
         set
     }
@@ -82,19 +86,27 @@ impl CellSet {
         shifted
     }
 
+    /// The cells that share a side with one of this set, in rows of `columns`.
+    #[inline]
+    #[must_use]
+    pub fn beside(&self, columns: usize) -> Self {
+        let mut beside = self.clone();
+        (0..).zip(&mut beside.0).for_each(|(index, word)| *word = around(&self.0, index, columns));
+        beside
+    }
+
     /// The cells of this set that can be reached within it from `start`, in rows of `columns`.
     #[inline]
     #[must_use]
     pub fn flood(&self, start: usize, columns: usize) -> Self {
         let mut region = CellSet::of(64 * self.0.len(), [start]);
-        let (reached, open, row) = (&mut region.0[..], &self.0[..], columns as isize);
+        let (reached, open) = (&mut region.0[..], &self.0[..]);
         let (mut index, reach) = (start / 64, columns.div_ceil(64));
         // A word grows until it stands still. If it has grown, the sweep goes back over its neighbours.
         let (mut last, mut is_new) = (index, true);
         while index <= last.min(open.len() - 1) {
-            let beside = [-row, -1, 1, row].map(|offset| window(reached, index, offset));
             let (before, open) = (reached[index], open[index]);
-            let mut word = beside.into_iter().fold(before, |word, more| word | more & open);
+            let mut word = before | around(reached, index, columns) & open;
             loop {
                 // Adding carries a cell along its whole run of open ones.
                 let along = open & !open.wrapping_add(word & open) | word >> 1;
@@ -127,6 +139,12 @@ impl CellSet {
         self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones() as usize).sum()
     }
 
+    /// Whether some cell is in both sets.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).any(|(a, b)| a & b != 0)
+    }
+
     /// The cells that are not in `other`.
     #[inline]
     #[must_use]
@@ -148,6 +166,22 @@ fn window(words: &[u64], index: usize, offset: isize) -> u64 {
     let first = index.wrapping_add_signed(offset >> 6);
     let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
     ((word(first.wrapping_add(1)) << 64 | word(first)) >> (offset & 63)) as u64
+}
+
+/// The bits of the word at `index` that have a set one beside, above or below them.
+#[inline(always)]
+fn around(words: &[u64], index: usize, columns: usize) -> u64 {
+    if (1..64).contains(&columns) {
+        let word = |index: usize| words.get(index).copied().unwrap_or(0);
+        let (before, own, after) = (word(index.wrapping_sub(1)), words[index], word(index + 1));
+        let apart = |by: usize| own << by | own >> by | before >> (64 - by) | after << (64 - by);
+        return apart(1) | apart(columns);
+    }
+    let row = columns as isize;
+    window(words, index, -row)
+        | window(words, index, -1)
+        | window(words, index, 1)
+        | window(words, index, row)
 }
 
 impl Clone for CellSet {

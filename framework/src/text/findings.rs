@@ -17,7 +17,7 @@ pub enum Inquiry {
 pub enum Grade {
     /// Drawing the consequences of the rules, one at a time.
     Easy,
-    /// Also probing: trying one value, and drawing its consequences.
+    /// Also probing: trying one of two values, and drawing its consequences.
     Medium,
     /// A search.
     Hard,

@@ -149,7 +149,6 @@ impl Objective<Fence> for Opened {
     }
 
     fn is_answer(&self, level: &Arc<Level>, fence: &Fence) -> bool {
-        fence.region.shared_with(&self.0) > 0
-            || fence.position.boxes.without(&level.goals).is_empty()
+        fence.region.meets(&self.0) || fence.position.boxes.without(&level.goals).is_empty()
     }
 }

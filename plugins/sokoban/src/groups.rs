@@ -1,21 +1,17 @@
 //! Tables of where two boxes, or three, can no longer all reach goals, even with the others gone.
 
-use gridseek::Error;
-use gridseek::grid::Direction;
+use gridseek::grid::{CellSet, Direction};
 use gridseek::tables::{Abstraction, DistanceTable, Workshop};
+use gridseek::{Error, Meter};
+use smallvec::SmallVec;
 
 use crate::level::Level;
+use crate::position::Push;
 
-const MAX_STATES: usize = 1 << 25;
-/// The states that are filled in while a search makes one push.
-const STATES_A_NODE: usize = 16;
-
-/// Numbers the states: by the set of `K` boxes among the live cells, and then by the player on the floor.
-struct Numbering<const K: usize> {
-    floor: Vec<usize>,
-    /// Each cell's place among the live cells, and on the floor.
-    places: Vec<(Option<u16>, u16)>,
-}
+const MAX_STATES: usize = 1 << 24;
+/// About twelve states are filled in while a search makes one push. But a search starts anew with a
+/// table, so it waits longer for one.
+const STATES_A_NODE: usize = 3;
 
 /// The ways to choose `k` of `n`.
 #[inline]
@@ -35,22 +31,64 @@ fn sets<const K: usize>(cells: &[usize]) -> Vec<[u16; K]> {
     sets
 }
 
-impl<const K: usize> Numbering<K> {
-    #[inline]
-    fn state(&self, mut boxes: [usize; K], player: usize) -> Option<usize> {
-        boxes.sort_unstable();
-        let term = |at: usize| Some(choose(self.places[boxes[at]].0?.into(), at + 1));
-        Some(
-            (0..K).map(term).sum::<Option<usize>>()? * self.floor.len()
-                + usize::from(self.places[player].1),
-        )
-    }
-}
-
+/// The level with `K` boxes. The player stands beside one of them, as it does after any push. States
+/// are numbered by the set of boxes among the live cells, then by that box, and then by the side.
 struct Few<'a, const K: usize> {
     level: &'a Level,
-    numbering: &'a Numbering<K>,
+    /// Each cell's place among the live ones.
+    places: &'a [u16],
     sets: Vec<[u16; K]>,
+    /// The states of one set and one region form a ring. For each, the next one's place in its set.
+    rings: Vec<u8>,
+}
+
+impl<const K: usize> Few<'_, K> {
+    /// The first state of some boxes, which are in order.
+    fn first_state(&self, boxes: &[usize; K]) -> usize {
+        4 * K * (0..K).map(|at| choose(self.places[boxes[at]].into(), at + 1)).sum::<usize>()
+    }
+
+    /// The boxes of a state, the one beside the player, and the side.
+    fn parts(&self, state: usize) -> ([usize; K], usize, Direction) {
+        let boxes = self.sets[state / (4 * K)].map(usize::from);
+        (boxes, boxes[state / 4 % K], Direction::ALL[state % 4])
+    }
+
+    fn free(&self, boxes: &[usize; K]) -> CellSet {
+        let mut free = self.level.floor.clone();
+        boxes.iter().for_each(|&cell| free.remove(cell));
+        free
+    }
+
+    /// Fills in the rings, unless the search stops first.
+    fn link_regions(&mut self, meter: &mut Meter) -> Option<()> {
+        for number in 0..self.sets.len() {
+            let (boxes, first) = (self.sets[number].map(usize::from), 4 * K * number);
+            let mut free = self.free(&boxes);
+            for state in first..first + 4 * K {
+                let (_, moved, side) = self.parts(state);
+                if free.contains(self.level.step(moved, side)) {
+                    let region = free.flood(self.level.step(moved, side), self.level.columns);
+                    free -= &region;
+                    let ring = SmallVec::<[usize; 12]>::from_iter(self.states_in(boxes, region));
+                    (0..ring.len()).for_each(|at| {
+                        self.rings[ring[at]] = (ring[(at + 1) % ring.len()] - first) as u8
+                    });
+                }
+            }
+            meter.scanned(self.level.cells).then_some(())?;
+        }
+        Some(())
+    }
+
+    /// The states of `boxes` in which the player stands in `region`.
+    fn states_in(&self, boxes: [usize; K], region: CellSet) -> impl Iterator<Item = usize> {
+        let (first, level) = (self.first_state(&boxes), self.level);
+        let is_in = move |slot: &usize| {
+            region.contains(level.step(boxes[slot / 4], Direction::ALL[slot % 4]))
+        };
+        (0..4 * K).filter(is_in).map(move |slot| first + slot)
+    }
 }
 
 impl<const K: usize> Abstraction for Few<'_, K> {
@@ -59,57 +97,49 @@ impl<const K: usize> Abstraction for Few<'_, K> {
     }
 
     fn states(&self) -> usize {
-        self.sets.len() * self.numbering.floor.len()
+        4 * K * self.sets.len()
     }
 
     fn goals(&self) -> Vec<usize> {
-        let Few { level, numbering, .. } = self;
-        let players = if level.is_pulling { &[level.player][..] } else { &numbering.floor };
-        let of_set = |boxes: [usize; K]| {
-            players
-                .iter()
-                .filter(move |at| !boxes.contains(at))
-                .filter_map(move |&at| numbering.state(boxes, at))
+        let level = self.level;
+        let of_set = |set: &[u16; K]| {
+            let (boxes, free) = (set.map(usize::from), self.free(&set.map(usize::from)));
+            self.states_in(
+                boxes,
+                if level.is_pulling { free.flood(level.player, level.columns) } else { free },
+            )
         };
-        sets::<K>(&Vec::from_iter(level.goals.iter()))
-            .iter()
-            .flat_map(|set| of_set(set.map(usize::from)))
-            .collect()
+        sets::<K>(&Vec::from_iter(level.goals.iter())).iter().flat_map(of_set).collect()
     }
 
-    /// The player takes a step back, and undoes a push or a pull. Only reaching a goal matters, so all is free.
+    /// The player has walked here, or has just moved this box. Only reaching a goal matters, so all is free.
     fn predecessors(&self, state: usize, mut visit: impl FnMut(usize, bool)) {
-        let Few { level, numbering, sets } = self;
-        let (set, place) = (state / numbering.floor.len(), state % numbering.floor.len());
-        let (boxes, player) = (sets[set].map(usize::from), numbering.floor[place]);
-        let is_free = |cell| level.floor.contains(cell) && !boxes.contains(&cell);
-        for way in Direction::ALL {
-            let back = level.step(player, way.opposite());
-            if is_free(back) {
-                visit(state - place + usize::from(numbering.places[back].1), false);
-            }
-            let (moved, origin, has_room) = match level.is_pulling {
-                false => (level.step(player, way), player, is_free(back)),
-                true => (back, level.step(back, way.opposite()), true),
-            };
-            if has_room && boxes.contains(&moved) && is_free(origin) {
-                let before = numbering
-                    .state(boxes.map(|cell| if cell == moved { origin } else { cell }), back);
-                before.into_iter().for_each(|before| visit(before, false));
-            }
+        let (level, (mut boxes, moved, side)) = (self.level, self.parts(state));
+        visit(state - state % (4 * K) + usize::from(self.rings[state]), false);
+        let player = level.step(moved, side);
+        let origin = if level.is_pulling { level.step(moved, side.opposite()) } else { player };
+        let needed = if level.is_pulling { origin } else { level.step(player, side) };
+        if level.floor.contains(needed) && !boxes.contains(&needed) {
+            boxes[state / 4 % K] = origin;
+            boxes.sort_unstable();
+            let place = boxes.iter().take_while(|&&cell| cell != origin).count();
+            visit(self.first_state(&boxes) + 4 * place + side as usize, false);
         }
     }
 }
 
 pub(crate) struct Groups<const K: usize> {
-    numbering: Numbering<K>,
-    table: DistanceTable,
+    places: Vec<u16>,
+    live: usize,
+    /// For a box that has just moved and the player's side of it, and for three also a second box:
+    /// the cells at which one more makes the group dead.
+    fatal: Vec<CellSet>,
 }
 
 impl<const K: usize> Groups<K> {
     /// What the table costs in nodes, if it is of use and not too large.
     pub fn cost(level: &Level) -> Option<u64> {
-        let states = choose(level.live.len(), K).saturating_mul(level.floor.len());
+        let states = 4 * K * choose(level.live.len(), K);
         (level.start.len() > K && states <= MAX_STATES).then_some((states / STATES_A_NODE) as u64)
     }
 
@@ -118,23 +148,55 @@ impl<const K: usize> Groups<K> {
         if Self::cost(level).is_none() {
             return Ok(None);
         }
-        let (live, floor) = (Vec::from_iter(level.live.iter()), Vec::from_iter(level.floor.iter()));
-        let mut places = vec![(None, 0); level.cells];
-        (0..).zip(&live).for_each(|(place, &cell)| places[cell].0 = Some(place));
-        (0..).zip(&floor).for_each(|(place, &cell)| places[cell].1 = place);
-        let numbering = Numbering { floor, places };
-        workshop.hold(
-            2 * K * choose(live.len(), K)
-                + 8 * choose(level.goals.len(), K) * numbering.floor.len(),
-        )?;
-        let table = workshop.table(&Few { level, numbering: &numbering, sets: sets(&live) })?;
-        Ok(Some(Groups { numbering, table }))
+        let (live, mut places) = (Vec::from_iter(level.live.iter()), vec![0; level.cells]);
+        (0..).zip(&live).for_each(|(place, &cell)| places[cell] = place);
+        let count = 4 * live.len().pow(K as u32 - 1);
+        let of_sets = 6 * K * choose(live.len(), K) + 32 * K * choose(level.goals.len(), K);
+        workshop.hold(of_sets + count * (size_of::<CellSet>() + level.floor.heap_bytes()))?;
+        let mut few = Few::<K> { level, places: &places, sets: sets(&live), rings: Vec::new() };
+        few.rings = vec![0; few.states()];
+        few.link_regions(workshop.meter()).ok_or(Error::Stopped)?;
+        let table = workshop.table(&few)?;
+
+        let mut groups = Groups {
+            places: places.clone(),
+            live: live.len(),
+            fatal: vec![level.nothing(); count],
+        };
+        for state in
+            (0..few.states()).filter(|&state| table.get(state) == DistanceTable::UNREACHABLE)
+        {
+            workshop.meter().scanned(8).then_some(()).ok_or(Error::Stopped)?;
+            let (boxes, moved, side) = few.parts(state);
+            let [second, last] = [1, K - 1].map(|further| boxes[(state / 4 + further) % K]);
+            let entry = groups.entry(moved, side, second);
+            groups.fatal[entry].insert(last);
+        }
+        Ok(Some(groups))
     }
 
     #[inline]
-    pub fn is_dead(&self, boxes: [usize; K], player: usize) -> bool {
-        self.numbering
-            .state(boxes, player)
-            .is_some_and(|at| self.table.get(at) == DistanceTable::UNREACHABLE)
+    fn entry(&self, moved: usize, side: Direction, second: usize) -> usize {
+        let first = 4 * usize::from(self.places[moved]) + side as usize;
+        if K == 2 { first } else { first * self.live + usize::from(self.places[second]) }
+    }
+
+    /// Whether `push` makes a dead group with some of `boxes`, which stand as they did before it.
+    #[inline]
+    pub fn is_fatal(&self, level: &Level, boxes: &CellSet, push: &Push) -> bool {
+        let (to, mut others) = (usize::from(push.to), boxes.clone());
+        others.remove(push.from.into());
+        let is_side = |&side: &Direction| level.step(to, side) == push.player.into();
+        let Some(side) =
+            Direction::ALL.into_iter().find(is_side).filter(|_| level.live.contains(to))
+        else {
+            return false;
+        };
+        let is_dead = |second| self.fatal[self.entry(to, side, second)].meets(&others);
+        if K == 2 {
+            is_dead(to)
+        } else {
+            others.iter().any(|second| level.live.contains(second) && is_dead(second))
+        }
     }
 }

@@ -105,7 +105,7 @@ impl Level {
 
     #[inline]
     pub(crate) fn neighbours(&self, cell: usize) -> [usize; 4] {
-        Direction::ALL.map(|way| self.step(cell, way))
+        [cell.wrapping_sub(self.columns), cell.wrapping_sub(1), cell + 1, cell + self.columns]
     }
 
     #[inline]
@@ -122,9 +122,9 @@ impl Level {
     /// The `boxes` that touch `cells`.
     #[inline]
     pub(crate) fn touching(&self, boxes: &CellSet, cells: &CellSet) -> CellSet {
-        let touches =
-            |&cell: &usize| self.neighbours(cell).iter().any(|&next| cells.contains(next));
-        CellSet::of(self.cells, boxes.iter().filter(touches))
+        let mut touching = cells.beside(self.columns);
+        touching &= boxes;
+        touching
     }
 
     /// The connected parts of some cells.

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use gridseek::{Arrival, Pruner, Step, Verdict};
-use smallvec::SmallVec;
 
 use crate::fence::Fences;
 use crate::frozen::Freezing;
@@ -66,18 +65,10 @@ impl<const K: usize> Pruner<Position> for DeadGroup<K> {
     const NAME: &'static str = if K == 2 { "dead-pair" } else { "dead-triple" };
 
     #[inline]
-    fn before(&self, _: &Arc<Level>, at: &Position, step: &Step<Push>) -> Verdict {
-        let (Some(groups), &Push { from, to, player, .. }) = (&self.0, step.mv) else {
-            return Verdict::Keep;
-        };
-        let others =
-            SmallVec::<[usize; 32]>::from_iter(at.boxes.iter().filter(|&cell| cell != from.into()));
-        let is_dead =
-            |a, b| groups.is_dead(std::array::from_fn(|at| [to.into(), a, b][at]), player.into());
-        let with = |(at, &a): (usize, &usize)| {
-            if K == 2 { is_dead(a, a) } else { others[..at].iter().any(|&b| is_dead(a, b)) }
-        };
-        Verdict::cut_if(others.iter().enumerate().any(with))
+    fn before(&self, level: &Arc<Level>, at: &Position, step: &Step<Push>) -> Verdict {
+        Verdict::cut_if(
+            self.0.as_ref().is_some_and(|groups| groups.is_fatal(level, &at.boxes, step.mv)),
+        )
     }
 }
 

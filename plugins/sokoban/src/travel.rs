@@ -46,7 +46,6 @@ pub(crate) struct Arrival {
 #[derive(Default)]
 pub(crate) struct Travel {
     vertices: Vec<Vertex>,
-    stack: Vec<(u16, u8)>,
     stops: Vec<Stop>,
 }
 
@@ -60,9 +59,20 @@ impl Travel {
         [open, region, allowed]: [&CellSet; 3],
         mut visit: impl FnMut(Arrival),
     ) -> u64 {
+        self.stops.clear();
+        let can_move = |side: Direction| {
+            let to = level.step(from, if is_pulling { side } else { side.opposite() });
+            let has_room = !is_pulling || open.contains(level.step(to, side));
+            region.contains(level.step(from, side))
+                && open.contains(to)
+                && allowed.contains(to)
+                && has_room
+        };
+        if !Direction::ALL.into_iter().any(can_move) {
+            return 0;
+        }
         let size = self.search(level, open, from);
         let pieces_before = self.sides(level, from, size).1;
-        self.stops.clear();
         let starts =
             Direction::ALL.into_iter().filter(|&side| region.contains(level.step(from, side)));
         self.stops.extend(starts.map(|side| Stop {
@@ -140,28 +150,28 @@ impl Travel {
         );
         open.iter().for_each(|cell| vertices[cell].order = 0);
         (vertices[root].order, vertices[root].low) = (1, 1);
-        let (mut cell, mut tried, mut count) = (root, 0, 1);
+        let (mut cell, mut count) = (root, 1);
         loop {
-            if let Some(&way) = Direction::ALL.get(usize::from(tried)) {
-                let next = level.step(cell, way);
-                tried += 1;
-                if vertices[next].order == 0 {
-                    count += 1;
-                    vertices[next] =
-                        Vertex { order: count, low: count, parent: cell as u16, ..vertices[next] };
-                    self.stack.push((cell as u16, tried));
-                    (cell, tried) = (next, 0);
-                } else {
-                    vertices[cell].low = vertices[cell].low.min(vertices[next].order);
-                }
-            } else if let Some((parent, its_tried)) = self.stack.pop() {
-                let Vertex { low, size, .. } = vertices[cell];
-                (cell, tried) = (parent.into(), its_tried);
-                vertices[cell].low = vertices[cell].low.min(low);
-                vertices[cell].size += size;
-            } else {
+            // One test finds a new neighbour, since which of them is new is hard to predict.
+            let around = level.neighbours(cell);
+            let order = |side: usize| vertices[around[side]].order;
+            let new = (0..4).fold(0_u32, |new, side| new | u32::from(order(side) == 0) << side);
+            if new != 0 {
+                let next = around[new.trailing_zeros() as usize % 4];
+                count += 1;
+                vertices[next] =
+                    Vertex { order: count, low: count, size: 1, parent: cell as u16, done: 0 };
+                cell = next;
+                continue;
+            }
+            let low = (0..4).map(order).fold(vertices[cell].low, u16::min);
+            let vertex = &mut vertices[cell];
+            (vertex.low, vertex.size) = (low, count + 1 - vertex.order);
+            if cell == root {
                 return count;
             }
+            cell = vertex.parent.into();
+            vertices[cell].low = vertices[cell].low.min(low);
         }
     }
 
@@ -169,8 +179,9 @@ impl Travel {
     /// the number of those parts. A part is a subtree that touches nothing above `cell`, or all the rest.
     #[inline]
     fn sides(&self, level: &Level, cell: usize, all: u16) -> ([(u16, u16); 4], i32) {
+        let ([up, left, right, down], vertices) = (level.neighbours(cell), &self.vertices);
         let (here, around) =
-            (self.vertices[cell], level.neighbours(cell).map(|at| self.vertices[at]));
+            (vertices[cell], [vertices[up], vertices[left], vertices[right], vertices[down]]);
         let (mut sides, mut pieces, mut rest) =
             (around.map(|it| (if it.order == CLOSED { CLOSED } else { 0 }, 0)), 0, all - 1);
         for child in

@@ -18,6 +18,9 @@ const SHORT_TURN: u64 = 1 << 12;
 const BLIND_START: u64 = 1 << 15;
 /// From so many nodes without an answer on, the members get more than the lead.
 const LONG_WAIT: f64 = (1 << 18) as f64;
+/// Where the proved bound soon rises by more than this share, few lines stay alive. That suits greedy
+/// search, which visits all of a small space, and so it gets more. Elsewhere it gets less.
+const USUAL_RISE: f64 = 0.05;
 /// A node of a plain depth-first lead costs about this much less than a member's.
 const CHEAP_LEAD: f64 = 8.0;
 
@@ -118,7 +121,14 @@ impl<'s, 'e> Portfolio<'s, 'e> {
     /// For each seat, the nodes that it earns for one of the lead's.
     fn rates<M: Model>(&self, team: &mut Team<M>, nodes: u64) -> Vec<f64> {
         let (best, ceiling) = (team.leader().best(), team.leader().ceiling());
-        let share = |seat: &Seat| seat.row.shares[usize::from(best.is_some())];
+        let first = self.facts.first_ceiling as f64;
+        let tilt = ((first - ceiling as f64) / first.abs().max(1.0) / USUAL_RISE)
+            .powi(2)
+            .clamp(0.25, 16.0);
+        let share = |seat: &Seat| {
+            seat.row.shares[usize::from(best.is_some())]
+                * if seat.row.is_greedy() { tilt } else { 1.0 }
+        };
         let sum =
             |proves| self.seats.iter().filter(|it| it.row.proves == proves).map(share).sum::<f64>();
         let (finders, provers) = (sum(false), sum(true));

@@ -1,7 +1,7 @@
 //! The members of the portfolio, and the shares with which they start.
 
 use super::Auto;
-use crate::engine::{Model, SearchEngine, Team};
+use crate::engine::{Merit, Model, SearchEngine, Team};
 use crate::engines::ranking::has_guide;
 use crate::engines::{Astar, Beam};
 use crate::model::{Bound, Engine, Goal, Length, Objective, State, Way, Workspace};
@@ -13,6 +13,8 @@ pub(super) struct Facts {
     pub lead: Engine,
     pub has_guide: bool,
     pub has_bound: bool,
+    /// The bound that the root has without any search.
+    pub first_ceiling: Merit,
     has_key: bool,
     has_backward: bool,
     /// Whether every line ends.
@@ -25,12 +27,17 @@ impl Facts {
     pub fn of<M: Model>(team: &mut Team<M>, lead: Engine) -> Self {
         let model = team.model();
         let (rules, root) = (model.rules(), &model.problem().root);
+        let estimate = model.objective().estimate(rules, root, 0, &mut Workspace::new());
         Facts {
+            first_ceiling: if let Bound::Score(bound) = estimate {
+                model.goal().merit(bound)
+            } else {
+                0
+            },
             goal: model.goal(),
             lead,
             has_guide: has_guide(model),
-            has_bound: model.objective().estimate(rules, root, 0, &mut Workspace::new())
-                != Bound::Unknown,
+            has_bound: estimate != Bound::Unknown,
             has_key: root.key(rules).is_some(),
             has_backward: team.has_backward(),
             is_finite: !model.can_cycle() || model.length() != Length::Unlimited,
@@ -85,17 +92,17 @@ const GREEDY: f64 = f64::INFINITY;
 #[rustfmt::skip]
 static TABLE: [Row; 15] = [
     // Any answer, or least cost.
-    row(Engine::Beam, [1.0, 2.0], |it| !it.is_points() && it.has_direction()),
-    row(Engine::Explore, [6.0, 0.0], |it| !it.is_points() && it.has_key),
-    row(Engine::Restart, [6.0, 0.0], |it| it.goal == Goal::Any && it.is_finite),
+    row(Engine::Beam, [0.5, 2.0], |it| !it.is_points() && it.has_direction()),
+    row(Engine::Explore, [12.0, 0.0], |it| !it.is_points() && it.has_key),
+    row(Engine::Restart, [12.0, 0.0], |it| it.goal == Goal::Any && it.is_finite),
     row(Engine::Improve, [0.0, 6.0], |it| it.is_cost() && it.has_key),
-    astar(GREEDY, Way::Forward, [1.0, 0.0]),
-    astar(GREEDY, Way::Backward, [2.0, 0.0]),
+    astar(GREEDY, Way::Forward, [0.25, 0.0]),
+    astar(GREEDY, Way::Backward, [3.0, 0.0]),
     astar(2.0, Way::Forward, [0.0, 1.0]),
-    astar(2.0, Way::Backward, [2.0, 1.0]),
-    proving(Row { suits: |it| it.has_key && !it.is_points(), ..astar(1.0, Way::Backward, [1.0, 4.0]) }),
-    proving(row(Engine::Tt, [0.5, 1.0], |it| it.has_estimates() && it.lead == Engine::Astar)),
-    proving(row(Engine::Dfs, [12.0, 12.0], |it| it.is_cost() && !it.has_key && it.is_finite)),
+    astar(2.0, Way::Backward, [0.0, 1.0]),
+    proving(Row { suits: |it| it.has_key && !it.is_points(), ..astar(1.0, Way::Backward, [0.75, 4.0]) }),
+    proving(row(Engine::Tt, [0.25, 1.0], |it| it.has_estimates() && it.lead == Engine::Astar)),
+    proving(row(Engine::Dfs, [24.0, 12.0], |it| it.is_cost() && !it.has_key && it.is_finite)),
     // Most points.
     row(Engine::Nmcs, [1.0, 1.0], Facts::is_points),
     row(Engine::Nrpa, [1.0, 1.0], Facts::is_points),
@@ -112,6 +119,10 @@ pub(super) fn rows(facts: Facts) -> impl Iterator<Item = &'static Row> {
 }
 
 impl Row {
+    pub fn is_greedy(&self) -> bool {
+        self.weight == GREEDY
+    }
+
     pub fn search<M: Model>(&self, engines: &Auto, team: &mut Team<M>) {
         let search = &mut |team: &mut Team<M>| match self.engine {
             Engine::Astar => Astar::weighted(self.weight).search(team),

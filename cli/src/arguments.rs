@@ -73,6 +73,7 @@ Examples:
 Examples:
   PROGRAM compare EXAMPLE *.in --engines dfs,iddfs,tt,restart
   PROGRAM compare EXAMPLE board.in --ablate
+  PROGRAM compare EXAMPLE *.in --engines 'tt,astar:weight=1|2' --baseline tt --cpu-time 2 --jobs 4
   PROGRAM compare EXAMPLE board.in --engines beam:width=10,beam:width=1000 --seeds 3 --time 2
   PROGRAM compare EXAMPLE board.in --json --html page.html > runs.jsonl")]
     Compare(Compare),
@@ -235,7 +236,7 @@ pub struct Compare {
     pub selection: Selection,
     /// Engines, each with any settings of its own or the puzzle's, as in dfs,beam:width=10:restarts=0.
     /// Values parted by | are each tried
-    /// [default: all but auto; auto with --ablate]
+    /// [default: all that apply, but auto; auto with --ablate]
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "engine")]
     pub engines: Vec<String>,
     /// Run each engine with this many seeds, upward from --seed
@@ -254,7 +255,7 @@ pub struct Compare {
     #[arg(long, value_name = "FILE")]
     pub records: Option<PathBuf>,
     /// Print each run's record as it ends, instead of the table
-    #[arg(long, conflicts_with = "csv")]
+    #[arg(long, conflicts_with_all = ["csv", "table"])]
     pub json: bool,
     #[command(flatten)]
     pub output: TableOutput,
@@ -276,6 +277,18 @@ pub struct TableOutput {
     /// The best known scores, a line for each instance (- if unknown), to measure gaps against
     #[arg(long, value_name = "FILE")]
     pub best: Option<PathBuf>,
+    /// Measure each other engine against this one, and test whether the difference is real
+    #[arg(long, value_name = "ENGINE")]
+    pub baseline: Option<String>,
+    /// Print only the summary, for a paper or a page
+    #[arg(long, value_name = "FORMAT", value_enum, conflicts_with = "csv")]
+    pub table: Option<Markup>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Markup {
+    Markdown,
+    Latex,
 }
 
 #[derive(Args)]

@@ -125,9 +125,8 @@ impl SearchOptions {
             instance.goal() == Goal::MostPoints
                 || setup.solver.is_auto() && is_led_by_anytime(instance)
         };
-        let is_timed = self.time.is_none()
-            && self.nodes.is_none()
-            && (setup.solver.is_anytime || instance.is_some_and(is_open_ended));
+        let is_timed =
+            self.time.is_none() && (setup.solver.is_anytime || instance.is_some_and(is_open_ended));
         self.job_with(setup, is_timed)
     }
 

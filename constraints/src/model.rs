@@ -130,6 +130,10 @@ impl<'m> Model<'m> {
 
     /// A new integer that has one of these `values`.
     pub fn integer(&mut self, values: RangeInclusive<u8>) -> Int {
+        // A given number needs a variable only so that the steps can name it as a reason.
+        if values.len() == 1 && self.rules.is_empty() {
+            return Int::constant(*values.start());
+        }
         let int = Int::new(Lit::of(self.variables), values.clone());
         self.variables += values.len();
         let words = self.rules.last().cloned();

@@ -7,7 +7,6 @@ use super::report::Presentation;
 use crate::arguments::Compare;
 use crate::batch::{Batch, Step, Turn};
 use crate::exit::{Exit, Failure, Result, print, say};
-use crate::files;
 use crate::item::Item;
 use crate::job::Job;
 use crate::options::parse_assignment;
@@ -15,6 +14,7 @@ use crate::progress::Progress;
 use crate::record::{Log, Record};
 use crate::registry::Kind;
 use crate::setup::{self, Setup};
+use crate::{comparison, files};
 
 /// An entry of `--engines`, with some pruners off.
 struct Contender {
@@ -28,6 +28,9 @@ pub fn run(kind: &Kind, mut compare: Compare) -> Result {
     compare.search.threads.get_or_insert(1);
     compare.search.check(kind)?;
     let setups = setups(kind, &compare)?;
+    if let Some(baseline) = &mut compare.output.baseline {
+        *baseline = settle_baseline(baseline, &setups)?;
+    }
     let presentation =
         Presentation::new(&compare.output, &[&compare.files, compare.records.as_slice()].concat())?;
     // A bad file should be named before the first run, not after hours.
@@ -57,10 +60,11 @@ pub fn run(kind: &Kind, mut compare: Compare) -> Result {
     });
     let Job { cancel, tables, .. } = &contenders[0].job;
     let progress = Progress::new(Some(count), tables, compare.quiet);
+    let are_named = !compare.engines.is_empty() || compare.search.engine.is_some();
     let work = |(Contender { name, job, .. }, item, step): (&Contender, &Item, u32), _: &Turn| {
         let job = Job { seed: job.seed.wrapping_add(step.into()), ..job.clone() };
         progress.begin(|| format!("{name} on {}", item.name()), job.limits.time);
-        Step::Done(run_once(kind, (item, &job), &progress, log.as_ref(), step == 0))
+        Step::Done(run_once(kind, (item, &job), &progress, log.as_ref(), are_named && step == 0))
     };
     let mut records = Vec::new();
     let mut deliver = |runs: Vec<Result<Option<Record>>>| {
@@ -92,6 +96,18 @@ pub fn run(kind: &Kind, mut compare: Compare) -> Result {
         _ => presentation.present(&records, &places, !compare.json)?,
     };
     Ok(if cancel.is_cancelled() { Exit::Interrupted } else { exit.and(flawed) })
+}
+
+/// The name in the tables of the entry that `baseline` stands for.
+fn settle_baseline(baseline: &str, setups: &[(String, Setup)]) -> Result<String> {
+    let names = Vec::from_iter(setups.iter().map(|entry| entry.0.clone()));
+    // With --ablate, any words after the entry name its pruners.
+    let (entry, rest) = baseline.split_at(baseline.find(' ').unwrap_or(baseline.len()));
+    let Setup { solver, variant, .. } = &setups[comparison::choose(&names, entry)?].1;
+    Ok(variant
+        .iter()
+        .fold(solver.name.to_owned(), |name, (key, value)| format!("{name}:{key}={value}"))
+        + rest)
 }
 
 /// The record of a run, from the `log` or new. There is none if the engine declines, of which it may `warn`.

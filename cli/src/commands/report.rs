@@ -75,20 +75,20 @@ fn usual_goal(registry: &Registry, record: &Record) -> Option<String> {
 }
 
 /// What becomes of the records, settled before there are any.
-pub struct Presentation {
-    is_csv: bool,
+pub struct Presentation<'o> {
+    output: &'o TableOutput,
     page: Option<Destination>,
     known: Option<Known>,
 }
 
-impl Presentation {
-    pub fn new(output: &TableOutput, inputs: &[PathBuf]) -> Result<Self> {
+impl<'o> Presentation<'o> {
+    pub fn new(output: &'o TableOutput, inputs: &[PathBuf]) -> Result<Self> {
         let page = output
             .html
             .as_ref()
             .map(|path| Destination::new(path, inputs.iter().chain(&output.best)));
         let known = output.best.as_deref().map(Known::read).transpose()?;
-        Ok(Presentation { is_csv: output.csv, page: page.transpose()?, known })
+        Ok(Presentation { output, page: page.transpose()?, known })
     }
 
     /// Fails if the known scores do not fit the instances at these places: a file, and an index.
@@ -107,18 +107,22 @@ impl Presentation {
         if let Some(known) = &self.known {
             comparison.know(&known.at(places)?);
         }
+        // After hours of runs, a baseline that made none must not cost the tables.
+        let measured = self.output.baseline.as_ref().map(|name| comparison.measure_against(name));
         let written = self.page.as_ref().map(|page| page.write(&pages::comparison(&comparison)?));
         let printed = has_table.then(|| {
-            print(if self.is_csv {
-                comparison::csv(&comparison)?
-            } else {
-                comparison::text(&comparison)
+            print(match self.output.table {
+                Some(markup) => comparison::markup(&comparison, markup),
+                None if self.output.csv => comparison::csv(&comparison)?,
+                None => comparison::text(&comparison),
             })
         });
+        comparison.mixtures().iter().for_each(|mixture| say(format_args!("warning: {mixture}")));
         let disagreements = comparison.disagreements();
         for disagreement in &disagreements {
             say(format_args!("results disagree: {disagreement}"));
         }
+        measured.transpose()?;
         written.transpose()?;
         printed.map(despite_closed_pipe).transpose()?;
         Ok(if disagreements.is_empty() { Exit::Done } else { Exit::Refuted })

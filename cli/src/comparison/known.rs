@@ -9,6 +9,7 @@ use gridseek::grid::Reader;
 use super::Comparison;
 use crate::exit::{Failure, Result};
 use crate::files;
+use crate::record::Record;
 
 pub struct Known {
     file: String,
@@ -62,9 +63,9 @@ impl Known {
 impl Comparison<'_> {
     pub fn know(&mut self, scores: &HashMap<(String, usize), Option<Score>>) {
         for group in &mut self.groups {
-            let mut runs = group.rows.iter().flat_map(|row| &row.runs);
-            group.known = runs
-                .find_map(|run| *scores.get(&(run.instance.clone(), run.index.unwrap_or(1)))?);
+            let place = |run: &Record| (run.instance.clone(), run.index.unwrap_or(1));
+            let known = group.runs().find_map(|run| *scores.get(&place(run))?);
+            group.known = known;
         }
     }
 }

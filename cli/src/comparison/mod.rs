@@ -3,11 +3,16 @@
 //! A contender is an engine with its settings, pruners, threads and limits. Its runs on one instance
 //! differ only in their seed, or in when and where they were made.
 
+mod baseline;
 mod cross_check;
+mod effort;
 mod known;
+mod markup;
 mod savings;
 mod spreadsheet;
 mod standings;
+mod statistics;
+mod sweeps;
 mod tables;
 mod terminal;
 
@@ -17,10 +22,13 @@ use std::hash::Hash;
 use gridseek::Score;
 use indexmap::{IndexMap, IndexSet};
 
+pub use baseline::choose;
+pub use effort::Effort;
 pub use known::Known;
+pub use markup::markup;
 pub use spreadsheet::csv;
 pub use tables::Table;
-pub use terminal::text;
+pub use terminal::{lay_out, text};
 
 use crate::record::Record;
 use crate::setup::Texts;
@@ -32,6 +40,9 @@ pub struct Comparison<'a> {
     pub contenders: Vec<String>,
     /// What all the runs have in common, in a line.
     pub conditions: String,
+    pub effort: Effort,
+    /// The contender that the others are measured against.
+    pub baseline: Option<usize>,
     /// For each contender, the group and the place there of each of its rows.
     rows: Vec<Vec<(usize, usize)>>,
 }
@@ -70,21 +81,26 @@ fn with_settings(name: &str, separator: char, settings: &Option<Texts>) -> Strin
     settings.fold(name.into(), |name, (key, value)| format!("{name}{separator}{key}={value}"))
 }
 
+const CONDITIONS: usize = 6;
+
 /// A run's limits and threads, each exactly, so that different ones never read the same.
-fn conditions(record: &Record) -> [String; 4] {
+fn conditions(record: &Record) -> [String; CONDITIONS] {
     let limits = record.limits;
     let memory = if limits.memory.is_multiple_of(1 << 20) {
         format!("{}M", limits.memory >> 20)
     } else {
         format!("{}B", limits.memory)
     };
+    let time = |limit: Option<f64>| {
+        limit.map_or("none".into(), |it| format!("{}s", (it * 1e9).round() / 1e9))
+    };
     [
-        limits.seconds.map_or("time=none".into(), |seconds| {
-            format!("time={}s", (seconds * 1e9).round() / 1e9)
-        }),
+        format!("time={}", time(limits.seconds)),
+        format!("cpu-time={}", time(limits.cpu_seconds)),
         limits.nodes.map_or("nodes=none".into(), |nodes| format!("nodes={nodes}")),
         format!("memory={memory}"),
         format!("threads={}", record.threads),
+        format!("stop={}", if record.any { "first-answer" } else { "none" }),
     ]
 }
 
@@ -105,9 +121,9 @@ impl<'a> Comparison<'a> {
     /// There must be at least one record.
     pub fn new(records: &'a [Record]) -> Self {
         let first = conditions(&records[0]);
-        let varies: [bool; 4] =
+        let varies: [bool; CONDITIONS] =
             std::array::from_fn(|i| records.iter().any(|record| conditions(record)[i] != first[i]));
-        let select = |all: [String; 4], wanted: bool| {
+        let select = |all: [String; CONDITIONS], wanted: bool| {
             all.into_iter()
                 .zip(varies)
                 .filter(move |&(_, varies)| varies == wanted)
@@ -115,7 +131,10 @@ impl<'a> Comparison<'a> {
         };
         let engine = |record: &Record| {
             let name = if record.auto { "auto" } else { &record.engine };
-            let name = with_settings(name, ':', &record.variant);
+            let mut name = with_settings(name, ':', &record.variant);
+            // Such runs do another job than one from nothing on the whole.
+            name.extend(record.start.map(|_| " from a start"));
+            name.extend(record.part.as_ref().map(|it| format!(" part={}/{}", it.number, it.count)));
             [name].into_iter().chain(select(conditions(record), true)).collect::<Vec<_>>().join(" ")
         };
         let contender = |record: &Record| engine(record) + &pruners(record);
@@ -152,7 +171,31 @@ impl<'a> Comparison<'a> {
         let total = units::seconds(records.iter().map(|record| record.seconds).sum());
         let conditions = format!("{}: {runs} in {total}  {}", puzzles.join(", "), shared.join(" "));
         let contenders = contenders.into_iter().collect();
-        Comparison { groups, contenders, conditions: conditions.trim_end().into(), rows }
+        let (conditions, effort) = (conditions.trim_end().into(), Effort::of(records));
+        Comparison { groups, contenders, conditions, effort, baseline: None, rows }
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = &'a Record> {
+        self.groups.iter().flat_map(Group::runs)
+    }
+
+    /// A sentence if the runs come from several machines, and one if from several builds.
+    pub fn mixtures(&self) -> Vec<String> {
+        let mixture = |kind: &str, origin: fn(&Record) -> Option<String>| {
+            let named = |run| origin(run).unwrap_or("not recorded".into());
+            let all = Vec::from_iter(IndexSet::<String>::from_iter(self.runs().map(named)));
+            (all.len() > 1).then(|| {
+                format!(
+                    "these runs mix {} {kind}, so their times may not compare: {}",
+                    all.len(),
+                    all.join("; ")
+                )
+            })
+        };
+        let machines = mixture("machines", |run| Some(run.machine.as_ref()?.to_string()));
+        let builds =
+            mixture("builds", |run| Some(format!("{} {}", run.version, run.build.as_ref()?)));
+        machines.into_iter().chain(builds).collect()
     }
 
     /// A contender's rows, each with its group.
@@ -202,10 +245,27 @@ fn names(firsts: &[&Record]) -> Vec<String> {
     names.iter().zip(firsts).map(unique).collect()
 }
 
-impl Group<'_> {
+impl<'a> Group<'a> {
+    pub fn row(&self, contender: usize) -> Option<&Row<'a>> {
+        self.rows
+            .binary_search_by_key(&contender, |row| row.contender)
+            .ok()
+            .map(|at| &self.rows[at])
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = &'a Record> {
+        self.rows.iter().flat_map(|row| row.runs.iter().copied())
+    }
+
+    /// The gap that a run with no answer counts as, if there is an answer: 100%, or the worst if more.
+    pub fn gap_of_none(&self) -> Option<f64> {
+        self.known.or(self.best.and_then(|best| best.score))?;
+        Some(self.runs().filter_map(|run| self.gap(run)).fold(1.0, f64::max))
+    }
+
     /// How far a run's score falls short of the best known, or else of the best run's, as a share of that.
     pub fn gap(&self, run: &Record) -> Option<f64> {
-        let best = self.known.or(self.best?.score)?;
+        let best = self.known.or_else(|| self.best?.score)?;
         Some((run.merit_of(best) - run.merit()?) as f64 / (best as f64).abs().max(1.0))
     }
 }
@@ -213,6 +273,11 @@ impl Group<'_> {
 impl Row<'_> {
     pub fn hit_limit(&self) -> bool {
         self.runs.iter().any(|run| run.hit_limit())
+    }
+
+    /// The share of its runs of which something holds.
+    pub fn share(&self, holds: impl Fn(&Record) -> bool) -> f64 {
+        self.runs.iter().filter(|run| holds(run)).count() as f64 / self.runs.len() as f64
     }
 
     /// The median, the least and the greatest of a figure, over the runs that have it.

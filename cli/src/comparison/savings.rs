@@ -33,14 +33,15 @@ impl Comparison<'_> {
             }
         }
         (!lines.is_empty()).then(|| Table {
-            title: "What each pruner saves",
+            title: "What each pruner saves".into(),
             header: vec!["engine", "pruner", "nodes", "time", "nodes alone", "time alone"],
             names: 2,
             lines,
-            note:
-                "The cost without it over the cost with it: beside the other pruners, and alone. \
-                   > and < mark a side that hit a limit, ? both."
+            notes: vec![
+                "The cost without it over the cost with it: beside the other pruners, and alone."
                     .into(),
+                "> and < mark a side that hit a limit, ? both.".into(),
+            ],
         })
     }
 }

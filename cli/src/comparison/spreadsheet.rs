@@ -36,7 +36,7 @@ pub fn csv(comparison: &Comparison) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(HEADER).map_err(Failure::new)?;
     for group in &comparison.groups {
-        for run in group.rows.iter().flat_map(|row| &row.runs) {
+        for run in group.runs() {
             let settings: Vec<String> =
                 run.settings.iter().map(|(key, value)| format!("{key}={value}")).collect();
             let fields: [String; HEADER.len()] = [

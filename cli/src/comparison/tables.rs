@@ -8,12 +8,12 @@ use crate::record::Record;
 use crate::units;
 
 pub struct Table {
-    pub title: &'static str,
+    pub title: String,
     pub header: Vec<&'static str>,
     /// So many columns hold names; the rest hold figures.
     pub names: usize,
     pub lines: Vec<Line>,
-    pub note: String,
+    pub notes: Vec<String>,
 }
 
 pub struct Line {
@@ -34,15 +34,17 @@ pub(super) fn percent(share: f64) -> String {
     }
 }
 
-impl Comparison<'_> {
-    /// The runs come first. Of more than `most` instances, only the hardest are listed.
-    pub fn tables(&self, most: usize) -> Vec<Table> {
-        [self.results(most), self.standings()].into_iter().chain(self.savings()).collect()
+impl<'a> Comparison<'a> {
+    /// The tables that sum the runs up.
+    pub fn summary(&self) -> Vec<Table> {
+        let others = [self.against_baseline(), self.sweeps(), self.savings()];
+        [self.standings()].into_iter().chain(others.into_iter().flatten()).collect()
     }
 
-    fn results(&self, most: usize) -> Table {
-        let (mut lines, shown) = (Vec::new(), self.hardest(most));
-        for &group in &shown {
+    /// The runs on some instances.
+    pub fn results(&self, shown: &[&Group]) -> Table {
+        let mut lines = Vec::new();
+        for &group in shown {
             let first = lines.len();
             for row in &group.rows {
                 let [median, least, greatest] = figures(group, row);
@@ -60,20 +62,10 @@ impl Comparison<'_> {
             }
             lines[first].cells[0].clone_from(&group.name);
         }
-        let rows = || self.groups.iter().flat_map(|group| &group.rows);
-        let limits: BTreeSet<&str> = rows()
-            .flat_map(|row| &row.runs)
-            .filter(|run| run.hit_limit())
-            .map(|run| run.stop.as_str())
-            .collect();
-        let mut notes = Vec::new();
-        if let (shown, all) = (shown.len(), self.groups.len())
-            && shown < all
-        {
-            notes.push(format!(
-                "The {shown} slowest of {all} instances; --csv and --html have all."
-            ));
-        }
+        let rows = || shown.iter().flat_map(|group| &group.rows);
+        let limited = rows().flat_map(|row| &row.runs).filter(|run| run.hit_limit());
+        let (limits, mut notes) =
+            (BTreeSet::from_iter(limited.map(|run| run.stop.as_str())), Vec::new());
         if rows().any(|row| row.runs.len() > 1) {
             notes.push("A row with min and max is the median of several runs.".to_owned());
         }
@@ -87,18 +79,18 @@ impl Comparison<'_> {
             "instance", "engine", "status", "score", "gap", "nodes", "nodes/s", "to best", "time",
             "memory",
         ];
-        Table { title: "Runs", header, names: 3, lines, note: notes.join(" ") }
+        Table { title: "Runs".into(), header, names: 3, lines, notes }
     }
 
-    /// The `most` instances, or if there are more, those on which the engines spent the longest.
-    fn hardest(&self, most: usize) -> Vec<&Group<'_>> {
+    /// All instances, or if there are too many, the `most` on which the engines spent the longest.
+    pub fn hardest(&self, most: usize) -> Vec<&Group<'a>> {
         let mut groups: Vec<_> = self.groups.iter().enumerate().collect();
         if groups.len() > most {
             let time = |group: &Group| -> f64 {
                 group.rows.iter().map(|row| row.median(Record::search_seconds)).sum()
             };
             groups.sort_by_cached_key(|(_, group)| Reverse(time(group).to_bits()));
-            groups.truncate(most / 4);
+            groups.truncate(most);
             groups.sort_by_key(|&(place, _)| place);
         }
         groups.into_iter().map(|(_, group)| group).collect()

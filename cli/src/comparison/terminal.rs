@@ -13,11 +13,18 @@ const MAX_INSTANCES: usize = 100;
 const TERMINAL: u16 = 80;
 
 pub fn text(comparison: &Comparison) -> String {
-    let tables = comparison.tables(MAX_INSTANCES).into_iter().map(|table| lay_out(&table));
+    let all = comparison.groups.len();
+    let shown = comparison.hardest(if all > MAX_INSTANCES { MAX_INSTANCES / 4 } else { all });
+    let mut runs = comparison.results(&shown);
+    if shown.len() < all {
+        runs.notes
+            .insert(0, format!("The {} slowest of {all} instances; --csv has all.", shown.len()));
+    }
+    let tables = [runs].into_iter().chain(comparison.summary()).map(|table| lay_out(&table));
     tables.fold(printable(&comparison.conditions) + "\n", |text, table| text + "\n" + &table)
 }
 
-fn lay_out(table: &Table) -> String {
+pub fn lay_out(table: &Table) -> String {
     let (mut grid, mut headings) = (comfy_table::Table::new(), vec![String::new()]);
     grid.load_preset(presets::NOTHING).add_row(&table.header);
     for line in &table.lines {
@@ -36,7 +43,7 @@ fn lay_out(table: &Table) -> String {
         }
     }
     let rows = headings.into_iter().zip(grid.lines()).map(|(heading, row)| heading + &row);
-    let notes = table.note.split_inclusive(". ").map(printable);
-    let lines = [table.title.to_owned()].into_iter().chain(rows).chain(notes);
+    let notes = table.notes.iter().map(|note| printable(note));
+    let lines = [printable(&table.title)].into_iter().chain(rows).chain(notes);
     lines.map(|line| format!("{}\n", line.trim_end())).collect()
 }

@@ -1,9 +1,12 @@
 //! Charts as SVG. Series differ in colour and in their mark, so none depends on colour alone.
 
+use std::collections::HashSet;
+
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::comparison::Effort;
 use crate::exit::{Failure, Result, printable};
 use crate::units;
 
@@ -29,11 +32,14 @@ const FONT: (&str, u32) = ("sans-serif", 15);
 const PLOT_WIDTH: u32 = 460;
 const LINE: u32 = 20;
 const LETTER: u32 = 7;
+/// Points are merged within each of so many columns, or in a scatter plot, of so many cells a side.
+const COLUMNS: f64 = 200.0;
+const CELLS: f64 = 48.0;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-/// A value that holds from each point's time until the next, and the last until `end`.
+/// A value that holds from each point's effort until the next, and the last until `end`.
 pub struct Steps {
     pub points: Vec<(f64, f64)>,
     pub end: f64,
@@ -101,28 +107,33 @@ fn with_legend(
     Ok(svg)
 }
 
-/// Step lines against time on a log scale. Values outside `(low, high)` are drawn at the edge.
+/// A log scale from a round number, that holds these amounts.
+fn log_range(effort: Effort, amounts: impl Iterator<Item = f64>) -> (f64, f64) {
+    let (first, last) = extent(amounts.map(|amount| amount.clamp(effort.least(), 1e18)));
+    let last = last.max(10.0 * effort.least());
+    (0.9 * 10f64.powf(first.clamp(effort.least(), last / 10.0).log10().floor()), 1.3 * last)
+}
+
+fn round_label(text: String) -> String {
+    text.replace(".00", "").replace(".0", "")
+}
+
+/// Step lines against effort on a log scale. Values outside `(low, high)` are drawn at the edge.
 pub fn steps(
     series: &[Series],
+    effort: Effort,
     label: &str,
     (low, high): (f64, f64),
-    mark_every_step: bool,
 ) -> Result<String> {
     let lines = || series.iter().flat_map(|series| &series.lines);
-    // A value of 0, which a line has before anything happens, does not stretch the time axis.
+    // A value of 0, which a line has before anything happens, does not stretch the axis.
     let is_shown = |point: &&(f64, f64)| point.1 != 0.0 && (low..=high + 1e-9).contains(&point.1);
-    let shown = lines().flat_map(|line| &line.points).filter(is_shown);
-    let (first, last) = extent(
-        shown
-            .map(|point| point.0)
-            .chain(lines().map(|line| line.end))
-            .map(|time| time.clamp(1e-6, 1e9)),
-    );
-    let (first, last) =
-        (0.9 * 10f64.powf(first.min(last / 10.0).log10().floor().max(-6.0)), 1.3 * last.max(1e-5));
+    let shown = lines().flat_map(|line| &line.points).filter(is_shown).map(|point| point.0);
+    let (first, last) = log_range(effort, shown.chain(lines().map(|line| line.end)));
     let margin =
         (0.05 * (high - low)).max(if high > low { 0.0 } else { 1.0 }).max(1e-9 * high.abs());
     let (bottom, top) = (low - margin, high + margin);
+    let column = |amount: f64| (COLUMNS * (amount / first).log(last / first)) as u32;
     let legend: Vec<_> = series.iter().map(|series| (series.name, series.style)).collect();
     with_legend((PLOT_WIDTH, 290), &legend, |area| {
         let digits = format!("{top:.0}").len() as u32;
@@ -136,11 +147,9 @@ pub fn steps(
             .max_light_lines(0)
             .bold_line_style(BLACK.mix(0.1))
             .label_style(FONT)
-            .x_desc("time (log scale)")
+            .x_desc(format!("{} (log scale)", effort.name()))
             .x_labels(8)
-            .x_label_formatter(&|&seconds| {
-                units::seconds(seconds).replace(".00", "").replace(".0", "")
-            })
+            .x_label_formatter(&|&amount| round_label(effort.print(amount)))
             .y_desc(label)
             .y_labels(6)
             .y_label_formatter(&|value| {
@@ -158,6 +167,8 @@ pub fn steps(
                     .iter()
                     .map(|&(time, value)| (time.clamp(first, last), value.clamp(bottom, top)))
                     .collect();
+                let alike = points.chunk_by(|a, b| column(a.0) == column(b.0));
+                let points = Vec::from_iter(alike.filter_map(|alike| alike.last().copied()));
                 // Of the points beyond the edge, only the last matters.
                 let hidden =
                     points.iter().take_while(|point| point.1 == bottom || point.1 == top).count();
@@ -170,16 +181,42 @@ pub fn steps(
                     .flat_map(|(&(time, value), end)| [(time, value), (end, value)]);
                 let corners = corners.skip(usize::from(hidden > 0));
                 chart.draw_series(LineSeries::new(corners, colour(*style).stroke_width(2)))?;
-                let marked = if mark_every_step && points.len() <= 50 {
-                    points
-                } else {
-                    &points[points.len() - 1..]
-                };
-                chart.draw_series(
-                    marked.iter().map(|&point| EmptyElement::at(point) + mark(*style)),
-                )?;
+                let mark = |&point| EmptyElement::at(point) + mark(*style);
+                chart.draw_series(points.last().map(mark))?;
             }
         }
+        Ok(())
+    })
+}
+
+/// A dot for each pair of efforts, about the diagonal. One that is flagged as cut short is hollow.
+pub fn scatter(
+    dots: &[([f64; 2], bool)],
+    effort: Effort,
+    names: [&str; 2],
+    style: usize,
+) -> Result<String> {
+    let (first, last) = log_range(effort, dots.iter().flat_map(|dot| dot.0));
+    let cell = |amount: f64| (CELLS * (amount / first).log(last / first)) as u32;
+    let mut taken = HashSet::new();
+    let dots = dots.iter().filter(|(at, is_cut)| taken.insert((at.map(cell), *is_cut)));
+    with_legend((340, 320), &[], |area| {
+        let mut chart = ChartBuilder::on(area)
+            .margin(10)
+            .x_label_area_size(42)
+            .y_label_area_size(70)
+            .build_cartesian_2d((first..last).log_scale(), (first..last).log_scale())?;
+        let label = |&amount: &f64| round_label(effort.print(amount));
+        let [x, y] = names.map(|name| format!("{}: {}", printable(name), effort.name()));
+        let mut mesh = chart.configure_mesh();
+        mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.1)).label_style(FONT);
+        mesh.x_desc(x).x_labels(5).x_label_formatter(&label);
+        mesh.y_desc(y).y_labels(5).y_label_formatter(&label).draw()?;
+        chart.draw_series(LineSeries::new([(first, first), (last, last)], BLACK.mix(0.5)))?;
+        chart.draw_series(dots.map(|&([x, y], is_cut)| {
+            let paint = colour(style).mix(0.7);
+            Circle::new((x, y), 3, if is_cut { paint.stroke_width(1) } else { paint.filled() })
+        }))?;
         Ok(())
     })
 }
@@ -218,7 +255,7 @@ pub fn bars(bars: &[Bar], label: &str) -> Result<String> {
             .bold_line_style(BLACK.mix(0.1))
             .label_style(FONT)
             .x_desc(label)
-            .x_label_formatter(&|&count| units::count(count).replace(".00", "").replace(".0", ""))
+            .x_label_formatter(&|&count| round_label(units::count(count)))
             .draw()?;
         for (bar, (row, starts_group)) in bars.iter().zip(rows) {
             let (style, end) =

@@ -2,6 +2,7 @@
 
 mod charts;
 mod comparison;
+mod plots;
 mod replay;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};

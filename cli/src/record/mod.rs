@@ -241,39 +241,11 @@ impl Record {
 
     /// What two records share if they are of the same run, whenever it was made.
     pub fn identity(&self) -> String {
-        let Record {
-            puzzle,
-            instance_hash,
-            problem,
-            variant,
-            disabled,
-            limits,
-            threads,
-            seed,
-            any,
-            start,
-            ..
-        } = self;
-        let (engine, part) =
-            (self.asked_engine(), self.part.as_ref().map(|it| (it.number, it.count)));
-        let disabled = BTreeSet::from_iter(disabled);
-        format!(
-            "{:?}",
-            (
-                puzzle,
-                instance_hash,
-                problem,
-                engine,
-                variant,
-                disabled,
-                limits,
-                threads,
-                seed,
-                any,
-                start,
-                part
-            )
-        )
+        let instance = (&self.puzzle, &self.instance_hash, &self.problem);
+        let method = (self.asked_engine(), &self.variant, BTreeSet::from_iter(&self.disabled));
+        let part = self.part.as_ref().map(|part| (part.number, part.count));
+        let job = (self.limits, self.threads, self.seed, self.any, self.start, part);
+        format!("{:?}", (instance, method, job))
     }
 
     pub fn to_line(&self) -> Result<String> {
@@ -289,6 +261,11 @@ impl Record {
     pub fn lightened(self) -> Self {
         let is_needed = self.goal.is_none() || self.goal().is_ordered();
         Record { answer: self.answer.filter(|_| is_needed), ..self }
+    }
+
+    /// Whether it has an answer, or has proved that there is none.
+    pub fn has_result(&self) -> bool {
+        self.score.is_some() || self.status.is_proved()
     }
 
     pub fn hit_limit(&self) -> bool {

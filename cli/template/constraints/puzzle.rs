@@ -34,8 +34,7 @@ impl Pencil for Instance {
 
     fn rules(&self, model: &mut Model) -> Grid<Int> {
         let side = self.0.rows();
-        let cells =
-            self.0.map(|given| given.map_or_else(|| model.integer(1..=side as u8), Int::constant));
+        let cells = self.0.map(|given| model.integer(given.map_or(1..=side as u8, |it| it..=it)));
         for line in 0..side {
             model.rule("each row holds each number once");
             model.all_different(cells.row(line));

@@ -115,7 +115,10 @@ impl Learner {
                 _ if result.is_err() || conflicts == 0 || !meter.work(1) => {
                     return Verdict::Undecided;
                 }
-                _ if self.until_restart == 0 => Ok(self.restart()),
+                _ if self.until_restart == 0 => {
+                    self.restart();
+                    Ok(())
+                }
                 _ => match assumptions
                     .get(self.store.values.level as usize)
                     .copied()

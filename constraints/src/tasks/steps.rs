@@ -65,7 +65,9 @@ pub(crate) fn steps(rules: Rules, notation: Notation, draw: Draw, show: &mut dyn
         );
     }
     facts.retain(|lit, _| lit.variable() > 0);
-    let cells = network.cells.map(|cell| cell.values().find(|&value| cell.is(value) == Lit::TRUE));
+    let cells = network.cells.map(|cell| {
+        cell.values().find(|&value| cell.values().len() == 1 || cell.is(value) == Lit::TRUE)
+    });
     let mut narrator = Narrator {
         store: built.store,
         facts,
@@ -195,6 +197,7 @@ impl Narrator<'_> {
         let Some(&fact) = self.facts.get(&lit.is(holds)) else { return };
         let place = self.place(fact);
         let statement = match fact {
+            Fact::Value(pos, _) if self.cells[pos].is_some() => return,
             Fact::Value(pos, value) => {
                 self.cells[pos] = holds.then_some(value);
                 format!(

@@ -60,13 +60,16 @@ pub struct Roster<'s, 'e> {
     recruits: u64,
 }
 
+/// What a member does with its team.
+type Errand<'s, M> = Box<dyn FnOnce(&mut Team<M>) + Send + 's>;
+
 impl<'s> Roster<'s, '_> {
     /// Sets up `search` on one thread under the name `engine`, unless the system refuses.
     pub fn recruit<M: Model>(
         &mut self,
         team: &Team<'s, M>,
         engine: &'static str,
-        search: Box<dyn FnOnce(&mut Team<M>) + Send + 's>,
+        search: Errand<'s, M>,
     ) -> Option<Member> {
         let ((start, turns), (reports, wait)) = (mpsc::channel(), mpsc::channel());
         self.recruits += 1;

@@ -78,7 +78,7 @@ struct Round<M: Model> {
     has_hints: bool,
     /// Whether no line has been left out that a proof would need.
     is_whole: bool,
-    states: Vec<(Node<M::State>, Line<MoveOf<M>>)>,
+    states: Vec<Reached<M>>,
     /// Each with the place of its state.
     moves: Vec<(u32, MoveOf<M>)>,
     cells: BTreeMap<[i32; 3], Queue>,
@@ -86,6 +86,8 @@ struct Round<M: Model> {
     bytes: usize,
     claim: Claim,
 }
+
+type Reached<M> = (Node<<M as Model>::State>, Line<MoveOf<M>>);
 
 impl<M: Model> Round<M> {
     fn run(worker: &mut Worker<M>, number: usize, most: u64, ends_at_answer: bool) {

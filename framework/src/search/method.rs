@@ -17,8 +17,10 @@ pub struct Compiled<'e, M: Model> {
     pub(super) is_auto: bool,
     pub(super) splits: bool,
     pub(super) objection: Option<String>,
-    pub(super) search: Box<dyn Fn(&mut Team<M>) + 'e>,
+    pub(super) search: Run<'e, M>,
 }
+
+type Run<'e, M> = Box<dyn Fn(&mut Team<M>) + 'e>;
 
 impl<E: SearchEngine> Method for E {
     fn on<'e, M: Model>(&'e self, model: &M) -> Compiled<'e, M> {

@@ -168,7 +168,9 @@ impl Pencil for Kakuro {
         let mut puzzle = Kakuro(Grid::from_fn(rows, columns, cell));
         let mut places = Vec::from_iter(puzzle.0.positions());
         rng.shuffle(&mut places);
-        for longest in [LONGEST, LONGEST, 9] {
+        // A full square of digits has many answers, so even a small board needs blocks.
+        let usual = 2 + rng.below(LONGEST - 1).max(rng.below(LONGEST - 1));
+        for longest in [usual, usual, 9] {
             for &pos in &places {
                 let [up, left, right, down] = Direction::ALL.map(|way| puzzle.run(pos, way).len());
                 let leaves_none_alone = ![up, left, right, down].contains(&1) || longest == 9;

@@ -187,7 +187,7 @@ impl Pencil for Sudoku {
     fn rules(&self, model: &mut Model) -> Grid<Int> {
         let (side, (height, width)) = (self.0.rows(), self.box_size());
         let cells =
-            self.0.map(|clue| clue.map_or_else(|| model.integer(1..=side as u8), Int::constant));
+            self.0.map(|clue| model.integer(clue.map_or(1..=side as u8, |clue| clue..=clue)));
         for line in 0..side {
             model.rule(format_args!("row {} holds each symbol once", line + 1));
             model.all_different(cells.row(line));

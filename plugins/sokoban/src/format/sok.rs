@@ -126,7 +126,7 @@ fn has(rows: &[TextLine], symbols: &str) -> bool {
 /// Whether rows are a banner or a rule, and cannot be a level, not even one that has lost its player.
 fn is_ornament(rows: &[TextLine]) -> bool {
     let could_enclose = rows.len() >= 3 || has(rows, "|");
-    !has(rows, "@+pP$b.") && !(could_enclose && has(rows, "#") && has(rows, "*B"))
+    !(has(rows, "@+pP$b.") || could_enclose && has(rows, "#") && has(rows, "*B"))
 }
 
 /// What a line such as `Title: North` gives for `key`.

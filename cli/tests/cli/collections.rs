@@ -54,7 +54,7 @@ fn a_missing_answer_keeps_its_place_and_check_takes_what_solve_printed() {
 fn a_bad_instance_is_named_with_its_line_and_index() {
     let ran = Folder::with(&[("in", &format!("{BOARDS}\n1 2 3\n4 5 6\n7 7 0\n"))])
         .run("solve fifteen in -q");
-    assert_eq!((ran.code, ran.out.as_str()), (2, "R\n-1\nDR\n"));
+    assert_eq!((ran.code, ran.out.as_str()), (2, "R\n-1\nDR\n?\n"));
     assert!(ran.err.contains("instance 4") && ran.err.contains("line 17"), "{ran:?}");
 }
 

@@ -4,19 +4,19 @@ use crate::harness::{Folder, MAYAN, NO_ANSWER, finish, record, records};
 use serde_json::{Value, json};
 
 /// The words of the first line that starts with `start`.
-fn line<'a>(text: &'a str, start: &str) -> Vec<&'a str> {
+pub fn line<'a>(text: &'a str, start: &str) -> Vec<&'a str> {
     let line = text.lines().find(|line| line.trim_start().starts_with(start));
     line.unwrap_or_else(|| panic!("no {start} in\n{text}")).split_whitespace().collect()
 }
 
 /// A record of a run on one noi2014 instance, with some fields replaced.
-fn run(fields: Value) -> String {
+pub fn run(fields: Value) -> String {
     let mut run = record(include_str!("../stored/format-1.jsonl").lines().next().unwrap());
     run.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     format!("{run}\n")
 }
 
-fn report(runs: &[String]) -> crate::harness::Ran {
+pub fn report(runs: &[String]) -> crate::harness::Ran {
     let folder = Folder::with(&[]);
     finish(folder.command("report -"), &runs.concat())
 }
@@ -25,7 +25,7 @@ fn report(runs: &[String]) -> crate::harness::Ran {
 fn every_engine_runs_on_every_instance_with_every_seed() {
     let folder = Folder::with(&[("a", MAYAN), ("b", NO_ANSWER)]);
     let runs = records(&folder.ok("compare mayan a b --seeds 2 --seed 5 --json"));
-    assert_eq!(runs.len(), 2 * 8 * 2);
+    assert_eq!(runs.len(), 2 * 11 * 2);
     assert!(
         runs.iter().all(|run| run["threads"] == 1) && runs[0]["seed"] == 5 && runs[1]["seed"] == 6
     );
@@ -132,7 +132,8 @@ fn report_groups_by_hash_and_keeps_settings_and_limits_apart() {
     let summary = table.out.split("By engine").nth(1).unwrap();
     let runs = ["beam time=10s", "beam time=2s", "beam:width=5 time=10s"]
         .map(|name| line(summary, name)[2]);
-    assert_eq!(runs, ["3", "1", "1"]);
+    assert_eq!(runs, ["2", "1", "1"]);
+    assert!(summary.contains("Only the 1 of 2 instances on which all ran count."));
     assert!(table.out.contains("game.in #012345") && !table.out.contains("copy.in"));
 }
 
@@ -216,14 +217,14 @@ fn a_setting_at_its_default_is_no_setting() {
 }
 
 #[test]
-fn a_record_that_is_read_twice_earns_a_warning() {
+fn a_record_that_is_read_twice_counts_once() {
     let (first, second) = (run(json!({})), run(json!({"seconds": 9.5})));
     let folder =
         Folder::with(&[("a", &first), ("b", &second), ("all", &(first.clone() + &second))]);
     assert_eq!(folder.run("report a b").err, "");
     let ran = folder.run("report a b all");
-    assert_eq!(ran.err, "warning: all: records that repeat an earlier one, and count again: 2\n");
-    assert!(ran.code == 0 && ran.out.contains("4 runs "), "{ran:?}");
+    assert_eq!(ran.err, "warning: all: records that repeat an earlier one, and are skipped: 2\n");
+    assert!(ran.code == 0 && ran.out.contains("2 runs "), "{ran:?}");
 }
 
 #[test]
@@ -254,7 +255,8 @@ fn names_stay_text_in_the_page_and_the_spreadsheet() {
     );
     let page = folder.read("page");
     assert!(
-        !page.contains("<script") && page.contains("&lt;script&gt;x") && !page.contains("src=")
+        !page.contains("<script>x") && page.contains("&lt;script&gt;x") && !page.contains("src=")
     );
-    assert_eq!(page.matches("<svg").count(), 1 + names.len() + 1);
+    // Three over all instances, one against the first engine for each other, the cuts, and one each.
+    assert_eq!(page.matches("<svg").count(), 3 + (names.len() - 1) + 1 + names.len());
 }

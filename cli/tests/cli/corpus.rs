@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::harness::{Folder, finish, records};
+use crate::solve::ENGINES;
 use serde_json::Value;
 
 fn corpus() -> PathBuf {
@@ -105,7 +106,7 @@ fn check_gives_the_published_noi2014_scores() {
 fn an_independent_scorer_agrees_with_every_engine_on_noi2014() {
     let folder = Folder::with(&[]);
     for file in instances("noi2014") {
-        for engine in ["auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs"] {
+        for engine in ENGINES {
             let run = solve("noi2014", &file, &format!("-e {engine} --time 500ms"));
             folder.write("answer", run["answer"].as_str().unwrap());
             let mut scorer = Command::new("python3");
@@ -240,4 +241,40 @@ fn every_proved_microban_length_is_the_known_one() {
             assert!(known.is_none() || run["score"].as_u64() == known, "{metric} {}", row[0]);
         }
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn published_pencil_puzzles_get_their_published_answers() {
+    let (folder, file) = (Folder::with(&[]), |name: &str| corpus().join("logic").join(name));
+    let sets = ["sudoku-16", "slitherlink", "kakuro", "nurikabe"];
+    for (set, least) in sets.into_iter().zip([124, 40, 39, 38]) {
+        let puzzle = set.split('-').next().unwrap();
+        let runs = solve_all(puzzle, &file(&format!("{set}.txt")), "--unique --nodes 3000000");
+        let unique = Vec::from_iter(runs.iter().filter(|run| run["answers"] == 1));
+        assert!(unique.len() >= least, "{set}: {}", unique.len());
+        // The published answers pass the checker, so where there is only one, they are ours.
+        let mut check = folder.command(&format!("check {puzzle}"));
+        check.args(["txt", "ans"].map(|extension| file(&format!("{set}.{extension}"))));
+        assert_eq!(finish(check, "").out.matches("accepted").count(), runs.len(), "{set}");
+    }
+    for (puzzle, name) in [
+        ("sudoku", "sudoku-top95.txt"),
+        ("sudoku", "sudoku.url"),
+        ("slitherlink", "slitherlink.url"),
+        ("nonogram", "nonogram-survey.non"),
+    ] {
+        assert!(
+            solve_all(puzzle, &file(name), "--unique").iter().all(|run| run["answers"] == 1),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn explore_answers_most_xsokoban_levels() {
+    let runs = solve_all("sokoban", &corpus().join("sokoban/xsokoban.xsb"), "--any --nodes 300000");
+    let answered = runs.iter().filter(|run| run["answer"].is_string()).count();
+    assert!(answered >= 55, "{answered}");
 }

@@ -1,13 +1,18 @@
 //! The command line's tests, in one binary.
 
+mod answer_files;
 mod collections;
 mod compare;
 mod corpus;
+mod forms;
 mod harness;
 mod mangled;
 mod output;
+mod parts;
+mod pencil;
 mod pictures;
 mod plugin;
 mod solve;
+mod statistics;
 mod stored;
 mod system;

@@ -1,6 +1,8 @@
 //! Every parser and checker on mangled text: an error with a place, or a result, and never a panic.
 
 use gridseek::{Error, Puzzle, Rng, Search, Settings, engines};
+use gridseek_constraints::{Logic, Pencil};
+use gridseek_logic::{Kakuro, Nonogram, Nurikabe, Slitherlink, Sudoku};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -104,5 +106,23 @@ proptest! {
     fn sokoban(seed in 0..20u64, instance in edits(), answer in edits()) {
         let settings = Settings::new().with("rows", 6).with("columns", 6).with("boxes", 2);
         survives::<gridseek_sokoban::Sokoban>(&settings, seed, &instance, &answer);
+    }
+}
+
+fn pencil_survives<P: Pencil>(seed: u64, of_instance: &[Edit], of_answer: &[Edit]) {
+    let settings = Settings::new().with("size", 4).with("rows", 4);
+    survives::<Logic<P>>(&settings, seed, of_instance, of_answer);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn pencil_puzzles(seed in 0..20u64, instance in edits(), answer in edits()) {
+        pencil_survives::<Sudoku>(seed, &instance, &answer);
+        pencil_survives::<Nonogram>(seed, &instance, &answer);
+        pencil_survives::<Slitherlink>(seed, &instance, &answer);
+        pencil_survives::<Nurikabe>(seed, &instance, &answer);
+        pencil_survives::<Kakuro>(seed, &instance, &answer);
     }
 }

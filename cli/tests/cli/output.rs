@@ -77,8 +77,9 @@ fn a_better_answer_in_the_file_is_left_alone() {
     );
     assert_eq!(folder.read("out"), good);
 
-    let ran = folder.run("solve mayan a --nodes 1 -o kept");
-    assert!(ran.code == 3 && ran.err.contains("found no answer") && folder.read("kept") == "notes");
+    assert!(
+        folder.refused("solve mayan a -o kept").contains("kept") && folder.read("kept") == "notes"
+    );
     // An answer that is not proved first does not replace one that may be.
     folder.ok("solve mayan a -e restart --seed 3 -o first");
     assert_eq!(folder.read("first"), MAYAN_ANSWER);

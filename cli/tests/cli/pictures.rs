@@ -43,7 +43,7 @@ fn a_replay_of_a_long_game_stays_small() {
     let folder = Folder::with(&[]);
     for generator in ["kind=primes", "kind=chequerboard --set rows=1000"] {
         folder.generate("in", &format!("noi2014 --set {generator}"));
-        folder.ok("solve noi2014 in --nodes 3000000 -o out");
+        folder.write("out", folder.ok("solve noi2014 in --nodes 3000000"));
         folder.ok("show noi2014 in out --html page");
         assert!(
             folder.read("out").len() > 50_000 && folder.read("page").len() < 2_000_000,
@@ -75,7 +75,7 @@ fn graphviz_accepts_the_tree() {
 }
 
 /// Opens a page in Chromium (or in `$CHROMIUM`), runs `script`, and returns the title that it sets.
-fn browse(folder: &Folder, page: &str, script: &str) -> String {
+pub fn browse(folder: &Folder, page: &str, script: &str) -> String {
     folder.write(
         "test.html",
         folder.read(page).replace("</body>", &format!("<script>{script}</script></body>")),
@@ -120,10 +120,10 @@ fn a_replay_steps_and_plays_to_its_end_with_no_console_error() {
     let expected = "6 / 6|After move 2: 0 blocks left|true|Move 2: 3 blocks vanish|true|6 / 6|Play";
     assert_eq!(browse(&folder, "page", script), expected);
 
-    folder.ok("compare mayan <script>a\"b --html page");
+    folder.ok("compare mayan <script>a\"b --engines dfs,tt --html page");
     let script =
         "document.title = document.querySelectorAll('svg').length + ' ' + document.scripts.length";
-    assert_eq!(browse(&folder, "page", script), "3 1");
+    assert_eq!(browse(&folder, "page", script), "5 2");
     assert!(
         browse(&folder, "page", "undefined.field").contains("TypeError"),
         "errors must be seen"

@@ -1,14 +1,17 @@
 //! `new`, and the guides. The tests that build a crate are ignored by default.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use crate::harness::{Folder, checkout, finish};
 
-/// Makes the crate `name` in a new folder.
-fn new_crate(name: &str) -> Folder {
+const LINTS: &str = "cargo fmt --check -- --config use_small_heuristics=Max && cargo clippy -q --all-targets -- -D warnings";
+
+/// Makes a crate in a new folder, with these arguments for `new`.
+fn new_crate(arguments: &str) -> Folder {
     let folder = Folder::with(&[]);
-    let mut command = folder.command(&format!("new {name} --source"));
+    let mut command = folder.command(&format!("new {arguments} --source"));
     command.arg(checkout());
     assert_eq!(finish(command, "").code, 0);
     folder
@@ -19,6 +22,9 @@ fn shell(folder: &Folder, name: &str, line: &str) -> String {
     let mut command = Command::new("sh");
     command.args(["-c", &format!("exec 2>&1; {line}")]).current_dir(folder.path(name));
     command.env("CARGO_TARGET_DIR", env!("CARGO_TARGET_TMPDIR"));
+    let binaries = Path::new(env!("CARGO_BIN_EXE_gridseek")).parent().unwrap().display();
+    command.env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap()));
+    command.env("XDG_CACHE_HOME", folder.path("cache"));
     let ran = finish(command, "");
     assert_eq!(ran.code, 0, "{line}\n{}", ran.out);
     ran.out
@@ -55,12 +61,7 @@ fn a_new_crate_builds_passes_its_tests_and_solves_its_example() {
     let run =
         |line: &str| shell(&folder, "my-queens", &line.replace("RUN", "cargo run -q --release --"));
     assert!(run("cargo test -q --release").contains("1 passed"));
-    assert_eq!(
-        run(
-            "cargo fmt --check -- --config use_small_heuristics=Max && cargo clippy -q --all-targets -- -D warnings"
-        ),
-        ""
-    );
+    assert_eq!(run(LINTS), "");
     assert_eq!(
         run("RUN solve my-queens example.in -q | RUN check my-queens example.in -"),
         "accepted: score 8\n"
@@ -83,23 +84,63 @@ fn a_new_crate_builds_passes_its_tests_and_solves_its_example() {
 #[test]
 #[ignore = "builds a crate"]
 fn the_plugin_guide_does_what_it_says() {
-    follow("writing-a-plugin.md", "lights");
+    follow("writing-a-plugin.md", &new_crate("lights"), "lights");
 }
 
 #[test]
 #[ignore = "builds a crate"]
 fn the_engine_guide_does_what_it_says() {
-    follow("writing-an-engine.md", "queens");
+    follow("writing-an-engine.md", &new_crate("queens"), "queens");
 }
 
-/// Follows a guide in a new crate. A block of code belongs to the last file that the text before it names; a
+#[test]
+#[ignore = "builds a crate"]
+fn the_pencil_template_works_and_its_guide_does_what_it_says() {
+    let folder = new_crate("stars --kind constraints");
+    let run = |line: &str| shell(&folder, "stars", line);
+    assert!(run("cargo test -q --release").contains("1 passed"));
+    assert_eq!(run(LINTS), "");
+    assert_eq!(
+        run("cargo run -q --release -- solve stars example.in --unique -q"),
+        "1 2 3\n2 3 1\n3 1 2\n"
+    );
+    follow("writing-a-pencil-puzzle.md", &folder, "stars");
+    assert!(folder.read("stars/src/puzzle.rs").lines().count() < 100);
+}
+
+#[test]
+fn the_comparison_guide_does_what_it_says() {
+    follow("comparing-engines.md", &Folder::with(&[]), ".");
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_recipe_for_parts_does_what_it_says() {
+    let folder = Folder::with(&[]);
+    follow("long-runs.md", &folder, ".");
+    assert!(folder.run("merge parts.jsonl").err.starts_with("optimal: score 42"));
+}
+
+/// The words of each line, without times, and without the first of two ratios, which is that of times.
+fn timeless(text: &str) -> Vec<Vec<&str>> {
+    let is_time = |word: &&str| word.starts_with(char::is_numeric) && word.ends_with('s');
+    let lines = text.lines().map(|line| {
+        let words = line.split(" nodes, ").next().unwrap().split_whitespace();
+        let mut words = Vec::from_iter(words.filter(|word| !is_time(word)));
+        if let [.., _, first, _, second] = words[..]
+            && [first, second].iter().all(|word| word.starts_with('('))
+        {
+            words.drain(words.len() - 4..words.len() - 2);
+        }
+        words
+    });
+    lines.collect()
+}
+
+/// Follows a guide in the subfolder `name`. A block of code belongs to the last file that the text before it names; a
 /// `diff` changes that file; a `console` block's commands must print what it shows, bar the times.
-fn follow(guide: &str, name: &str) {
-    let (folder, guide) =
-        (new_crate(name), fs::read_to_string(checkout().join("docs").join(guide)).unwrap());
-    let timeless = |text: &str| {
-        Vec::from_iter(text.lines().map(|line| line.split(" nodes, ").next().unwrap().to_owned()))
-    };
+fn follow(guide: &str, folder: &Folder, name: &str) {
+    let guide = fs::read_to_string(checkout().join("docs").join(guide)).unwrap();
     let (parts, mut commands): (Vec<&str>, _) = (guide.split("```").collect(), 0);
     for pair in parts.chunks_exact(2) {
         let (kind, block) = pair[1].split_once('\n').unwrap();
@@ -123,7 +164,7 @@ fn follow(guide: &str, name: &str) {
                 for (line, expected) in
                     block.split("$ ").skip(1).map(|entry| entry.split_once('\n').unwrap())
                 {
-                    let printed = shell(&folder, name, line);
+                    let printed = shell(folder, name, line);
                     assert!(
                         expected.is_empty() || timeless(&printed) == timeless(expected),
                         "{line}\n{printed}"

@@ -3,8 +3,10 @@
 use crate::harness::{Folder, MAYAN, MAYAN_ANSWER, NO_ANSWER, finish, record};
 use serde_json::json;
 
-const ENGINES: [&str; 9] =
-    ["auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs"];
+pub const ENGINES: [&str; 12] = [
+    "auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs", "explore", "improve",
+    "nrpa",
+];
 const HARD_MAYAN: &str = "mayan --set moves=9 --set blocks=35 --set colours=6 --set solvable=false";
 
 #[test]
@@ -86,6 +88,8 @@ fn every_engine_on_every_puzzle_gives_a_valid_answer_or_an_honest_unknown() {
         "samegame",
         "rushhour",
         "sokoban",
+        "sudoku",
+        "slitherlink --set rows=7",
     ] {
         let puzzle = generator.split(' ').next().unwrap();
         folder.generate("in", generator);
@@ -236,7 +240,7 @@ fn bad_usage_and_input_name_their_cause() {
         ),
         ("solve mayan a --set goal=best", "choose from: exact, shortest"),
         ("solve mayan a --set width=0", "must be a number from 1 to"),
-        ("generate samegame --set size=3", "choose from: colours, columns, rows"),
+        ("generate samegame --set size=3", "choose from: colours, columns, form, rows"),
         ("generate mayan --set blocks=2", "a solvable board has at least 3 blocks"),
         ("solve mayan a --time soon", "expected a time"),
         ("solve mayan a --time 18446744073709551615s1000ms", "expected a time"),
@@ -257,7 +261,8 @@ fn list_names_puzzles_pruners_and_engines() {
     let list = record(&Folder::with(&[]).ok("list --json"));
     assert_eq!(list["puzzles"][0]["name"], "mayan");
     assert_eq!(list["puzzles"][0]["pruners"], json!(["left-swap", "colour-count", "transport"]));
-    assert!(list["engines"].as_array().unwrap().iter().map(|engine| &engine["name"]).eq(&ENGINES));
+    let engines = list["engines"].as_array().unwrap().iter().map(|engine| &engine["name"]);
+    assert!(engines.eq(ENGINES.iter().chain(&["learn"])));
 }
 
 #[test]
@@ -267,6 +272,7 @@ fn every_command_has_examples_and_completions() {
     for command in [
         "list",
         "solve",
+        "merge",
         "check",
         "compare",
         "report",

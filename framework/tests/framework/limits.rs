@@ -37,11 +37,9 @@ fn no_engine_holds_more_than_the_memory_limit() {
         let outcome =
             Search::new(engine).memory(200_000).nodes(400_000).run(&endless(Goal::Any)).unwrap();
         assert!(outcome.stats.peak_memory <= 200_000, "{engine}");
-        assert_eq!(
-            outcome.stop,
-            if matches!(engine, Engine::Astar | Engine::Bfs) { Stop::Memory } else { Stop::Nodes },
-            "{engine}"
-        );
+        // A playout of `nrpa` keeps every move that it could have made, and here it never ends.
+        let must_stop = matches!(engine, Engine::Astar | Engine::Bfs | Engine::Nrpa);
+        assert_eq!(outcome.stop, if must_stop { Stop::Memory } else { Stop::Nodes }, "{engine}");
     }
 }
 

@@ -156,8 +156,8 @@ impl Boards {
 
 /// The row's number first, as in Korf's table. That has up to three more numbers after the tiles.
 fn numbered(boards: &Boards, block: &Block) -> Reading {
-    let [row] = &block.rows[..] else { return None };
-    let (_, words) = row.words.split_first().filter(|(first, _)| number(first).is_some())?;
+    let [line] = block.parts()[..] else { return None };
+    let (_, words) = line.split_first().filter(|(first, _)| number(first).is_some())?;
     let has_notes = (17..=19).contains(&words.len()) && words[16..].iter().all(Word::is_number);
     boards.within_a_line(if has_notes && boards.columns.is_none_or(|it| it == 4) {
         &words[..16]
@@ -168,8 +168,8 @@ fn numbered(boards: &Boards, block: &Block) -> Reading {
 
 /// The tiles, and then one number, such as the length of an answer.
 fn annotated(boards: &Boards, block: &Block) -> Reading {
-    let [row] = &block.rows[..] else { return None };
-    boards.within_a_line(row.words.split_last().filter(|(last, _)| last.is_number())?.1)
+    let [line] = block.parts()[..] else { return None };
+    boards.within_a_line(line.split_last().filter(|(last, _)| last.is_number())?.1)
 }
 
 /// The file's first line gives the number of boards.

@@ -97,7 +97,7 @@ fn parity_settles_an_unreachable_goal_at_once_and_names_the_other() {
 fn bad_tiles_and_bad_steps_are_named() {
     assert_eq!(
         read("1 2 3\n2", "blank-last").unwrap_err(),
-        "line 2, column 1: the tile 2 is repeated"
+        "line 2, column 1: too few values: row 2 has 1, and the first has 3"
     );
     assert_eq!(
         read("17 1 2 3\n4 5 6 7\n8 9 10 11\n12 13 14 15", "blank-last").unwrap_err(),

@@ -33,7 +33,7 @@ fn a_board_may_be_one_word_or_six_rows_or_a_row_of_the_database() {
         assert_eq!(read(&text), read(&word));
     }
     assert!(read(&word.replace("CC", "Co")).unwrap_err().contains("C is no straight vehicle"));
-    assert!(read(&word.replace('A', "o")).unwrap_err().contains("there must be a vehicle A"));
+    assert!(read(&word.replace('A', "o")).unwrap_err().contains("there must be a red car"));
 }
 
 #[test]

@@ -54,12 +54,13 @@ fn check_the_laws(instances: &[impl AsRef<str>]) {
 
 #[test]
 fn obeys_the_laws() {
-    check_the_laws(&[HALL, CORNERED, MIRRORED]);
+    check_the_laws(&[CORNERED, "######\n#@$ .#\n######\n"]);
 }
 
 #[test]
 #[ignore = "a long sweep"]
-fn obeys_the_laws_on_generated_levels() {
+fn obeys_the_laws_on_larger_levels() {
+    check_the_laws(&[HALL, MIRRORED]);
     check_the_laws(&[levels(5, 2, 5), levels(6, 3, 3)].concat());
 }
 

@@ -1,0 +1,78 @@
+//! `--part` and `merge`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Folder, MAYAN, record};
+
+fn parts(folder: &Folder, search: &str, count: usize) -> Vec<String> {
+    let part = |number: usize| {
+        folder
+            .run(&format!(
+                "solve {search} --part {number}/{count} --threads {} --json",
+                1 + number % 2
+            ))
+            .out
+    };
+    (1..=count).map(part).collect()
+}
+
+fn merge(folder: &Folder, parts: &[String], options: &str) -> crate::harness::Ran {
+    folder.write("parts", parts.concat());
+    folder.run(&format!("merge parts {options}"))
+}
+
+#[test]
+fn the_parts_add_up_to_the_whole_under_every_goal() {
+    let folder = Folder::with(&[("sudoku", "12..............\n")]);
+    folder.generate("mayan", "mayan --set moves=4 --set blocks=15");
+    folder.generate("none", "mayan --set moves=4 --set blocks=21 --set solvable=false");
+    folder.generate("fifteen", "fifteen --set steps=22");
+    folder.generate("samegame", "samegame --set rows=4 --set columns=5 --set colours=3");
+    for (search, fields) in [
+        ("mayan mayan", ["status", "answer"]),
+        ("mayan mayan --set goal=shortest -e iddfs", ["status", "answer"]),
+        ("mayan none -e dfs", ["status", "answer"]),
+        ("mayan mayan --count", ["complete", "count"]),
+        ("sudoku sudoku --count", ["complete", "count"]),
+        ("sudoku sudoku", ["status", "score"]),
+        ("fifteen fifteen", ["status", "score"]),
+        ("samegame samegame -e tt", ["status", "score"]),
+    ] {
+        let result = |run: Value| fields.map(|field| run[field].clone());
+        let whole = result(record(&folder.ok(&format!("solve {search} --json"))));
+        assert_eq!(
+            result(record(&merge(&folder, &parts(&folder, search, 5), "--json").out)),
+            whole,
+            "{search}"
+        );
+    }
+}
+
+#[test]
+fn a_missing_part_proves_nothing_and_is_named() {
+    let folder = Folder::with(&[]);
+    folder.generate("in", "mayan --set moves=4 --set blocks=21 --set solvable=false");
+    let mut parts = parts(&folder, "mayan in", 4);
+    parts.remove(1);
+    parts[2] = folder.run("solve mayan in --part 4/4 --nodes 1 --json").out;
+    let ran = merge(&folder, &parts, "");
+    assert!(ran.code == 3 && ran.out.is_empty() && ran.err.contains("end: 2 4"), "{ran:?}");
+}
+
+#[test]
+fn parts_of_different_searches_and_false_answers_are_refused() {
+    let folder = Folder::with(&[("in", MAYAN)]);
+    let parts = parts(&folder, "mayan in", 2);
+    for (fields, cause) in [
+        (json!({"instance_hash": "0"}), "different instances"),
+        (json!({"problem": {"goal": "shortest"}}), "different settings"),
+        (json!({"start": 3}), "different starts"),
+        (json!({"version": "9"}), "different versions"),
+        (json!({"answer": "0 0 1\n", "score": 2}), "fails its replay"),
+    ] {
+        let mut other = record(&parts[1]);
+        other.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        let ran = merge(&folder, &[parts[0].clone(), format!("{other}\n")], "");
+        assert!(ran.code == 2 && ran.err.contains(cause), "{ran:?}");
+    }
+}

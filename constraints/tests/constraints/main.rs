@@ -1,0 +1,5 @@
+//! The constraints' tests, in one binary.
+
+mod clauses;
+mod models;
+mod reasons;

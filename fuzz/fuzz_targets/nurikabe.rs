@@ -1,0 +1,5 @@
+#![no_main]
+
+type Puzzle = gridseek_constraints::Logic<gridseek_logic::Nurikabe>;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| gridseek_fuzz::exercise::<Puzzle>(data));

@@ -28,10 +28,19 @@ impl Size {
     }
 }
 
-/// For 4 x 4 with the blank's home at the top left, each cell's table. Of some twenty ways tried on
-/// random boards, these took the fewest nodes.
-const MEASURED: [(usize, &str); 3] =
-    [(5, ".011 0011 0021 2222"), (6, ".000 0011 2211 2211"), (7, ".000 0000 1111 1112")];
+/// For 4 x 4 with the blank's home at the top left: the tiles in a table, each cell's table, and the
+/// percentage of nodes that these save over the size before. Of some twenty ways tried on random
+/// boards, these took the fewest nodes.
+const MEASURED: [(usize, &str, u64); 3] = [
+    (5, ".011 0011 0021 2222", 100),
+    (6, ".000 0011 2211 2211", 30),
+    (7, ".000 0000 1111 1112", 80),
+];
+
+fn measured(frame: Frame, tiles: usize) -> Option<(usize, &'static str, u64)> {
+    let applies = (frame.rows, frame.columns) == (4, 4) && [0, 3, 12, 15].contains(&frame.blank);
+    MEASURED.into_iter().find(|row| applies && row.0 == tiles)
+}
 
 /// Groups of at most so many `tiles`, by their homes. Tiles that are near each other get in each
 /// other's way, so other boards' groups follow a path from the blank: to and fro in bands of two rows.
@@ -47,9 +56,7 @@ fn groups(frame: Frame, tiles: usize) -> Vec<Vec<usize>> {
         )
     };
     let mut path: Vec<usize> = (0..frame.cells()).filter(|&cell| cell != blank).collect();
-    let is_measured =
-        |(size, _): &(usize, &str)| (rows, columns, place(blank), *size) == (4, 4, (0, 0), tiles);
-    if let Some((_, tables)) = MEASURED.into_iter().find(is_measured) {
+    if let Some((_, tables, _)) = measured(frame, tiles) {
         let table = |cell: usize| tables.as_bytes()[5 * place(cell).0 + place(cell).1];
         let group = |name| path.iter().copied().filter(|&cell| table(cell) == name).collect();
         return (b'0'..=b'2').map(group).collect();
@@ -109,11 +116,12 @@ impl Slide {
 }
 
 impl Lookups {
-    /// The nodes that a search gets through while tables of so many `tiles` are built.
+    /// The nodes of a search in which tables of so many `tiles` would have repaid their building.
     pub fn cost(frame: Frame, tiles: usize) -> u64 {
         const NODES_AN_ENTRY: u64 = 10;
         let entries = |group: &Vec<usize>| placements(frame.cells(), group.len());
-        NODES_AN_ENTRY * groups(frame, tiles).iter().map(entries).sum::<u64>()
+        let building = NODES_AN_ENTRY * groups(frame, tiles).iter().map(entries).sum::<u64>();
+        building * 100 / measured(frame, tiles).map_or(100, |row| row.2)
     }
 
     pub fn new(frame: Frame, tiles: usize, workshop: &mut Workshop) -> Result<Self, Error> {

@@ -1,25 +1,45 @@
-//! The same search on 6 x 6 cells, with the board and the position in a word each.
+//! The same search on 6 x 6 cells, with the position in one word and its moves from a table.
 
-use gridseek::{Goal, Objective, Pruner, Score, SmallState};
+use gridseek::{Context, Goal, Next, Objective, Pruner, Score, State};
 
 use crate::search::{self, Escape, SameVehicle, Slide};
 
 pub(crate) const SIDE: usize = 6;
-const COLUMN: u64 = 0x0101_0101_0101_0101;
 
-/// The cell in row `r` and column `c` is bit `8 * (r + 1) + c + 1`, so that walls lie all round.
+/// A set of cells, twice over: a byte for each row, and from the ninth byte on, for each column.
+type Cells = u128;
+
+/// By a vehicle's length, its place and the cells of its lane that are taken, the places that it can reach.
+static REACH: [[[u8; 64]; 8]; SIDE + 1] = {
+    let (mut table, mut index) = ([[[0; 64]; 8]; SIDE + 1], 0);
+    while index < (SIDE + 1) * SIDE * 64 {
+        let (length, place, taken) = (index / 64 / SIDE, index / 64 % SIDE, index % 64);
+        let (mut first, mut last) = (place, place);
+        while first > 0 && taken >> (first - 1) & 1 == 0 {
+            first -= 1;
+        }
+        while last + length < SIDE && taken >> (last + length) & 1 == 0 {
+            last += 1;
+        }
+        table[length][place][taken] = (2 << last) - (1 << first) - (1 << place);
+        index += 1;
+    }
+    table
+};
+
 pub struct Lanes {
-    walls: u64,
+    walls: Cells,
     vehicles: Vec<Vehicle>,
+    /// The red car's place at the exit.
+    exit: u64,
 }
 
 struct Vehicle {
-    /// Its cells at the start of its lane, and the bits from one cell of that to the next.
-    cells: u64,
-    stride: u64,
-    /// The bits from its first cell to the one ahead of it, and those of a lane that starts at bit 0.
-    span: u64,
-    lane: u64,
+    /// By its place.
+    cells: [Cells; 8],
+    reach: &'static [[u8; 64]; 8],
+    /// The byte of its lane.
+    lane: usize,
 }
 
 /// Three bits for each vehicle: its distance from the start of its lane.
@@ -28,59 +48,79 @@ pub struct Jam(u64);
 
 impl Jam {
     pub(crate) fn new((lot, places): (search::Lot, search::Places)) -> (Lanes, Jam) {
-        let bit = |(row, column): (usize, usize)| 1 << (8 * row + column + 9);
+        let bit =
+            |(row, column): (usize, usize)| 1 << (8 * row + column) | 1 << (64 + 8 * column + row);
         let cells = (0..SIDE).flat_map(|row| (0..SIDE).map(move |column| (row, column)));
-        let open: u64 =
-            cells.filter(|&(row, column)| lot.walls[row] >> column & 1 == 0).map(bit).sum();
+        let walls = cells.filter(|&(row, column)| lot.walls[row] >> column & 1 == 1).map(bit).sum();
         let vehicle = |vehicle: &search::Vehicle| {
-            let (stride, lane) = if vehicle.is_across { (1, !0) } else { (8, COLUMN) };
-            let cells = (0..vehicle.length).map(|along| bit(vehicle.cell(along))).sum();
-            Vehicle { cells, stride, span: stride * vehicle.length as u64, lane }
+            let covered = |place: usize| {
+                (place..SIDE.min(place + vehicle.length))
+                    .map(|along| bit(vehicle.cell(along)))
+                    .sum()
+            };
+            let (row, column) = vehicle.cell(0);
+            let lane = if vehicle.is_across { row } else { 8 + column };
+            Vehicle { cells: std::array::from_fn(covered), reach: &REACH[vehicle.length], lane }
         };
         let jam = places.0.iter().rev().fold(0, |jam, &place| jam << 3 | u64::from(place));
-        (Lanes { walls: !open, vehicles: lot.vehicles.iter().map(vehicle).collect() }, Jam(jam))
+        let exit = (SIDE - lot.vehicles[0].length) as u64;
+        (Lanes { walls, vehicles: lot.vehicles.iter().map(vehicle).collect(), exit }, Jam(jam))
     }
 
     #[inline]
     fn place(self, number: usize) -> u64 {
         self.0 >> (3 * number) & 7
     }
-
-    #[inline]
-    fn cells(self, number: usize, vehicle: &Vehicle) -> u64 {
-        vehicle.cells << (vehicle.stride * self.place(number))
-    }
 }
 
-impl SmallState for Jam {
+impl State for Jam {
     type Rules = Lanes;
+    type Scratch = ();
     type Move = Slide;
+    /// Five bits a vehicle, for the places that it can reach. A branch for each would cost more.
+    type Cursor = u128;
+    type Undo = Jam;
+    type Key = Jam;
 
     #[inline]
-    fn moves(&self, lanes: &Lanes) -> impl IntoIterator<Item = Slide> {
-        let (jam, vehicles) = (*self, lanes.vehicles.iter().enumerate());
-        let taken = vehicles.clone().fold(lanes.walls, |taken, (at, it)| taken | jam.cells(at, it));
-        let reversed = taken.reverse_bits();
-        // Five bits a vehicle, for the places that it can reach. A branch for each would cost more.
-        let mut targets = vehicles.rev().fold(0_u128, |targets, (number, vehicle)| {
-            let (&Vehicle { stride, span, lane, .. }, place) = (vehicle, jam.place(number));
-            let first = u64::from(jam.cells(number, vehicle).trailing_zeros());
-            let room = |taken: u64| (taken & lane).trailing_zeros() >> (stride / 8 * 3);
-            let (behind, ahead) =
-                (room(reversed >> (63 - first + stride)), room(taken >> (first + span)));
-            let here = 1_u32 << place;
-            targets << 5 | u128::from((here << 1 << ahead) - (here >> behind) - here)
+    fn cursor(&self, lanes: &Lanes) -> u128 {
+        let placed = || {
+            lanes.vehicles.iter().scan(self.0, |rest, vehicle| {
+                Some((vehicle, std::mem::replace(rest, *rest >> 3) as usize & 7))
+            })
+        };
+        let taken =
+            placed().fold(lanes.walls, |taken, (it, place)| taken | it.cells[place]).to_le_bytes();
+        let targets = placed().fold(0, |targets: u128, (vehicle, place)| {
+            let lane = usize::from(taken[vehicle.lane & 15] & 63);
+            targets >> 5 | u128::from(vehicle.reach[place][lane]) << 123
         });
-        std::iter::from_fn(move || {
-            let target = (targets != 0).then(|| targets.trailing_zeros() as u8)?;
-            targets &= targets - 1;
-            Some((target / 5, (target % 5) as i8 - jam.place(usize::from(target / 5)) as i8))
-        })
+        targets >> (128 - 5 * lanes.vehicles.len())
     }
 
     #[inline]
-    fn play(&mut self, _: &Lanes, &(number, by): &Slide) {
-        self.0 = self.0.wrapping_add_signed(i64::from(by) << (3 * number));
+    fn next(&self, _: &Lanes, targets: &mut u128, _: &mut Context<()>) -> Next<Slide> {
+        if *targets == 0 {
+            return Next::Done;
+        }
+        let target = targets.trailing_zeros() as u8;
+        *targets &= *targets - 1;
+        Next::Move((target / 5, (target % 5) as i8 - self.place(usize::from(target / 5)) as i8))
+    }
+
+    #[inline]
+    fn apply(&mut self, _: &Lanes, &(number, by): &Slide) -> Jam {
+        std::mem::replace(self, Jam(self.0.wrapping_add_signed(i64::from(by) << (3 * number))))
+    }
+
+    #[inline]
+    fn undo(&mut self, _: &Lanes, _: &Slide, before: Jam) {
+        *self = before;
+    }
+
+    #[inline]
+    fn key(&self, _: &Lanes) -> Option<Jam> {
+        Some(*self)
     }
 }
 
@@ -91,7 +131,7 @@ impl Objective<Jam> for Escape {
 
     #[inline]
     fn is_answer(&self, lanes: &Lanes, jam: &Jam) -> bool {
-        jam.cells(0, &lanes.vehicles[0]) & COLUMN << SIDE != 0
+        jam.place(0) == lanes.exit
     }
 
     /// Once there is an answer, the other moves of its layer need not be played.

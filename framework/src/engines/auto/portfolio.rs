@@ -14,10 +14,10 @@ const FIRST_TURN: u64 = 256;
 /// Up to this length a turn starts from scratch, on the lead's threads. That spares a short search
 /// the cost of starting others.
 const SHORT_TURN: u64 = 1 << 12;
-/// Members that nothing guides wait for so many of the lead's nodes.
-const BLIND_START: u64 = 1 << 15;
 /// From so many nodes without an answer on, the members get more than the lead.
 const LONG_WAIT: f64 = (1 << 18) as f64;
+/// The same for members that nothing guides, beside a breadth-first lead. They seldom come first.
+const BLIND_WAIT: u64 = 1 << 22;
 /// Where the proved bound soon rises by more than this share, few lines stay alive. That suits greedy
 /// search, which visits all of a small space, and so it gets more. Elsewhere it gets less.
 const USUAL_RISE: f64 = 0.05;
@@ -111,11 +111,9 @@ impl<'s, 'e> Portfolio<'s, 'e> {
         let wait = waits
             .map(|(seat, rate)| (seat.turn as f64 - seat.credit) / rate)
             .fold(f64::MAX, f64::min);
-        let is_blind = !self.facts.has_direction() && self.facts.lead == Engine::Bfs;
-        let soonest = if is_blind { team.leader().scaled(BLIND_START) } else { 0 };
         // The rates change as the search goes on, so it looks again before long.
         let wait = (wait.ceil() as u64).clamp(1, nodes.max(4 * FIRST_TURN));
-        nodes.saturating_add(wait).max(soonest).min(self.playout_due)
+        nodes.saturating_add(wait).min(self.playout_due)
     }
 
     /// For each seat, the nodes that it earns for one of the lead's.
@@ -132,10 +130,13 @@ impl<'s, 'e> Portfolio<'s, 'e> {
         let sum =
             |proves| self.seats.iter().filter(|it| it.row.proves == proves).map(share).sum::<f64>();
         let (finders, provers) = (sum(false), sum(true));
+        let is_blind = !self.facts.has_direction() && self.facts.lead == Engine::Bfs;
+        let blind_share = nodes as f64 / team.leader().scaled(BLIND_WAIT) as f64;
         let rates = self.seats.iter().map(|seat| {
             let of_share = match (best, seat.row.proves) {
                 _ if self.facts.goal == Goal::MostPoints && self.facts.has_guide => 1.0 / 32.0,
                 _ if self.facts.goal == Goal::MostPoints => 1.0 / 2.0,
+                (None, _) if is_blind => blind_share.min(4.0) / (finders + provers),
                 (None, _) if team.is_content_with_any() => 12.0 / (finders + provers),
                 (None, _) => (0.7 + nodes as f64 / LONG_WAIT).min(4.0) / (finders + provers),
                 (Some(_), true) => 1.0 / 12.0,

@@ -11,6 +11,7 @@ pub(crate) mod peeling;
 pub(crate) mod row;
 pub(crate) mod short_palindromes;
 pub(crate) mod short_primes;
+mod skimming;
 mod snake;
 
 use gridseek::Context;

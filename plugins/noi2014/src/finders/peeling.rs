@@ -2,7 +2,7 @@
 //! path fits. These keep to the rim, and shrink it toward a square at the bottom left.
 
 use super::long_primes::{self, Rim};
-use super::{Finder, Request};
+use super::{Finder, Request, skimming};
 use crate::board::{Board, Cell};
 use crate::paths::SHORT;
 
@@ -21,6 +21,12 @@ fn find(request: &mut Request) {
     let starts = rim(request);
     let first_cell = request.board.cell(first_column(request.board, &starts, length), 0);
     let rim = Rim { starts, first_cell, remoteness, allows: leaves_it_sound };
+    if request.share <= 2 && request.scoring.prime_length(request.board) <= 3 {
+        skimming::find(request, &rim);
+        if !request.found.is_empty() {
+            return;
+        }
+    }
     long_primes::search(request, length, Some(&rim));
     // Each further length would give the beam one more layer to search.
     let longest = request.longest_found();

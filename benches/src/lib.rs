@@ -1,8 +1,9 @@
-//! What the benchmarks share: the corpus, and the solvers that gridseek is measured against.
+//! What the benchmarks share: the corpus, small puzzles, and the solvers that gridseek is measured against.
 
 pub mod hand_written;
 pub mod peer;
 pub mod rush_hour;
+pub mod small_puzzles;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

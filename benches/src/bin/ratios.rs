@@ -1,5 +1,6 @@
 //! Measures gridseek side by side with other solvers, and with itself on more threads.
 
+use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -7,11 +8,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use gridseek::{Engine, Puzzle, Search, Settings};
+use gridseek::{Engine, Puzzle, Rng, Search, Settings};
 use gridseek_benches::{corpus, hand_written, instances, peer, read, rush_hour};
 use gridseek_fifteen::Fifteen;
 use gridseek_mayan::Mayan;
 use gridseek_samegame::SameGame;
+use serde_json::Value;
 
 /// Prints a table of speed ratios. GRIDSEEK_CORPUS must name the corpus.
 #[derive(Parser)]
@@ -21,6 +23,10 @@ struct Arguments {
     /// The same for the fifteen puzzle: given the argument `555`, it builds three tables of five
     /// tiles, and solves a board for each line
     fifteen: PathBuf,
+    /// A Python program that takes a pencil puzzle's name and a file, tests each answer for uniqueness
+    /// with CP-SAT, and prints a line of JSON with the solver's `seconds` for each
+    #[arg(long)]
+    cpsat: Option<PathBuf>,
     /// The two sides take turns this many times, and each counts its fastest: noise only slows
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
@@ -32,11 +38,21 @@ struct Arguments {
 /// Instances of Korf's set with 15 to 63 million nodes.
 const KORF: [usize; 3] = [2, 4, 8];
 
+/// Each file of pencil puzzles, whose name starts with the puzzle's.
+const PENCIL_SETS: [&str; 6] = [
+    "sudoku-top95.txt",
+    "sudoku-hardest.txt",
+    "sudoku-25.txt",
+    "slitherlink.txt",
+    "nonogram-survey.non",
+    "nonogram-tournament.non",
+];
+
 /// Does one side's work once, and returns its cost.
 type Side<'a> = &'a dyn Fn() -> Result<f64>;
 
 fn main() -> Result<()> {
-    let Arguments { mayan, fifteen: with_tables, rounds, only } = Arguments::parse();
+    let Arguments { mayan, fifteen: with_tables, cpsat, rounds, only } = Arguments::parse();
     let row = |work: &str, against: &str, unit: &str, ours: Side, theirs: Side| -> Result<()> {
         if !work.contains(&only) {
             return Ok(());
@@ -62,27 +78,59 @@ fn main() -> Result<()> {
         row(&work, &against, "ms", &|| ours(set), &|| theirs(their_set))?;
     }
 
-    let (folder, all_boards) = (tempfile::tempdir()?, korf(1..=100)?);
-    let (file, cache) = (folder.path().join("boards"), folder.path().join("cache"));
-    fs::write(&file, String::from_iter(all_boards.iter().map(|board| line(board.0) + "\n")))?;
-    let ours = |tables: &str, cache: &Path| {
-        let mut command = Command::new(&gridseek);
-        command.args(["solve", "fifteen", "--threads", "1", "--set", "goal=blank-first"]);
-        let (output, cost) = timed(command.args(["--set", tables, "--cache"]).arg(cache), &file)?;
-        let lengths = output.split(|&byte| byte == b'\n').map(|steps| steps.len() as i32);
-        ensure!(lengths.take(100).eq(all_boards.iter().map(|board| board.1)), "a wrong length");
-        Ok(cost)
-    };
-    let theirs = || Ok(timed(Command::new(&with_tables).arg("555"), &file)?.1);
-    let (against, none) = ("the C++ solver with tables", Path::new("none"));
-    row("Korf's 100, `--cache none`", against, "ms", &|| ours("tables=auto", none), &theirs)?;
-    let large = || {
-        if !cache.exists() {
-            ours("tables=large", &cache)?;
-        }
-        ours("tables=large", &cache)
-    };
-    row("Korf's 100, `tables=large`, cached", against, "ms", &large, &theirs)?;
+    let folder = tempfile::tempdir()?;
+    let (cache, none) = (folder.path().join("cache"), Path::new("none"));
+    let korfs = korf(1..=100)?.into_iter().map(|board| board.0).collect();
+    for (name, boards) in [("Korf's 100", korfs), ("100 random fifteen boards", random_boards()?)] {
+        let (file, against) = (folder.path().join("boards"), "the C++ solver with tables");
+        fs::write(&file, String::from_iter(boards.into_iter().map(|board| line(board) + "\n")))?;
+        let lengths = OnceCell::new();
+        let agree = |found: Vec<String>, cost: f64| {
+            ensure!(*lengths.get_or_init(|| found.clone()) == found, "the lengths differ");
+            Ok(cost)
+        };
+        let ours = |tables: &str, cache: &Path| {
+            let mut command = Command::new(&gridseek);
+            command.args(["solve", "fifteen", "--threads", "1", "--set", "goal=blank-first"]);
+            let (output, cost) =
+                timed(command.args(["--set", tables, "--cache"]).arg(cache), &file)?;
+            agree(output.lines().map(|steps| steps.len().to_string()).collect(), cost)
+        };
+        let theirs = || {
+            let (output, cost) = timed(Command::new(&with_tables).arg("555"), &file)?;
+            agree(output.lines().map(String::from).collect(), cost)
+        };
+        row(
+            &format!("{name}, `--cache none`"),
+            against,
+            "ms",
+            &|| ours("tables=auto", none),
+            &theirs,
+        )?;
+        let large = || {
+            if !cache.exists() {
+                ours("tables=large", &cache)?;
+            }
+            ours("tables=large", &cache)
+        };
+        row(&format!("{name}, `tables=large`, cached"), against, "ms", &large, &theirs)?;
+    }
+
+    for (program, set) in cpsat.iter().flat_map(|program| PENCIL_SETS.map(|set| (program, set))) {
+        let (puzzle, file) =
+            (set.split(['-', '.']).next().unwrap_or(set), corpus(&format!("logic/{set}"))?);
+        let arguments = ["solve", puzzle, "--unique", "--threads", "1"];
+        let ours = || Ok(timed(Command::new(&gridseek).args(arguments), &file)?.1);
+        let theirs = || {
+            let output =
+                timed(Command::new("python3").arg(program).arg(puzzle).arg(&file), &file)?.0;
+            let seconds = |line| {
+                serde_json::from_str::<Value>(line)?["seconds"].as_f64().context("no seconds")
+            };
+            Ok(1e3 * output.lines().map(seconds).sum::<Result<f64>>()?)
+        };
+        row(&format!("`{set}`, unique"), "CP-SAT", "ms", &ours, &theirs)?;
+    }
 
     let file = corpus("rushhour/rush_18k.txt")?;
     let arguments = ["solve", "rushhour", "--threads", "1"];
@@ -160,11 +208,11 @@ fn compile(source: &Path, name: &str) -> Result<PathBuf> {
 }
 
 /// The output of a whole process that reads `input`, and its milliseconds.
-fn timed(command: &mut Command, input: &Path) -> Result<(Vec<u8>, f64)> {
+fn timed(command: &mut Command, input: &Path) -> Result<(String, f64)> {
     let (input_file, start) = (File::open(input)?, Instant::now());
     let output = command.stdin(input_file).stderr(Stdio::null()).output()?;
     ensure!(output.status.success(), "{command:?} failed on {}", input.display());
-    Ok((output.stdout, start.elapsed().as_secs_f64() * 1e3))
+    Ok((String::from_utf8(output.stdout)?, start.elapsed().as_secs_f64() * 1e3))
 }
 
 /// The milliseconds for one process on each Mayan board of a set.
@@ -174,7 +222,7 @@ fn processes(program: &Path, arguments: &[&str], set: &str, must_be_right: bool)
     run(&corpus("mayan/official/01.in")?)?;
     let cost = |board: &PathBuf| {
         let (output, cost) = run(board)?;
-        let is_right = output == fs::read(board.with_extension("ans"))?;
+        let is_right = output == fs::read_to_string(board.with_extension("ans"))?;
         ensure!(is_right || !must_be_right, "a wrong answer to {}", board.display());
         Ok(cost)
     };
@@ -202,6 +250,18 @@ fn korf(numbers: impl IntoIterator<Item = usize>) -> Result<Vec<([u8; 16], i32, 
         Ok((std::array::from_fn(|cell| numbers[1 + cell] as u8), numbers[17] as i32, numbers[18]))
     };
     numbers.into_iter().map(row).collect()
+}
+
+/// A hundred shuffled boards that have an answer.
+fn random_boards() -> Result<Vec<[u8; 16]>> {
+    let (mut rng, mut boards) = (Rng::new(2026), Vec::new());
+    while boards.len() < 100 {
+        let mut tiles = std::array::from_fn(|cell| cell as u8);
+        rng.shuffle(&mut tiles);
+        let outcome = Search::new(Engine::Iddfs).nodes(1).solve(&fifteen(tiles)?)?;
+        boards.extend(outcome.refutation.is_none().then_some(tiles));
+    }
+    Ok(boards)
 }
 
 fn line(tiles: [u8; 16]) -> String {

@@ -16,6 +16,9 @@ use crate::registry::Kind;
 use crate::solver::Solution;
 use crate::summary::{NOT_PROVED_FIRST, summary, summary_of_findings};
 
+/// The first readable instance sets the default limits. It is looked for only among so many.
+const MOST_UNREADABLE: usize = 1000;
+
 /// What the searches of one command share.
 pub struct Solving<'a> {
     pub kind: &'a Kind,
@@ -44,10 +47,15 @@ pub fn run(kind: &Kind, options: &Solve) -> Result {
         || output.is_some_and(|it| it.metadata().is_ok_and(|it| it.len() > 0));
     let reads_all = is_kept && (is_held || paths.iter().all(|path| path.is_file()));
     let mut opening: Vec<Item> = Vec::new();
-    while (reads_all || opening.last().is_none_or(|it| !it.is_selected || it.instance.is_err()))
-        && let Some(item) = rest.next()
-    {
-        opening.push(item?);
+    let mut selected = 0;
+    for item in rest.by_ref() {
+        let item = item?;
+        selected += usize::from(item.is_selected);
+        let is_enough = item.is_selected && (item.instance.is_ok() || selected >= MOST_UNREADABLE);
+        opening.push(item);
+        if is_enough && !reads_all {
+            break;
+        }
     }
     let Some(first) = opening.iter().position(|item| item.is_selected) else {
         return Ok(Exit::Done);

@@ -96,7 +96,10 @@ impl<'a> Comparison<'a> {
             Line { cells, is_range: false }
         };
         let method = [
-            format!("A win is a better score, else a proof, else less {}.", self.effort.name()),
+            format!(
+                "A win is a better score, else a proof, else less effort ({}).",
+                self.effort.name()
+            ),
             "Runs that both hit a limit with the same result are a tie.".into(),
             "p is that of the sign test, corrected by Holm's method.".into(),
             "Ratios are geometric means with 95% intervals, where both finished.".into(),

@@ -35,7 +35,7 @@ pub fn comparison(comparison: &Comparison) -> Result<String> {
         }
         @if names.len() > 1 {
             h2 { "Each instance against " (names[baseline]) }
-            p.note { "Below the diagonal an engine took less " (effort) ". A hollow dot means that one of the two did not finish." }
+            p.note { "Below the diagonal an engine took less effort (" (effort) "). A hollow dot means that one of the two did not finish." }
             div.charts {
                 @for contender in (0..names.len()).filter(|&other| other != baseline) {
                     (figure(&format!("scatter-{contender}"), plots::against(comparison, baseline, contender)?, &names[contender]))

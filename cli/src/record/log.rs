@@ -2,6 +2,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use super::{Record, read};
 use crate::exit::{Failure, Result};
@@ -9,7 +10,8 @@ use crate::exit::{Failure, Result};
 /// `compare --records`: a file that runs are added to, by several commands at once if need be.
 pub struct Log {
     path: PathBuf,
-    file: File,
+    /// The system's lock parts processes, and this one threads.
+    file: Mutex<File>,
     /// The runs that it held at first, by their [identity](Record::identity).
     held: HashMap<String, Record>,
 }
@@ -20,7 +22,7 @@ impl Log {
         let file = File::options().read(true).append(true).create(true).open(path).map_err(fail)?;
         let records = if path.is_file() { read(path, Record::lightened)? } else { Vec::new() };
         let held = records.into_iter().map(|record| (record.identity(), record)).collect();
-        Ok(Log { path: path.into(), file, held })
+        Ok(Log { path: path.into(), file: file.into(), held })
     }
 
     /// The record of the run that is `planned`, if it was made before.
@@ -30,16 +32,17 @@ impl Log {
     }
 
     pub fn add(&self, line: &str) -> Result<()> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         // Where the system has no locks, it goes on without.
-        _ = self.file.lock();
-        let added = self.close_last_line().and_then(|()| (&self.file).write_all(line.as_bytes()));
-        _ = self.file.unlock();
+        _ = file.lock();
+        let added = self.close_last_line(&file).and_then(|()| file.write_all(line.as_bytes()));
+        _ = file.unlock();
         added.map_err(|error| Failure::at(self.path.display(), error))
     }
 
     /// Ends a last line that has no end, or removes it if a kill has cut it off.
-    fn close_last_line(&self) -> io::Result<()> {
-        let (mut file, mut last) = (&self.file, [b'\n']);
+    fn close_last_line(&self, mut file: &File) -> io::Result<()> {
+        let mut last = [b'\n'];
         if file.seek(SeekFrom::End(-1)).is_ok() {
             file.read_exact(&mut last)?;
         }

@@ -180,3 +180,10 @@ fn a_page_of_ten_thousand_instances_is_small_and_its_charts_can_be_saved() {
         document.title = [...seen, document.querySelectorAll("details[open] svg").length].join(" ");"#;
     assert_eq!(browse(&folder, "page", script), "0 answers.svg http://www.w3.org/2000/svg true 1");
 }
+
+#[test]
+fn many_jobs_can_add_to_one_file_of_records() {
+    let folder = Folder::with(&[("a", MAYAN)]);
+    folder.ok("compare mayan a --engines dfs --seeds 500 --jobs 8 --records runs");
+    assert_eq!(records(&folder.read("runs")).len(), 500);
+}

@@ -60,3 +60,17 @@ fn the_process_holds_little_more_than_the_memory_limit() {
         assert!(child.wait_with_output().unwrap().status.success());
     }
 }
+
+#[test]
+fn an_endless_input_that_holds_no_board_is_refused_or_reported_as_it_comes() {
+    let folder = Folder::with(&[]);
+    for puzzle in ["rushhour", "fifteen", "samegame", "sokoban"] {
+        assert_eq!(
+            shell(&folder, &format!("yes 1 | timeout 60 $0 solve {puzzle}")).code,
+            2,
+            "{puzzle}"
+        );
+    }
+    let ran = shell(&folder, "yes 1 1 2 3 4 5 6 7 8 | timeout 60 $0 solve fifteen | head -1");
+    assert_eq!(ran.out, "?\n");
+}

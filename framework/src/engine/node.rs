@@ -2,7 +2,7 @@
 
 use super::{Line, Worker};
 use crate::model::{
-    Advice, Coverage, Model, Move, MoveOf, Next, Objective, State, Survey, Weights,
+    Advice, Context, Coverage, Model, Move, MoveOf, Next, Objective, State, Stop, Survey, Weights,
 };
 
 /// A state in a search, which knows how many moves led to it. A [`Worker`] makes and changes it.
@@ -139,6 +139,14 @@ impl<M: Model> Worker<'_, M> {
         moves.clear();
         let mut survey = Survey { round, features: [0; 3], moves };
         node.state.survey(self.model.rules(), &mut self.context, &mut survey).then_some(survey)
+    }
+
+    /// Whether the plugin writes [`survey`](State::survey). It is asked with no time for any work.
+    pub fn has_hints(&self) -> bool {
+        let (problem, mut context) = (self.model.problem(), Context::detached(0));
+        context.meter.halt(Stop::Interrupt);
+        let mut survey = Survey { round: 0, features: [0; 3], moves: Vec::new() };
+        problem.root.survey(&problem.rules, &mut context, &mut survey)
     }
 
     /// A move by the playout policy.

@@ -28,7 +28,7 @@ impl Stage {
 }
 
 /// A search without an answer tries for so many nodes before it waits for tables that others have earned.
-const FIRST_TRY: u64 = 1 << 17;
+const FIRST_TRY: u64 = 1 << 19;
 /// In place of the nodes spent without a stage, once it is built.
 const BUILT: u64 = u64::MAX;
 

@@ -5,66 +5,66 @@ use gridseek::{Context, Goal, Next, Objective, Pruner, Repeats, Score, State, We
 
 use crate::pattern::Frame;
 use crate::tiles::{NoUndo, Sorted, Step};
+use crate::{MAX_CELLS, order};
 
-/// The board, with the blank's cell and two sums over the tiles.
+/// The board's shape, and the [tasks](order::tasks) that the guide follows.
+pub struct Rules {
+    frame: Frame,
+    tasks: Vec<[u8; 2]>,
+    /// The row and the column of each cell.
+    places: [[u8; 2]; MAX_CELLS],
+}
+
+impl Rules {
+    /// The steps between two cells.
+    #[inline]
+    fn apart(&self, a: usize, b: usize) -> Score {
+        let (a, b) = (self.places[a % MAX_CELLS], self.places[b % MAX_CELLS]);
+        Score::from(a[0].abs_diff(b[0])) + Score::from(a[1].abs_diff(b[1]))
+    }
+}
+
+/// The board, with the blank's cell and the Manhattan distance.
 #[derive(Debug, Clone)]
 pub struct Board {
     cells: Box<[u8]>,
     blank: usize,
-    /// Their steps from home: the Manhattan distance.
     distance: Score,
-    /// Their [strains](Frame::strain).
-    strain: Score,
-}
-
-impl Frame {
-    /// The rows and the columns between two cells.
-    #[inline]
-    fn apart(self, a: usize, b: usize) -> [Score; 2] {
-        let (a, b, columns) = (a as u8, b as u8, self.columns as u8);
-        [(a / columns).abs_diff(b / columns).into(), (a % columns).abs_diff(b % columns).into()]
-    }
-
-    /// How badly a tile is placed. Long ways count for more, or the last tiles would lie far apart.
-    /// So do homes far from the blank's, since play must end near that.
-    #[inline]
-    fn strain(self, tile: usize, cell: usize) -> Score {
-        let ([rows, columns], [down, across]) =
-            (self.apart(tile, cell), self.apart(tile, self.blank));
-        (rows * rows + columns * columns + 3 * (rows + columns)) * (2 + down.max(across))
-    }
 }
 
 impl Board {
-    pub(crate) fn new(frame: Frame, cells: Box<[u8]>) -> Self {
+    pub(crate) fn new(frame: Frame, cells: Box<[u8]>) -> (Rules, Self) {
+        let places =
+            std::array::from_fn(|at| [at / frame.columns, at % frame.columns].map(|it| it as u8));
+        let rules = Rules { frame, tasks: order::tasks(frame), places };
         let blank = cells.iter().take_while(|&&tile| usize::from(tile) != frame.blank).count();
-        let mut board = Board { cells, blank, distance: 0, strain: 0 };
-        (0..frame.cells())
-            .filter(|&cell| cell != blank)
-            .for_each(|cell| board.count(frame, cell, 1));
-        board
+        let others = (0..frame.cells()).filter(|&cell| cell != blank);
+        let distance = others.map(|cell| rules.apart(cells[cell].into(), cell)).sum();
+        (rules, Board { cells, blank, distance })
     }
 
-    /// Adds the tile in `cell` to the sums, or takes it out of them.
+    /// The number of the first task that is not done, and the home and the cell of each of its tiles.
     #[inline]
-    fn count(&mut self, frame: Frame, cell: usize, sign: Score) {
-        let tile = self.cells[cell].into();
-        self.distance += sign * frame.apart(tile, cell).iter().sum::<Score>();
-        self.strain += sign * frame.strain(tile, cell);
+    fn task(&self, rules: &Rules) -> Option<(usize, [(usize, usize); 2])> {
+        let is_away = |&tile: &u8| self.cells[usize::from(tile)] != tile;
+        let number = rules.tasks.iter().position(|tiles| tiles.iter().any(is_away))?;
+        let find =
+            |tile: u8| (tile.into(), self.cells.iter().take_while(|&&it| it != tile).count());
+        Some((number, rules.tasks[number].map(find)))
     }
 
     #[inline]
-    fn slide(&mut self, frame: Frame, way: Direction) {
-        let (from, to) = (self.blank.wrapping_add_signed(way.offset(frame.columns)), self.blank);
-        self.count(frame, from, -1);
-        self.cells.swap(from, to);
-        self.count(frame, to, 1);
+    fn slide(&mut self, rules: &Rules, way: Direction) {
+        let from = self.blank.wrapping_add_signed(way.offset(rules.frame.columns));
+        let tile = self.cells[from].into();
+        self.distance += rules.apart(tile, self.blank) - rules.apart(tile, from);
+        self.cells.swap(from, self.blank);
         self.blank = from;
     }
 }
 
 impl State for Board {
-    type Rules = Frame;
+    type Rules = Rules;
     type Scratch = ();
     type Move = Step;
     /// The directions tried.
@@ -74,16 +74,16 @@ impl State for Board {
 
     const REPEATS: Repeats = Repeats::Rarely;
 
-    fn cursor(&self, _: &Frame) -> usize {
+    fn cursor(&self, _: &Rules) -> usize {
         0
     }
 
     #[inline]
-    fn next(&self, frame: &Frame, tried: &mut usize, _: &mut Context<()>) -> Next<Step> {
+    fn next(&self, rules: &Rules, tried: &mut usize, _: &mut Context<()>) -> Next<Step> {
         while let Some(&way) = Direction::ALL.get(*tried) {
             *tried += 1;
-            let to = self.blank.wrapping_add_signed(way.offset(frame.columns));
-            if to < frame.cells() && frame.apart(self.blank, to).iter().sum::<Score>() == 1 {
+            let to = self.blank.wrapping_add_signed(way.offset(rules.frame.columns));
+            if to < rules.frame.cells() && rules.apart(self.blank, to) == 1 {
                 return Next::Move(Step::new(way, to));
             }
         }
@@ -91,24 +91,24 @@ impl State for Board {
     }
 
     #[inline]
-    fn apply(&mut self, frame: &Frame, step: &Step) {
-        self.slide(*frame, step.direction());
+    fn apply(&mut self, rules: &Rules, step: &Step) {
+        self.slide(rules, step.direction());
     }
 
     #[inline]
-    fn undo(&mut self, frame: &Frame, step: &Step, (): ()) {
-        self.slide(*frame, step.direction().opposite());
+    fn undo(&mut self, rules: &Rules, step: &Step, (): ()) {
+        self.slide(rules, step.direction().opposite());
     }
 
-    fn key(&self, _: &Frame) -> Option<Box<[u8]>> {
+    fn key(&self, _: &Rules) -> Option<Box<[u8]>> {
         Some(self.cells.clone())
     }
 
-    fn fingerprint(&self, _: &Frame) -> Option<u64> {
+    fn fingerprint(&self, _: &Rules) -> Option<u64> {
         Some(hash::of(&self.cells))
     }
 
-    fn heap_bytes(&self, _: &Frame) -> usize {
+    fn heap_bytes(&self, _: &Rules) -> usize {
         self.cells.len() + 16
     }
 }
@@ -119,18 +119,30 @@ impl Objective<Board> for Sorted {
     }
 
     #[inline]
-    fn is_answer(&self, _: &Frame, board: &Board) -> bool {
+    fn is_answer(&self, _: &Rules, board: &Board) -> bool {
         board.distance == 0
     }
 
     #[inline]
-    fn bound(&self, _: &Frame, board: &Board, moves: u32) -> Option<Score> {
+    fn bound(&self, _: &Rules, board: &Board, moves: u32) -> Option<Score> {
         Some(Score::from(moves) + board.distance)
     }
 
+    /// The tasks that are left count the most. Then come the way that the next one's tiles must go, the
+    /// blank's way to them, and the distance of all tiles.
     #[inline]
-    fn guide(&self, _: &Frame, board: &Board, _: u32, _: &Weights) -> f64 {
-        -board.strain as f64
+    fn guide(&self, rules: &Rules, board: &Board, _: u32, _: &Weights) -> f64 {
+        let Some((number, tiles)) = board.task(rules) else { return 0.0 };
+        let way: Score = tiles.iter().map(|&(home, cell)| rules.apart(home, cell)).sum();
+        let away = tiles.iter().filter(|(home, cell)| home != cell);
+        let reach = away.map(|&(_, cell)| rules.apart(board.blank, cell)).min().unwrap_or(0);
+        let left = (rules.tasks.len() - number) as Score;
+        -(left << 16 | (8 * way + 4 * reach + board.distance).min(0xffff)) as f64
+    }
+
+    /// Boards that differ only in the tiles of later tasks.
+    fn family(&self, rules: &Rules, board: &Board) -> Option<u64> {
+        Some(hash::of(&(board.task(rules), board.blank)))
     }
 }
 
@@ -139,7 +151,7 @@ impl Pruner<Board> for NoUndo {
     const DROPS_ANSWERS: bool = true;
 
     #[inline]
-    fn undoes(&self, _: &Frame, previous: &Step, step: &Step) -> bool {
+    fn undoes(&self, _: &Rules, previous: &Step, step: &Step) -> bool {
         step.direction() == previous.direction().opposite()
     }
 }

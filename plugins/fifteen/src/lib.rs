@@ -6,6 +6,7 @@ mod forms;
 mod large;
 mod layout;
 mod lookups;
+mod order;
 mod pattern;
 mod plain;
 mod tiles;
@@ -125,7 +126,7 @@ impl Puzzle for Fifteen {
     }
 
     fn problem(&self) -> ProblemOf<Self> {
-        self.problem_on((self.frame(), large::Board::new(self.frame(), self.homes().collect())))
+        self.problem_on(large::Board::new(self.frame(), self.homes().collect()))
     }
 
     fn goal(&self) -> Goal {

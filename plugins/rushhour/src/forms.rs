@@ -112,7 +112,7 @@ impl Layout for Boards {
         // Boards may stand right under each other, but one row too many starts none.
         let height =
             if rest.iter().take(2).all(|row| width(&row.words) == side) { side.max(4) } else { 0 };
-        (rest.len() + 1 == 2 * height).then_some(labels + height)
+        (side > 0 && rest.len() + 1 == 2 * height).then_some(labels + height)
     }
 }
 

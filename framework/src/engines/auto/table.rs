@@ -15,6 +15,7 @@ pub(super) struct Facts {
     pub has_bound: bool,
     /// The bound that the root has without any search.
     pub first_ceiling: Merit,
+    has_hints: bool,
     has_key: bool,
     has_backward: bool,
     /// Whether every line ends.
@@ -38,6 +39,7 @@ impl Facts {
             lead,
             has_guide: has_guide(model),
             has_bound: estimate != Bound::Unknown,
+            has_hints: team.leader().has_hints(),
             has_key: root.key(rules).is_some(),
             has_backward: team.has_backward(),
             is_finite: !model.can_cycle() || model.length() != Length::Unlimited,
@@ -90,13 +92,15 @@ const fn proving(row: Row) -> Row {
 const GREEDY: f64 = f64::INFINITY;
 
 #[rustfmt::skip]
-static TABLE: [Row; 15] = [
-    // Any answer, or least cost.
-    row(Engine::Beam, [0.5, 2.0], |it| !it.is_points() && it.has_direction()),
+static TABLE: [Row; 17] = [
+    // Any answer, or least cost. With hints, `explore` is far ahead of the others.
+    row(Engine::Beam, [0.5, 2.0], |it| !it.is_points() && it.has_direction() && it.has_hints),
+    row(Engine::Beam, [12.0, 2.0], |it| !it.is_points() && it.has_direction() && !it.has_hints),
     row(Engine::Explore, [12.0, 0.0], |it| !it.is_points() && it.has_key),
     row(Engine::Restart, [12.0, 0.0], |it| it.goal == Goal::Any && it.is_finite),
     row(Engine::Improve, [0.0, 6.0], |it| it.is_cost() && it.has_key),
-    astar(GREEDY, Way::Forward, [0.25, 0.0]),
+    Row { suits: |it| it.has_estimates() && it.has_hints, ..astar(GREEDY, Way::Forward, [0.25, 0.0]) },
+    Row { suits: |it| it.has_estimates() && !it.has_hints, ..astar(GREEDY, Way::Forward, [24.0, 0.0]) },
     astar(GREEDY, Way::Backward, [3.0, 0.0]),
     astar(2.0, Way::Forward, [0.0, 1.0]),
     astar(2.0, Way::Backward, [0.0, 1.0]),

@@ -11,7 +11,7 @@ use crate::engine::{Handle, Line, Model, MoveOf, Table, Team, Worker, dispose};
 use crate::model::{Claim, Move, Objective, State};
 use crate::sync::lock;
 
-/// Where play can repeat, a beam gives up after this many layers and as many for each unit of effort.
+/// The layers for which a beam goes on without a better guide; see [`Descent::is_lost`].
 const PATIENCE: usize = 256;
 /// The most spent layers whose states are kept for reuse.
 const MAX_SPARE: usize = 8;
@@ -106,7 +106,8 @@ impl<M: Model> Descent<'_, M> {
         if self.start(threads.leader()).is_none() {
             return End::Done;
         }
-        let mut expanded = 1;
+        // The best guide so far, and its layer.
+        let (mut expanded, mut peak) = (1, (f64::MIN, 0));
         loop {
             self.retire_layers();
             let line_bytes: isize = self.expanders.iter().map(|expander| expander.line_bytes).sum();
@@ -116,9 +117,7 @@ impl<M: Model> Descent<'_, M> {
                 return End::OutOfMemory;
             }
             let leader = threads.leader();
-            let is_lost =
-                model.can_cycle() && self.layers.len() / PATIENCE > self.parameters.effort;
-            if is_lost || !leader.running() {
+            if model.can_cycle() && self.is_lost(peak.1) || !leader.running() {
                 return End::Done;
             }
             let Some(chosen) = self.choose(leader) else {
@@ -130,6 +129,8 @@ impl<M: Model> Descent<'_, M> {
             if chosen.is_empty() || !self.checkpoint(threads, &chosen) {
                 return End::Done;
             }
+            let best = chosen.iter().map(|candidate| candidate.guide).fold(f64::MIN, f64::max);
+            peak = if best > peak.0 { (best, self.layers.len()) } else { peak };
             let Some(mut layer) = self.make_room(threads.leader(), &chosen) else {
                 return End::OutOfMemory;
             };
@@ -140,6 +141,15 @@ impl<M: Model> Descent<'_, M> {
             self.layers.push(layer);
             expanded = chosen.len() as u64;
         }
+    }
+
+    /// Whether it should give up, where its guide last rose in the layer `peak`. A guide that has never
+    /// risen says nothing about that, and then only the effort counts.
+    fn is_lost(&self, peak: usize) -> bool {
+        let effort = self.parameters.effort;
+        let patience =
+            if peak > 1 { PATIENCE + effort } else { PATIENCE.saturating_mul(effort + 1) };
+        self.layers.len() - peak > patience
     }
 
     /// Expands the state at the start as the first layer.

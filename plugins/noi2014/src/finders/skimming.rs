@@ -38,7 +38,7 @@ pub(super) fn find(request: &mut Request, rim: &Rim) {
         .filter(|&at| window[at].digit != 0)
         .for_each(|at| walk.extend(at, [0; 2], 0.0));
     let Walk { mut gains, steps, .. } = walk;
-    request.context.meter.work(steps);
+    _ = request.context.meter.work(steps);
     gains.sort_by(|a, b| b.0.total_cmp(&a.0));
     let most = if request.is_quick { 1 } else { request.effort * for_each_effort };
     gains.into_iter().take(most).for_each(|(_, path)| request.keep(path));

@@ -1,0 +1,42 @@
+//! Sets `auto` against each single engine, on small puzzles that give it no knowledge.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use gridseek::engine::Model;
+use gridseek::{Engine, Goal, Search};
+use gridseek_benches::small_puzzles::{knights_tour, lights_out, morpion, peg_solitaire};
+
+const TIME: Duration = Duration::from_secs(2);
+const SEEDS: u64 = 3;
+
+fn main() -> Result<()> {
+    println!("| Puzzle | Measure | `auto` | The best single engine |\n|---|---|--:|--:|");
+    row("Peg solitaire", &peg_solitaire())?;
+    row("A knight's tour", &knights_tour())?;
+    row("Lights Out", &lights_out())?;
+    row("Morpion Solitaire", &morpion())
+}
+
+/// Each figure is the median over the seeds, on one thread.
+fn row(name: &str, problem: &impl Model) -> Result<()> {
+    let is_game = problem.goal() == Goal::MostPoints;
+    let merit = |engine: Engine| {
+        let run = |seed| {
+            let outcome = Search::new(engine).seed(seed).time(TIME).run(problem)?;
+            let cost = outcome.status.is_proved().then_some(-(outcome.stats.nodes as i64));
+            Ok(if is_game { outcome.score } else { cost })
+        };
+        let mut merits = (0..SEEDS).map(run).collect::<Result<Vec<_>>>()?;
+        merits.sort_unstable();
+        Ok((merits[merits.len() / 2], engine.name()))
+    };
+    let singles = Engine::ALL.iter().filter(|&&engine| engine != Engine::Auto);
+    let merits = singles.map(|&engine| merit(engine)).collect::<Result<Vec<_>>>()?;
+    let (best, engine) = merits.into_iter().max().context("there are no engines")?;
+    let [ours, best] = [merit(Engine::Auto)?.0, best]
+        .map(|it| it.map_or("none".into(), |it| it.abs().to_string()));
+    let measure = if is_game { format!("score in {TIME:?}") } else { "nodes to a proof".into() };
+    println!("| {name} | {measure} | {ours} | `{engine}`: {best} |");
+    Ok(())
+}

@@ -49,8 +49,8 @@ Examples:
   PROGRAM solve EXAMPLE board.in
   PROGRAM solve EXAMPLE board.in --unique
   PROGRAM solve EXAMPLE board.in --time 2m -o board.ans
-  PROGRAM solve EXAMPLE many.in --index 3,7-9 --json
-  PROGRAM solve EXAMPLE many.in --time 10 -o many.ans --resume
+  PROGRAM solve PUZZLE many.in --index 3,7-9 --json
+  PROGRAM solve PUZZLE many.in --time 10 -o many.ans --resume
   PROGRAM solve EXAMPLE -e astar --set astar.weight=2 < board.in")]
     Solve(Solve),
 

@@ -37,7 +37,14 @@ pub fn run(kind: &Kind, options: &Generate) -> Result {
             }
             instance => instance?.text(),
         };
-        let gap = if step > 0 && text.lines().count() > 1 { "\n" } else { "" };
+        let gap = match text.lines().count() {
+            // Without a title, boards of one row would be the rows of one board.
+            1 if count > 1 && kind.collection == Collection::LongAnswers => {
+                format!("# {}\n", step + 1)
+            }
+            2.. if step > 0 => "\n".into(),
+            _ => String::new(),
+        };
         progress.suspend(|| print(format_args!("{gap}{text}")))?;
     }
     Ok(Exit::Done)

@@ -107,3 +107,40 @@ fn no_cell_of_a_samegame_board_is_dropped_or_shifted_in_silence() {
     }
     assert_eq!(finish(folder.command("check samegame row -"), "Answer:3 0\n0 0\n").code, 2);
 }
+
+#[test]
+fn generated_collections_read_back_at_the_smallest_sizes() {
+    let folder = Folder::with(&[]);
+    for (puzzle, size) in [
+        ("rushhour", "side=4"),
+        ("samegame", "rows=1"),
+        ("fifteen", "rows=2"),
+        ("sudoku", "size=4"),
+        ("nurikabe", "rows=2"),
+    ] {
+        folder.generate("in", &format!("{puzzle} --set {size} --count 5"));
+        assert_eq!(records(&folder.ok(&format!("solve {puzzle} in --json"))).len(), 5, "{puzzle}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_small_puzzle_costs_no_other() {
+    let folder = Folder::with(&[]);
+    for (puzzle, good, bad) in [
+        ("sudoku", "1.3..4.22.4..3.1\n", "1.3..4.22.4..3.\n"),
+        ("slitherlink", "2 3\n3 2 -\n- 1 -\n\n", "2 3\n3 2\n- 1 -\n\n"),
+    ] {
+        let ran = finish(
+            folder.command(&format!("solve {puzzle} --json")),
+            &[good, bad, good, good].concat(),
+        );
+        assert!(records(&ran.out).iter().map(|run| &run["index"]).eq(&[1, 3, 4]), "{ran:?}");
+    }
+}
+
+#[test]
+fn sliding_boards_may_be_numbered_from_anywhere() {
+    let boards =
+        String::from_iter((11..14).map(|number| format!("{number}\n1 2 3\n4 0 6\n7 5 8\n\n")));
+    assert_eq!(Folder::with(&[("in", &boards)]).ok("solve fifteen in"), "DR\n".repeat(3));
+}

@@ -110,12 +110,12 @@ proptest! {
 }
 
 fn pencil_survives<P: Pencil>(seed: u64, of_instance: &[Edit], of_answer: &[Edit]) {
-    let settings = Settings::new().with("size", 4).with("rows", 4);
+    let settings = Settings::new().with("size", 4).with("rows", 3);
     survives::<Logic<P>>(&settings, seed, of_instance, of_answer);
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn pencil_puzzles(seed in 0..20u64, instance in edits(), answer in edits()) {

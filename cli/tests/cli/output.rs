@@ -3,12 +3,19 @@
 
 use std::io::Read;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, thread};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::harness::{Folder, MAYAN, MAYAN_ANSWER, records};
 
 pub fn start(folder: &Folder, arguments: &str) -> Child {
+    // The tests may have inherited an order to ignore these. A child inherits no handler.
+    for signal in [SIGHUP, SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+    }
     folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 

@@ -47,7 +47,7 @@ impl GridText {
         let (rows, columns) = size.as_ref().map_or((0, 0), |size| (size.0, size.1));
         let mut lines = Vec::new();
         paragraph.take_while(reader, &mut lines, |reader, next, lines| {
-            let could_be_row = lines.len() < rows && columns == 2 + extras;
+            let could_be_row = lines.len() < rows && (columns == 2 + extras || !next.is_apart);
             let starts_another =
                 reader.words(&next.line).is_ok_and(|words| is_size(&words)) && !could_be_row;
             !starts_another

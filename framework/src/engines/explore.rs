@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::ranking::has_guide;
 use crate::engine::{Line, Model, MoveOf, Node, SearchEngine, Seen, Table, Team, Worker, dispose};
 use crate::error::Error;
-use crate::model::{Advice, Claim, Move, Objective, State, Stop, Weights};
+use crate::model::{Advice, Claim, Length, Move, Objective, State, Stop, Weights};
 use crate::settings::Settings;
 
 /// The states that the first rounds expand, where the plugin has hints. It doubles every other round.
@@ -17,8 +17,8 @@ const FIRST_ROUND: u64 = 3000;
 /// It sorts the states by a few [features](crate::State::survey), and serves each combination of
 /// those in turn, so that every kind of progress gets its share. Within one, it follows the line with
 /// the fewest moves that were not advised. Without such hints the features are the guide and the
-/// depth, and a move is advised if it improves the guide; it then proves its result if it meets every
-/// state. Threads run rounds side by side, and a round ends when it fills the memory limit.
+/// depth, and a move is advised if it improves the guide; it then proves that there is no answer if it
+/// meets every state. Threads run rounds side by side, and a round ends when it fills the memory limit.
 #[derive(Debug, Clone, Default)]
 pub struct Explore;
 
@@ -78,6 +78,8 @@ struct Round<M: Model> {
     has_hints: bool,
     /// Whether no line has been left out that a proof would need.
     is_whole: bool,
+    /// Whether a cheaper way to some state was left out. That matters only if there is an answer.
+    has_overpaid: bool,
     states: Vec<Reached<M>>,
     /// Each with the place of its state.
     moves: Vec<(u32, MoveOf<M>)>,
@@ -98,6 +100,7 @@ impl<M: Model> Round<M> {
             has_guide: has_guide(worker.model()),
             has_hints: false,
             is_whole: true,
+            has_overpaid: false,
             states: Vec::new(),
             moves: Vec::new(),
             cells: BTreeMap::new(),
@@ -114,7 +117,8 @@ impl<M: Model> Round<M> {
             let onward =
                 features.and_then(|last| round.cells.range((Excluded(last), Unbounded)).next());
             let Some((&next, _)) = onward.or(round.cells.first_key_value()) else {
-                if round.is_whole && !round.has_hints {
+                let may_be_cheaper = round.has_overpaid && worker.best().is_some();
+                if round.is_whole && !round.has_hints && !may_be_cheaper {
                     worker.exhausted();
                 }
                 break;
@@ -155,7 +159,9 @@ impl<M: Model> Round<M> {
             // Opening a state again for each cheaper way to it would stall the search.
             let seen = table.handle().record(worker, &node);
             if seen == Seen::Covered || seen == Seen::Worse && worker.model().goal().minimises() {
-                self.is_whole &= seen == Seen::Covered;
+                self.has_overpaid |= seen == Seen::Worse;
+                self.is_whole &=
+                    seen == Seen::Covered || worker.model().length() == Length::Unlimited;
                 continue;
             }
             let (finding, line) = (worker.assess(&node, Some(mv)), line.then(mv.clone()));

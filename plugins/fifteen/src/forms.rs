@@ -106,7 +106,10 @@ impl Boards {
             [Some(rows), Some(columns)] => (rows, columns),
             [Some(side)] if side.checked_mul(side) == Some(count) => (side, side),
             [Some(number)] => {
-                let is_no_size = !(2..=MAX_SIDE).contains(&number) || !label[0].is_number();
+                // No one slip turns a board of that side into a whole square that is much smaller.
+                let is_far_off = count.isqrt().pow(2) == count && number > count.isqrt() + 1;
+                let is_no_size =
+                    !(2..=MAX_SIDE).contains(&number) || !label[0].is_number() || is_far_off;
                 let is_place = [index, index - 1].contains(&number) && number != width;
                 if is_no_size || is_place {
                     return self

@@ -118,3 +118,18 @@ fn bad_tiles_and_bad_steps_are_named() {
     assert_eq!(check("RD").unwrap_err(), "move 2: `D` takes the blank off the board");
     assert_eq!(check("R").unwrap_err(), "the tiles do not end in the goal's order");
 }
+
+#[test]
+#[ignore = "a long sweep"]
+fn large_shuffled_boards_get_an_answer() {
+    for (rows, columns, goal) in
+        [(7, 7, "blank-last"), (4, 12, "blank-first"), (7, 7, "spiral"), (10, 10, "blank-last")]
+    {
+        let settings =
+            Settings::new().with("rows", rows).with("columns", columns).with("goal", goal);
+        let board =
+            Fifteen::generate(&mut gridseek::Rng::new(1), &settings.with("steps", 99_999)).unwrap();
+        let outcome = Search::new(Engine::Auto).any().nodes(20_000_000).solve(&board).unwrap();
+        assert_eq!(outcome.status, Status::Feasible, "{rows} x {columns} {goal}");
+    }
+}

@@ -93,7 +93,8 @@ fn symbols(reader: &Reader, line: &TextLine) -> Result<Vec<Word>, Error> {
     )
 }
 
-/// Whether a line of 16 symbols is a row, and not a whole small puzzle: it or the next ones hold more than 1 to 4.
+/// Whether a line of about 16 symbols is a row, and not a whole small puzzle: it or the next ones hold
+/// more than 1 to 4.
 fn is_row_of_16(reader: &mut Reader, first: &[Word]) -> Result<bool, Error> {
     let (mut all, mut ahead) = (first.to_vec(), 0);
     while let Some(next) =
@@ -106,7 +107,7 @@ fn is_row_of_16(reader: &mut Reader, first: &[Word]) -> Result<bool, Error> {
         all.extend(more);
         ahead = next.skipped + 1;
     }
-    Ok(all.len() > 16 && all.iter().any(|word| Notation::Line.value(&word.text) > Some(4)))
+    Ok(all.len() > first.len() && all.iter().any(|word| Notation::Line.value(&word.text) > Some(4)))
 }
 
 impl Pencil for Sudoku {
@@ -136,7 +137,7 @@ impl Pencil for Sudoku {
         })?;
         let opening = lines.last().and_then(|line| symbols(reader, line).ok()).unwrap_or_default();
         let is_grid = size.is_some()
-            || if opening.len() == 16 {
+            || if opening.len().abs_diff(16) < 3 {
                 is_row_of_16(reader, &opening)?
             } else {
                 opening.len() < 30

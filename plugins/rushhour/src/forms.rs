@@ -62,8 +62,9 @@ fn red_car(board: &Grid<char>, given: Option<char>) -> Result<char, String> {
     let is_at_exit = |&letter: &char| cells_of(board, letter)[0].row == exit;
     let is_named_so = |letter: &char| "AXr".contains(*letter) || is_at_exit(letter);
     let mut cars = Vec::from_iter("AXRr".chars().filter(lies_across).filter(is_named_so));
-    if cars.len() > 1 && cars.iter().any(is_at_exit) && (board.rows() == 6 || !cars.contains(&'X'))
-    {
+    // Any vehicle may be called `R`, so that letter alone does not outrank an `A` in another row.
+    let is_clear = cars.iter().any(|car| is_at_exit(car) && *car != 'R');
+    if cars.len() > 1 && is_clear && (board.rows() == 6 || !cars.contains(&'X')) {
         cars.retain(is_at_exit);
     } else if cars.contains(&'X') && is_at_exit(&'X') {
         cars = vec!['X'];
@@ -105,14 +106,15 @@ impl Layout for Boards {
     fn first_instance(&self, rows: &[Row], _: bool) -> Option<usize> {
         let labels = usize::from(width(&rows[0].words) == 0 && !rows[0].words.is_empty());
         let (side, rest) = (width(&rows.get(labels)?.words), &rows[labels + 1..]);
-        let is_whole = |row: &Row| width(&row.words) > 2 * MAX_SIDE;
+        let is_whole = |row: &Row| width(&row.words) > 2 * MAX_SIDE || width(&row.words) == 16;
         if is_whole(&rows[labels]) || rest.first().is_some_and(is_whole) {
             return Some(labels + 1);
         }
-        // Boards may stand right under each other, but one row too many starts none.
+        // Boards may stand right under each other, but one row too many starts none. Rows of up
+        // to four cells may be those of a wrapped board.
         let height =
-            if rest.iter().take(2).all(|row| width(&row.words) == side) { side.max(4) } else { 0 };
-        (side > 0 && rest.len() + 1 == 2 * height).then_some(labels + height)
+            if rest.iter().take(2).all(|row| width(&row.words) == side) { side } else { 0 };
+        (side > 4 && rest.len() + 1 == 2 * height).then_some(labels + height)
     }
 }
 

@@ -48,3 +48,25 @@ fn a_broken_rule_is_named_with_its_move() {
     assert_eq!(check("C+1 D+1").unwrap_err(), "move 2: there is no vehicle D");
     assert_eq!(check("C+1 B+3 A+3").unwrap_err(), "A does not end at the right edge");
 }
+
+#[test]
+fn an_r_at_the_exit_does_not_outrank_an_a_in_silence() {
+    let board = ["AA....", "......", "RR...B", ".....B", "......", "......"].join("\n");
+    assert!(read(&board).unwrap_err().contains("may be A or R"));
+}
+
+#[test]
+fn the_standard_board_may_be_wrapped_at_four_cells() {
+    let word = JAM.replace(' ', "");
+    let lines = Vec::from_iter((0..9).map(|line| &word[4 * line..][..4]));
+    assert_eq!(read(&lines.join("\n")), read(&word));
+}
+
+#[test]
+fn explore_proves_that_there_is_no_answer_once_it_has_met_every_state() {
+    let jam = read(&format!("{0}AA..BB{0}......", ".".repeat(12))).unwrap();
+    assert_eq!(
+        Search::new(Engine::Explore).nodes(9999).solve(&jam).unwrap().status,
+        Status::Infeasible
+    );
+}

@@ -83,7 +83,10 @@ impl<P: Pencil> Puzzle for Logic<P> {
     fn check(&self, Sheet { cells, .. }: &Sheet) -> Result<Score, Violation> {
         let (rows, columns) = self.0.size();
         if (cells.rows(), cells.columns()) != (rows, columns) {
-            return Err(Violation::new(format!("an answer has {rows} rows of {columns} cells")));
+            let (has_rows, has_columns) = (cells.rows(), cells.columns());
+            return Err(Violation::new(format!(
+                "it has {has_rows} x {has_columns} cells, and the size of an answer is {rows} x {columns}"
+            )));
         }
         self.0.check(cells).map(|()| (rows * columns) as Score)
     }
@@ -105,7 +108,7 @@ impl<P: Pencil> Puzzle for Logic<P> {
         tasks::steps(
             &|model| self.0.rules(model),
             P::NOTATION,
-            &|cells| self.0.picture(cells),
+            (&|cells| self.0.picture(cells), &|cells| self.0.check(cells)),
             show,
         );
     }

@@ -4,9 +4,9 @@ mod area;
 mod connected;
 mod counts;
 mod gates;
+mod loops;
 mod regions;
 mod runs;
-mod single_loop;
 mod sums;
 
-pub use single_loop::Edges;
+pub use loops::Edges;

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use gridseek::Meter;
 use gridseek::grid::{Grid, Picture, Pos};
+use gridseek::{Meter, Violation};
 
 use super::Rules;
 use super::examine::shared_cells;
@@ -16,6 +16,7 @@ use crate::text::Notation;
 const MOST_TRACED: usize = 200;
 
 type Draw<'d> = &'d dyn Fn(&Grid<Option<u8>>) -> Picture;
+type Check<'c> = &'c dyn Fn(&Grid<u8>) -> Result<(), Violation>;
 
 /// What a literal shows.
 #[derive(Clone, Copy)]
@@ -31,6 +32,8 @@ struct Narrator<'n> {
     notation: Notation,
     /// Whether the points of the edges are the corners of the cells.
     has_corners: bool,
+    /// How many cells of the answer a cell of the board is from the next: 2 in a lattice of edges, else 1.
+    scale: usize,
     /// What is shown so far, from so much of the trail.
     cells: Grid<Option<u8>>,
     borders: Vec<[Pos; 2]>,
@@ -40,11 +43,18 @@ struct Narrator<'n> {
     show: &'n mut dyn FnMut(Picture),
 }
 
-pub(crate) fn steps(rules: Rules, notation: Notation, draw: Draw, show: &mut dyn FnMut(Picture)) {
+pub(crate) fn steps(
+    rules: Rules,
+    notation: Notation,
+    (draw, check): (Draw, Check),
+    show: &mut dyn FnMut(Picture),
+) {
     let Some(built) = Model::build(None, true, rules) else { return };
     let (network, mut facts) = (built.store.network.clone(), HashMap::new());
     let corners = (network.cells.rows() + 1, network.cells.columns() + 1);
     let has_corners = network.edges.iter().all(|edges| (edges.rows(), edges.columns()) == corners);
+    let is_lattice = |edges: &Grid<_>| (2 * edges.rows(), 2 * edges.columns()) == corners;
+    let scale = 1 + usize::from(network.edges.iter().any(is_lattice));
     for (edges, at) in
         network.edges.iter().flat_map(|edges| edges.positions().map(move |at| (edges, at)))
     {
@@ -73,6 +83,7 @@ pub(crate) fn steps(rules: Rules, notation: Notation, draw: Draw, show: &mut dyn
         facts,
         notation,
         has_corners,
+        scale,
         cells,
         borders: Vec::new(),
         told: 0,
@@ -85,7 +96,16 @@ pub(crate) fn steps(rules: Rules, notation: Notation, draw: Draw, show: &mut dyn
     } else {
         narrator.deduce()
     };
-    narrator.tell(&ending.unwrap_or_else(|fault| format!("There is no answer. {fault}")), []);
+    let is_full = narrator.cells.cells().iter().all(Option::is_some);
+    let verdict = is_full.then(|| check(&narrator.cells.map(|cell| cell.unwrap_or(0))));
+    let words = match (ending, verdict) {
+        (Err(fault), _) => format!("There is no answer. {fault}"),
+        (_, Some(Err(fault))) => {
+            format!("The checker rejects this, which is a bug in the plugin: {fault}")
+        }
+        (Ok(words), _) => words,
+    };
+    narrator.tell(&words, []);
 }
 
 impl Narrator<'_> {
@@ -139,7 +159,8 @@ impl Narrator<'_> {
             let mut reasons = Vec::new();
             self.store.explain(lit, &mut reasons);
             let (words, clue) = self.store.network.rules[rule].clone();
-            let grounds = self.grounds(reasons).into_iter().chain(clue);
+            let grounds =
+                self.grounds(reasons).into_iter().chain(clue.map(|pos| self.in_answer(pos)));
             self.step(lit, &words, grounds);
         }
         result.map_err(|_| format!("This rule cannot be met: {}", self.broken_rule().0))
@@ -163,7 +184,7 @@ impl Narrator<'_> {
         let ((rule, clue), grounds) = (self.broken_rule(), self.grounds(reasons));
         self.store.go_back(0);
         let words = format!("otherwise, step by step, this rule could not be met: {rule}");
-        self.settle(!lit, &words, grounds.into_iter().chain(clue));
+        self.settle(!lit, &words, grounds.into_iter().chain(clue.map(|pos| self.in_answer(pos))));
         true
     }
 
@@ -186,6 +207,14 @@ impl Narrator<'_> {
         grounds
     }
 
+    fn in_answer(&self, on_board: Pos) -> Pos {
+        Pos::new(on_board.row * self.scale, on_board.column * self.scale)
+    }
+
+    fn on_board(&self, in_answer: Pos) -> Pos {
+        Pos::new(in_answer.row / self.scale, in_answer.column / self.scale)
+    }
+
     /// The cell at which a fact is shown.
     fn place(&self, fact: Fact) -> Pos {
         let (Fact::Value(pos, _) | Fact::Edge([pos, _], _)) = fact;
@@ -198,10 +227,20 @@ impl Narrator<'_> {
         let place = self.place(fact);
         let statement = match fact {
             Fact::Value(pos, _) if self.cells[pos].is_some() => return,
+            Fact::Value(pos, value) if self.scale > 1 && pos.row % 2 != pos.column % 2 => {
+                self.cells[pos] = Some(value);
+                let [from, to] =
+                    [pos, Pos::new(pos.row + 1, pos.column + 1)].map(|it| self.on_board(it));
+                format!(
+                    "the edge from {from} to {to} is {}drawn",
+                    if value == 1 { "" } else { "not " }
+                )
+            }
             Fact::Value(pos, value) => {
                 self.cells[pos] = holds.then_some(value);
                 format!(
-                    "{pos} is {}{}",
+                    "{} is {}{}",
+                    self.on_board(pos),
                     if holds { "" } else { "not " },
                     self.notation.describe(value)
                 )
@@ -219,7 +258,8 @@ impl Narrator<'_> {
             }
         };
         let grounds = BTreeSet::from_iter(grounds.into_iter().filter(|&pos| pos != place));
-        let named = Vec::from_iter(grounds.iter().map(Pos::to_string));
+        let named = BTreeSet::from_iter(grounds.iter().map(|&pos| self.on_board(pos)));
+        let named = Vec::from_iter(named.iter().map(Pos::to_string));
         let basis =
             if named.is_empty() { String::new() } else { format!(" (see {})", named.join(", ")) };
         self.steps += 1;
@@ -234,6 +274,10 @@ impl Narrator<'_> {
         let top = picture.cells.rows().saturating_sub(self.cells.rows());
         let left = picture.cells.columns().saturating_sub(self.cells.columns());
         let shift = |pos: Pos| Pos::new(pos.row + top, pos.column + left);
+        let is_board = picture.cells.rows() < self.cells.rows();
+        let cells = Vec::from_iter(
+            cells.into_iter().map(|pos| if is_board { self.on_board(pos) } else { pos }),
+        );
         let borders = self.borders.iter().map(|border| border.map(shift));
         (self.show)(
             picture.with_borders(borders).highlight(cells.into_iter().map(shift)).caption(caption),

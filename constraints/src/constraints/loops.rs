@@ -1,4 +1,4 @@
-//! Edges between the points of a grid, and a single loop along them.
+//! Edges between the points of a grid, and a single loop or open paths along them.
 
 use gridseek::Workspace;
 use gridseek::grid::{Direction, Grid, Pos};
@@ -35,7 +35,8 @@ impl Edges {
         [top, left, right, bottom]
     }
 
-    /// A grid that can serve as an answer: point `(r, c)` is at `(2r, 2c)`, with its edges beside it.
+    /// A grid that can serve as an answer: point `(r, c)` is at `(2r, 2c)`, and is always 0. Its
+    /// edges lie beside it.
     pub fn lattice(&self) -> Grid<Lit> {
         Grid::from_fn(2 * self.0.rows() - 1, 2 * self.0.columns() - 1, |Pos { row, column }| {
             if row % 2 == column % 2 {
@@ -60,11 +61,23 @@ impl Model<'_> {
 
     /// The edges that hold form one loop, which never touches itself. There is such a loop.
     pub fn single_loop(&mut self, edges: &Edges) {
+        for at in edges.0.positions().map(|point| edges.at(point)) {
+            (0..4).for_each(|way| self.clause((0..4).map(|other| at[other].is(other != way))));
+        }
+        self.clause(edges.0.cells().iter().flatten().copied());
+        self.trace(edges, true);
+    }
+
+    /// The edges that hold form paths, which neither branch nor close into a loop.
+    pub fn paths(&mut self, edges: &Edges) {
+        self.trace(edges, false);
+    }
+
+    fn trace(&mut self, edges: &Edges, allows_one: bool) {
         let (grid, mut ends, mut exits) = (&edges.0, Vec::new(), Vec::new());
         for (number, point) in grid.positions().enumerate() {
             let at = edges.at(point);
             self.count(at, 0..=2);
-            (0..4).for_each(|way| self.clause((0..4).map(|other| at[other].is(other != way))));
             let beyond = Direction::ALL
                 .map(|way| number.wrapping_add_signed(way.offset(grid.columns())) as u32);
             exits.push(std::array::from_fn(|way| (at[way], beyond[way])));
@@ -72,18 +85,20 @@ impl Model<'_> {
                 (2..4).filter(|&way| at[way] != Lit::FALSE).map(|way| [number as u32, beyond[way]]),
             );
         }
-        let all = || grid.cells().iter().flatten().copied().filter(|&edge| edge != Lit::FALSE);
-        self.clause(all());
-        let Some(first) = all().next() else { return };
+        let Some(&first) = grid.cells().iter().flatten().find(|&&edge| edge != Lit::FALSE) else {
+            return;
+        };
         let points = 0..exits.len() as u32;
         let (mates, lengths) = (self.slots(points.clone()), self.slots(points.map(|_| 0)));
         let total = self.slots([0]);
-        self.add(SingleLoop { first, ends, exits, mates, lengths, total });
+        self.add(Loops { allows_one, first, ends, exits, mates, lengths, total });
     }
 }
 
 /// Follows the paths as they grow. No point has more than two edges, which clauses see to.
-struct SingleLoop {
+struct Loops {
+    /// Whether a loop may close if it takes in every edge that holds.
+    allows_one: bool,
     /// The edges' variables follow one another from this one on. They are numbered so.
     first: Lit,
     /// Each edge's points; and each point's edges, with the points that they lead to.
@@ -95,7 +110,7 @@ struct SingleLoop {
     total: Slots,
 }
 
-impl SingleLoop {
+impl Loops {
     fn edge(&self, number: usize) -> Lit {
         Lit::of(self.first.variable() + number)
     }
@@ -135,7 +150,7 @@ impl SingleLoop {
             (0..self.ends.len()).filter(|&other| other != number).map(|other| self.edge(other));
         let stray =
             others.clone().find(|edge| now.is_true(*edge) && path.binary_search(edge).is_err());
-        if stray.is_some() {
+        if stray.is_some() || !self.allows_one {
             return now.fix_lazily(!self.edge(number), number as u32);
         }
         for edge in others {
@@ -147,7 +162,7 @@ impl SingleLoop {
     }
 }
 
-impl Propagator for SingleLoop {
+impl Propagator for Loops {
     fn watched(&self) -> Vec<Lit> {
         (0..self.ends.len()).map(|number| self.edge(number)).collect()
     }
@@ -172,8 +187,9 @@ impl Propagator for SingleLoop {
             }
             let closing =
                 self.exits[a as usize].into_iter().find(|exit| exit.1 == b && now.is_open(exit.0));
-            if let Some(number) =
-                closing.filter(|_| length < total).and_then(|exit| self.number(exit.0))
+            if let Some(number) = closing
+                .filter(|_| length < total || !self.allows_one)
+                .and_then(|exit| self.number(exit.0))
             {
                 now.fix_lazily(!self.edge(number), number as u32)?;
             }
@@ -195,6 +211,6 @@ impl Propagator for SingleLoop {
         } else {
             Some(closing)
         };
-        reasons.extend(last);
+        reasons.extend(last.filter(|_| self.allows_one));
     }
 }

@@ -124,6 +124,27 @@ fn a_single_loop() {
     kit::check(rules, holds).unwrap();
 }
 
+#[test]
+fn paths_that_never_close() {
+    let rules = |model: &mut Model| {
+        let edges = model.edges(2, 4);
+        model.paths(&edges);
+        let rails = (0..6).map(|at| edges.towards(Pos::new(at / 3, at % 3), Direction::Right));
+        let rungs = (0..4).map(|at| edges.towards(Pos::new(0, at), Direction::Down));
+        Grid::new(1, 10, rails.chain(rungs).map(Int::from).collect())
+    };
+    let holds = |edges: &Grid<u8>| {
+        let (top, bottom, rungs) = (&edges.cells()[..3], &edges.cells()[3..6], &edges.cells()[6..]);
+        let branches =
+            |at: usize| [top, bottom].iter().any(|rail| rail[at - 1] & rail[at] & rungs[at] == 1);
+        let closes = |a: usize, b: usize| {
+            rungs[a] & rungs[b] == 1 && (a..b).all(|at| top[at] & bottom[at] == 1)
+        };
+        !(1..3).any(branches) && (0..4).all(|b| (0..b).all(|a| !closes(a, b)))
+    };
+    kit::check(rules, holds).unwrap();
+}
+
 /// An even number of the literals hold. It names only so many `reasons`, and acts only if `is_awake`.
 struct Even {
     lits: Vec<Lit>,

@@ -5,6 +5,11 @@ use std::collections::VecDeque;
 use super::{Direction, Grid, Pos};
 
 impl<T> Grid<T> {
+    /// The positions after `pos` this `way`, as far as the edge.
+    pub fn ray(&self, pos: Pos, way: Direction) -> impl Iterator<Item = Pos> {
+        std::iter::successors(self.towards(pos, way), move |&pos| self.towards(pos, way))
+    }
+
     /// The neighbour of `pos` in `direction`, if that is on the grid.
     pub fn towards(&self, pos: Pos, direction: Direction) -> Option<Pos> {
         let (down, right) = [(-1, 0), (0, -1), (0, 1), (1, 0)][direction as usize];

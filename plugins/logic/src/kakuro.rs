@@ -23,9 +23,7 @@ enum Cell {
 impl Kakuro {
     /// The digits' cells that follow `start` this `way`.
     fn run(&self, start: Pos, way: Direction) -> Vec<Pos> {
-        let next =
-            |&pos: &Pos| self.0.towards(pos, way).filter(|&next| self.0[next] == Cell::Digit);
-        std::iter::successors(next(&start), next).collect()
+        self.0.ray(start, way).take_while(|&pos| self.0[pos] == Cell::Digit).collect()
     }
 
     /// Each run's cells, with its sum if it has one.

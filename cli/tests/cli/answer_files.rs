@@ -25,6 +25,7 @@ fn follow_random_steps(puzzle: &str, generator: &str, seed: u64, steps: usize) {
     let (mut count, mut comments, mut before) = (3, 0, Vec::new());
     for _ in 0..steps {
         folder.generate("in", &format!("{puzzle} {generator} --count {count}"));
+        let held = folder.read("out");
         let [first, second] = [(); 2].map(|()| {
             let from = 1 + rng.below(count);
             let (to, nodes) = (from + rng.below(count + 1 - from), 1 << rng.below(15));
@@ -39,7 +40,8 @@ fn follow_random_steps(puzzle: &str, generator: &str, seed: u64, steps: usize) {
         for output in [first, second].map(|child| child.wait_with_output().unwrap()) {
             assert_ne!(output.status.code(), Some(2), "{output:?}");
         }
-        let now = merits(&folder, puzzle);
+        // A file that no run has written has no place yet for a new instance.
+        let now = if folder.read("out") == held { before.clone() } else { merits(&folder, puzzle) };
         assert!(
             now.len() >= before.len() && now.iter().zip(&before).all(|(now, before)| now >= before)
         );

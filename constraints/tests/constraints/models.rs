@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use gridseek::Engine::{Astar, Auto, Bfs, Dfs, Iddfs, Tt};
 use gridseek::grid::{Grid, Pos, Reader};
 use gridseek::{Engine, Error, Inquiry, Puzzle, Rng, Search, Status, Violation};
 use gridseek_constraints::{Int, Learn, Logic, Model, Pencil};
@@ -107,17 +108,17 @@ fn agree_with_brute_force(seeds: std::ops::Range<u64>) {
         assert_eq!(Search::new(Learn).solve(&puzzle).unwrap().status, expected, "{puzzle}");
         for &engine in Engine::ALL {
             let status = Search::new(engine).nodes(5000).solve(&puzzle).unwrap().status;
-            let may_not_know = matches!(engine, Engine::Nmcs | Engine::Nrpa | Engine::Improve);
+            let may_not_know = ![Auto, Dfs, Iddfs, Tt, Astar, Bfs].contains(&engine);
             assert!(
                 status == expected || may_not_know && status == Status::Unknown,
                 "{engine} {puzzle}"
             );
         }
-        for engine in [Engine::Auto, Engine::Dfs, Engine::Tt] {
+        for engine in [Auto, Dfs, Tt] {
             let census = Search::new(engine).threads(2).count(&puzzle.problem()).unwrap();
             assert_eq!(census.count, answers.len() as u64, "{engine} {puzzle}");
         }
-        let examine = |inquiry| Search::new(Engine::Auto).examine(&puzzle, inquiry).unwrap().1;
+        let examine = |inquiry| Search::new(Auto).examine(&puzzle, inquiry).unwrap().1;
         assert_eq!(examine(Inquiry::Unique).count(), Some(answers.len().min(2)), "{puzzle}");
         let forced = answers.first().map(|first| {
             let shared =

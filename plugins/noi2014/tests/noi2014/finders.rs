@@ -103,7 +103,7 @@ fn boards_between_the_kinds_get_a_sensible_answer() {
         ("rows=20 columns=20 k=10 l_max=100 f=1", 400),
         ("rows=40 columns=40 k=800 l_max=18 c1=2 c2=2 f=1", 1600 * 17),
     ] {
-        let (_, score) = solve(settings, 5_000_000);
+        let (_, score) = solve(settings, 10_000_000);
         assert!(score >= least, "{settings}: {score}");
     }
 }

@@ -145,14 +145,14 @@ fn noi2014_reaches_the_known_scores() {
         let run = solve(name, "--nodes 20000000 --threads 1");
         assert!(run["status"] == "optimal" && run["score"] == best, "{name}");
     }
-    for (name, least) in [
-        ("01-assumed", 339),
-        ("02", 180),
-        ("05", 1050),
-        ("08-alike", 99_600),
-        ("09-alike", 270_800_000),
+    for (name, least, millions) in [
+        ("01-assumed", 339, 20),
+        ("02", 180, 100),
+        ("05", 1050, 100),
+        ("08-alike", 99_600, 20),
+        ("09-alike", 270_800_000, 20),
     ] {
-        let run = solve(name, "--nodes 100000000 --threads 1");
+        let run = solve(name, &format!("--nodes {millions}000000 --threads 1"));
         assert!(
             run["status"] == "feasible" && run["score"].as_i64() >= Some(least),
             "{name}: {}",

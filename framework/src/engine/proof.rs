@@ -58,6 +58,8 @@ pub(crate) struct Account<'a, M> {
     goal: Goal,
     /// Whether the first answer ends the search.
     pub is_content_with_any: bool,
+    /// Whether the user gave an answer to start from.
+    pub has_start: bool,
     /// The budget of the whole search.
     pub budget: Arc<Budget>,
     pub incumbent: Incumbent<'a, M>,
@@ -71,6 +73,7 @@ impl<'a, M: Move> Account<'a, M> {
         Account {
             goal,
             is_content_with_any: false,
+            has_start: false,
             budget,
             incumbent,
             ceiling,
@@ -148,6 +151,11 @@ impl<'a, M: Move> Account<'a, M> {
 }
 
 impl<M: Model> Team<'_, M> {
+    /// Whether the user gave an answer to start from.
+    pub fn has_start(&self) -> bool {
+        self.run.account.has_start
+    }
+
     /// Declares that every line was followed that the workers and the table did not cut.
     ///
     /// If the threshold cut off lines that matter, this returns the next one. Otherwise the result

@@ -84,6 +84,7 @@ impl<Move: model::Move> Terms<'_, Move> {
         let Terms { options, budget, start, observer } = self;
         let tables = options.tables.clone().unwrap_or_default();
         let mut execution = Execution::new(options, &problem, budget.clone(), observer)?;
+        execution.account.has_start = start.is_some();
         if let Some((score, moves)) = start {
             execution.account.offer(score, moves.map(Line::from_iter), "start", None);
         }

@@ -21,13 +21,37 @@ const MAX_FENCE: usize = 9;
 /// The most verdicts that one thread keeps.
 const MAX_KNOWN: usize = 1 << 15;
 
-/// The verdicts so far, by the fence, the player's region and the floor inside.
+/// A cut pays for so many tests. While it owes more than the most, it makes only one in so many.
+const TESTS_A_CUT: u32 = 64;
+const MAX_DEBT: u32 = 1 << 13;
+
 #[derive(Default)]
-pub(crate) struct Fences(HashMap<(CellSet, u16, u16), bool, hash::Fast>);
+pub(crate) struct Fences {
+    /// The verdicts so far, by the fence, the player's region and the floor inside.
+    known: HashMap<(CellSet, u16, u16), bool, hash::Fast>,
+    /// The tests that no cut has paid for, and those passed over since the last.
+    debt: u32,
+    skipped: u32,
+}
 
 impl Fences {
-    /// Whether the box just `pushed` has closed a corral for good.
+    /// Whether the box just `pushed` is found to have closed a corral for good. On a level where
+    /// that is rare, it seldom looks.
     pub fn is_sealed(&mut self, level: &Arc<Level>, position: &Position, pushed: usize) -> bool {
+        self.skipped = (self.skipped + 1) % TESTS_A_CUT;
+        if self.debt >= MAX_DEBT && self.skipped > 0 {
+            return false;
+        }
+        let is_sealed = self.test(level, position, pushed);
+        self.debt = if is_sealed {
+            self.debt.saturating_sub(TESTS_A_CUT)
+        } else {
+            MAX_DEBT.min(self.debt + 1)
+        };
+        is_sealed
+    }
+
+    fn test(&mut self, level: &Arc<Level>, position: &Position, pushed: usize) -> bool {
         let region = position.region(level);
         let (outside, mut beyond) =
             (level.free(&region), level.free(&position.boxes).without(&region));
@@ -49,8 +73,8 @@ impl Fences {
     fn holds(&mut self, level: &Arc<Level>, fence: CellSet, inside: CellSet, player: u16) -> bool {
         if fence.len() > MAX_FENCE {
             return false;
-        } else if self.0.len() * (1 + fence.heap_bytes() / 64) >= MAX_KNOWN {
-            self.0.clear();
+        } else if self.known.len() * (1 + fence.heap_bytes() / 64) >= MAX_KNOWN {
+            self.known.clear();
         }
         let root = Fence::new(level, fence, player.into());
         let key = (
@@ -58,7 +82,7 @@ impl Fences {
             root.position.player,
             inside.iter().next().unwrap_or(0) as u16,
         );
-        *self.0.entry(key).or_insert_with(|| {
+        *self.known.entry(key).or_insert_with(|| {
             let problem = Problem::new(level.clone(), root, Opened(inside), ());
             Search::new(Bfs)
                 .nodes(NODES)

@@ -16,7 +16,9 @@ const FIRST_TURN: u64 = 256;
 const SHORT_TURN: u64 = 1 << 12;
 /// From so many nodes without an answer on, the members get more than the lead.
 const LONG_WAIT: f64 = (1 << 18) as f64;
-/// The same for members that nothing guides, beside a breadth-first lead. They seldom come first.
+/// Once there is an answer, the lead has most nodes until its proof has taken about so many.
+const LONG_PROOF: f64 = (1 << 23) as f64;
+/// Like `LONG_WAIT`, for members that nothing guides, beside a breadth-first lead. They seldom come first.
 const BLIND_WAIT: u64 = 1 << 22;
 /// Where the proved bound soon rises by more than this share, few lines stay alive. That suits greedy
 /// search, which visits all of a small space, and so it gets more. Elsewhere it gets less.
@@ -147,7 +149,7 @@ impl<'s, 'e> Portfolio<'s, 'e> {
                     let ramp = if self.facts.has_start {
                         4.0
                     } else {
-                        (0.1 + nodes as f64 / LONG_WAIT).min(1.0)
+                        (0.1 + nodes as f64 / LONG_PROOF).min(1.0) / seat.favour.max(1.0).sqrt()
                     };
                     (4.0 * gap).powi(3).clamp(1.0 / 128.0, 1.0) * ramp / finders
                 }

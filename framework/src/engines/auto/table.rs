@@ -43,7 +43,7 @@ impl Facts {
             has_key: root.key(rules).is_some(),
             has_backward: team.has_backward(),
             is_finite: !model.can_cycle() || model.length() != Length::Unlimited,
-            has_start: !team.leader().best_line().is_empty(),
+            has_start: team.has_start() && !team.leader().best_line().is_empty(),
         }
     }
 

@@ -211,7 +211,10 @@ fn compile(source: &Path, name: &str) -> Result<PathBuf> {
 fn timed(command: &mut Command, input: &Path) -> Result<(String, f64)> {
     let (input_file, start) = (File::open(input)?, Instant::now());
     let output = command.stdin(input_file).stderr(Stdio::null()).output()?;
-    ensure!(output.status.success(), "{command:?} failed on {}", input.display());
+    // That status says that some puzzle has several answers.
+    let is_verdict =
+        output.status.code() == Some(1) && command.get_args().any(|it| it == "--unique");
+    ensure!(output.status.success() || is_verdict, "{command:?} failed on {}", input.display());
     Ok((String::from_utf8(output.stdout)?, start.elapsed().as_secs_f64() * 1e3))
 }
 

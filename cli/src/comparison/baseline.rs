@@ -33,6 +33,7 @@ impl<'a> Comparison<'a> {
         rows.filter_map(|(group, row)| Some((group, [row, group.row(other)?]))).collect()
     }
 
+    /// The best first, whatever the order in which the runs ended.
     fn duels(&self, baseline: usize) -> Vec<Duel<'_, 'a>> {
         let duel = |contender: usize| {
             let pairs = Vec::from_iter(self.pairs([contender, baseline]).iter().map(|pair| pair.1));
@@ -41,7 +42,9 @@ impl<'a> Comparison<'a> {
             Duel { contender, pairs, wins, losses, p: statistics::sign_test(wins, losses) }
         };
         let others = (0..self.contenders.len()).filter(|&other| other != baseline);
-        let duels = Vec::from_iter(others.map(duel));
+        let mut duels = Vec::from_iter(others.map(duel));
+        let deficit = |duel: &Duel| duel.losses as i64 - duel.wins as i64;
+        duels.sort_by_key(|duel| (deficit(duel), &self.contenders[duel.contender]));
         let corrected = statistics::holm(&Vec::from_iter(duels.iter().map(|duel| duel.p)));
         duels.into_iter().zip(corrected).map(|(duel, p)| Duel { p, ..duel }).collect()
     }

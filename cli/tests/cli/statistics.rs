@@ -42,6 +42,9 @@ fn a_baseline_gives_wins_ratios_and_a_corrected_p() {
     );
     assert_eq!(line(table, "bfs")[..7], ["bfs", "0", "8", "2", "0.500", "8", "1.00"]);
     assert!(table.contains("tt is better than dfs.\nbfs is not shown to differ from dfs."));
+    // With --jobs, runs are recorded in any order.
+    let reversed = report_with(&Vec::from_iter(runs.into_iter().rev()), "--baseline dfs");
+    assert_eq!(reversed.split("Against dfs").nth(1), Some(table));
 }
 
 #[test]

@@ -223,7 +223,9 @@ impl Puzzle for Sokoban {
 impl fmt::Display for Sokoban {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let symbols = self.start.symbols().map(|&(_, symbol)| symbol);
-        let mut rows = symbols.cells().chunks(symbols.columns());
+        let rows = symbols.cells().chunks(symbols.columns());
+        // Any other row lies outside the walls, and would read as the end of the level.
+        let mut rows = rows.filter(|row| row.contains(&'#') || row.contains(&'*'));
         rows.try_for_each(|row| writeln!(f, "{}", String::from_iter(row).trim_end()))
     }
 }

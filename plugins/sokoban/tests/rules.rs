@@ -121,3 +121,9 @@ fn an_answer_is_scored_by_the_metric() {
     assert_eq!((check("pushes", "uLrR"), check("moves", "ul2r")), (Ok(2), Ok(4)));
     assert_eq!((check("pushes", "uLL"), check("pushes", "uL")), (Err(Some(3)), Err(None)));
 }
+
+#[test]
+fn a_level_prints_without_the_bare_floor_that_would_end_it() {
+    let level = read(&format!("# #\n-\n{HALL}"), &Settings::new()).unwrap();
+    assert_eq!(level.to_string(), format!("# #\n{HALL}"));
+}

@@ -4,7 +4,10 @@
 //! A plugin describes the smaller puzzle as an [`Abstraction`], and in
 //! [`Puzzle::prepare`](crate::Puzzle::prepare) asks a [`Workshop`] for its [`DistanceTable`]. A
 //! [`Heuristic`] combines tables. Searches share them, in memory and on disk, through [`Tables`].
+//!
+//! An [`Automaton`] is a table of another kind: it skips sequences of moves that do the same as others.
 
+mod automaton;
 mod cache;
 mod fill;
 mod heuristic;
@@ -14,6 +17,7 @@ mod workshop;
 
 use std::sync::Arc;
 
+pub use automaton::{Automaton, History};
 pub use heuristic::{Estimate, Heuristic};
 pub(crate) use schedule::Schedule;
 pub use schedule::Stage;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use gridseek::conformance::{self, Law};
 use gridseek::grid::Reader;
-use gridseek::tables::{Abstraction, Heuristic, Stage, Workshop};
+use gridseek::tables::{Abstraction, Automaton, Heuristic, Stage, Workshop};
 use gridseek::{Engine, Error, Goal, Objective, Problem, ProblemOf, Puzzle, Score, Search};
 use gridseek::{Settings, SmallState, Status, Violation};
 
@@ -149,4 +149,43 @@ fn the_kit_catches_two_tables_that_charge_for_one_move() {
         |twice| conformance::check::<Instance>(&Settings::new().with("twice", twice), &["2 1"]);
     check("no").unwrap();
     assert_eq!(check("yes").unwrap_err().law, Law::Bound);
+}
+
+/// A blank on a ring of five cells steps either way, or jumps two cells on.
+fn ring_move(
+    &(mut tiles, blank): &([u8; 5], usize),
+    mv: usize,
+) -> Option<(([u8; 5], usize), usize)> {
+    let to = (blank + [1, 4, 2][mv]) % 5;
+    tiles.swap(blank, to);
+    (mv < 2 || blank % 2 == 0).then_some(((tiles, to), to))
+}
+
+#[test]
+fn an_automaton_keeps_a_shortest_line_to_every_position() {
+    let samples = Vec::from_iter((0..5).map(|blank| ([0, 1, 2, 3, 4], blank)));
+    // The distances, and the lines that it takes to find them.
+    let search = |positions| {
+        let automaton = Automaton::derive(&samples, 3, ring_move, positions);
+        let (mut layer, mut lines) = (vec![(([4, 2, 0, 3, 1], 3), automaton.start(3))], 0);
+        let mut distances = std::collections::HashMap::new();
+        for distance in 0..14 {
+            for (position, history) in std::mem::take(&mut layer) {
+                distances.entry(position).or_insert(distance);
+                lines += 1;
+                for mv in (0..3).filter(|mv| automaton.allowed(history) >> mv & 1 == 1) {
+                    layer.push((ring_move(&position, mv).unwrap().0, automaton.after(history, mv)));
+                }
+            }
+        }
+        (distances, lines)
+    };
+    let (distances, mut most) = search(0);
+    assert_eq!(distances.len(), 120);
+    for positions in [60, 300, 10_000] {
+        let (found, lines) = search(positions);
+        assert!(found == distances && lines < most, "{positions}: {lines}");
+        most = lines;
+    }
+    assert_eq!(most, 120);
 }

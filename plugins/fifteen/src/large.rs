@@ -4,7 +4,7 @@ use gridseek::grid::Direction;
 use gridseek::{Context, Goal, Next, Objective, Pruner, Repeats, Score, State, Weights, hash};
 
 use crate::pattern::Frame;
-use crate::tiles::{NoUndo, Sorted, Step};
+use crate::tiles::{Duplicate, NoUndo, Sorted, Step};
 use crate::{MAX_CELLS, order};
 
 /// The board's shape, and the [tasks](order::tasks) that the guide follows.
@@ -154,4 +154,10 @@ impl Pruner<Board> for NoUndo {
     fn undoes(&self, _: &Rules, previous: &Step, step: &Step) -> bool {
         step.direction() == previous.direction().opposite()
     }
+}
+
+/// A large board has no tables.
+impl Pruner<Board> for Duplicate {
+    const NAME: &'static str = "duplicate";
+    const DROPS_ANSWERS: bool = true;
 }

@@ -2,6 +2,7 @@
 //! fewest steps.
 
 mod answer;
+mod duplicates;
 mod forms;
 mod large;
 mod layout;
@@ -24,7 +25,7 @@ pub use answer::Answer;
 use lookups::{Lookups, Size};
 use pattern::Frame;
 use plain::{GOALS, Order, find};
-use tiles::{NoUndo, Sorted, Step, Tiles};
+use tiles::{Duplicate, NoUndo, Sorted, Step, Tiles};
 
 const MAX_SIDE: usize = 16;
 const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
@@ -78,12 +79,16 @@ impl Fifteen {
     }
 
     /// The problem on either state, refuted if parity says so.
-    fn problem_on<S: State>(&self, (rules, root): (S::Rules, S)) -> Problem<S, Sorted, (NoUndo,)>
+    fn problem_on<S: State>(
+        &self,
+        (rules, root): (S::Rules, S),
+    ) -> Problem<S, Sorted, (NoUndo, Duplicate)>
     where
         Sorted: Objective<S>,
-        (NoUndo,): Pruners<S>,
+        (NoUndo, Duplicate): Pruners<S>,
     {
-        let problem = Problem::new(rules, root, Sorted, (NoUndo,)).recommend(Engine::Iddfs);
+        let problem =
+            Problem::new(rules, root, Sorted, (NoUndo, Duplicate)).recommend(Engine::Iddfs);
         if plain::can_reach(&self.board, &self.goal) {
             return problem;
         }
@@ -118,7 +123,7 @@ impl Puzzle for Fifteen {
 
     type State = large::Board;
     type Objective = Sorted;
-    type Pruners = (NoUndo,);
+    type Pruners = (NoUndo, Duplicate);
     type Answer = Answer;
 
     fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {

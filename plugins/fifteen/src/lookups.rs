@@ -5,10 +5,10 @@
 
 use gridseek::Error;
 use gridseek::grid::Direction;
-use gridseek::tables::{Estimate, Heuristic, Workshop};
+use gridseek::tables::{Automaton, Estimate, Heuristic, Workshop};
 
-use crate::SMALL_CELLS;
 use crate::pattern::{Frame, Pattern, placements};
+use crate::{SMALL_CELLS, duplicates};
 
 /// Six tables for a board of 25 cells, in two views.
 pub(crate) const MAX_PARTS: usize = 12;
@@ -69,6 +69,7 @@ fn groups(frame: Frame, tiles: usize) -> Vec<Vec<usize>> {
 }
 
 pub(crate) struct Lookups {
+    pub automaton: &'static Automaton,
     heuristic: Heuristic,
     patterns: Vec<Pattern>,
     /// The board as it is, and transposed if it can be; else the same again.
@@ -166,6 +167,7 @@ impl Lookups {
             })
         });
         Ok(Lookups {
+            automaton: duplicates::automaton(frame),
             heuristic,
             patterns,
             views,

@@ -1,10 +1,11 @@
-//! The search on up to 25 cells: the tiles with a bound on their distance from the goal, the objective and the pruner.
+//! The search on up to 25 cells: the tiles with a bound on their distance from the goal, the objective and the pruners.
 //!
 //! Here a tile, and the blank, goes by the number of its home cell.
 
 use gridseek::grid::Direction;
-use gridseek::tables::{Estimate, Heuristic};
-use gridseek::{Context, Goal, Move, Next, Objective, Pruner, Repeats, Score, State, Weights};
+use gridseek::tables::{Estimate, Heuristic, History};
+use gridseek::{Context, Goal, Move, Next, Objective, Pruner, Repeats, Score, State};
+use gridseek::{Verdict, Weights};
 
 use crate::lookups::{Lookups, MAX_PARTS};
 use crate::pattern::Frame;
@@ -39,10 +40,13 @@ impl Step {
     }
 }
 
+/// A bit for each direction.
+const ALL_WAYS: usize = 15;
+
 /// What the goal and the board's shape fix.
 pub struct Rules {
-    /// The steps from each cell, a byte each.
-    steps: [u32; 32],
+    /// The steps from each cell, a byte each, in each set of directions.
+    steps: [[u32; 16]; 32],
     /// The steps after each step, without the one back.
     onward: [u32; 256],
     /// How a step changes the Manhattan distance of a tile, at `32 * step + tile`. There is room for
@@ -61,6 +65,7 @@ pub struct Tiles {
     /// By the tables if there are any, and else the sum of the tiles' distances from home.
     distance: Score,
     estimate: Estimate<MAX_PARTS>,
+    history: History,
 }
 
 impl Tiles {
@@ -74,13 +79,15 @@ impl Tiles {
         let [row, column] = [usize::div_euclid, usize::rem_euclid]
             .map(|part| std::array::from_fn::<_, 32, _>(|cell| part(cell, columns) as i8));
         let apart = |a: usize, b: usize| (row[a] - row[b]).abs() + (column[a] - column[b]).abs();
-        let (mut steps, mut changes) = ([0; 32], [0; 33 * 256]);
+        let (mut steps, mut changes) = ([[0; 16]; 32], [0; 33 * 256]);
         for (blank, steps) in steps.iter_mut().enumerate().take(rows * columns) {
             for direction in Direction::ALL.into_iter().rev() {
                 let to = blank.wrapping_add_signed(direction.offset(columns));
                 if to < rows * columns && apart(blank, to) == 1 {
                     let step = Step::new(direction, to).0 as usize;
-                    *steps = *steps << 8 | step as u32;
+                    for ways in (0..16).filter(|ways| ways >> direction as usize & 1 == 1) {
+                        steps[ways] = steps[ways] << 8 | step as u32;
+                    }
                     for tile in 0..rows * columns {
                         changes[32 * step + tile] = apart(tile, blank) - apart(tile, to);
                     }
@@ -89,7 +96,7 @@ impl Tiles {
         }
         let onward = std::array::from_fn(|step| {
             let goes_on = |&next: &u8| next != 0 && !Step(next.into()).undoes(Step(step as u32));
-            let next = steps[step & 31].to_be_bytes().into_iter().filter(goes_on);
+            let next = steps[step & 31][ALL_WAYS].to_be_bytes().into_iter().filter(goes_on);
             next.fold(0, |steps, next| steps << 8 | u32::from(next))
         });
         let placed = || cells[..frame.cells()].iter().map(|&tile| usize::from(tile)).enumerate();
@@ -99,10 +106,11 @@ impl Tiles {
         let estimate = lookups.as_ref().map(|lookups| lookups.estimate(&cells[..frame.cells()]));
         let distance = estimate.map_or(manhattan, |estimate| estimate.bound().into());
         let estimate = estimate.unwrap_or_else(|| Heuristic::new().estimate([0; MAX_PARTS]));
+        let history = lookups.as_ref().map(|it| it.automaton.start(blank as usize));
         let key_bits = if frame.cells() > 16 { 5 } else { 4 };
         (
             Rules { steps, onward, changes, lookups, key_bits },
-            Tiles { cells, blank, distance, estimate },
+            Tiles { cells, blank, distance, estimate, history: history.unwrap_or_default() },
         )
     }
 
@@ -141,7 +149,7 @@ impl State for Tiles {
     type Move = Step;
     /// The untried steps, a byte each.
     type Cursor = u32;
-    /// The blank's cell and the distance.
+    /// The blank's cell, and the distance; with tables, which give that anew, the history.
     type Undo = (u32, u32);
     type Key = [u64; 2];
 
@@ -155,7 +163,7 @@ impl State for Tiles {
 
     #[inline]
     fn cursor(&self, rules: &Rules) -> u32 {
-        rules.steps[self.blank as usize & 31]
+        rules.steps[self.blank as usize & 31][ALL_WAYS]
     }
 
     #[inline]
@@ -167,24 +175,29 @@ impl State for Tiles {
 
     #[inline(always)]
     fn apply(&mut self, rules: &Rules, &step: &Step) -> (u32, u32) {
-        let before = (self.blank, self.distance as u32);
+        let (blank, mut kept) = (self.blank, self.distance as u32);
         self.distance = match &rules.lookups {
             None => self.manhattan_after(rules, step),
             Some(lookups) => {
+                kept = self.history.0;
+                self.history = lookups.automaton.after(self.history, step.direction() as usize);
                 self.update_estimate(lookups, step.cell(), step.direction().opposite())
             }
         };
         self.move_blank(step.cell());
-        before
+        (blank, kept)
     }
 
     #[inline(always)]
-    fn undo(&mut self, rules: &Rules, step: &Step, (blank, distance): (u32, u32)) {
-        if let Some(lookups) = &rules.lookups {
-            self.update_estimate(lookups, blank as usize, step.direction());
-        }
+    fn undo(&mut self, rules: &Rules, step: &Step, (blank, kept): (u32, u32)) {
+        self.distance = match &rules.lookups {
+            None => kept.into(),
+            Some(lookups) => {
+                self.history = History(kept);
+                self.update_estimate(lookups, blank as usize, step.direction())
+            }
+        };
         self.move_blank(blank as usize);
-        self.distance = distance.into();
     }
 
     #[inline]
@@ -257,5 +270,37 @@ impl Pruner<Tiles> for NoUndo {
         let Some(previous) = previous else { return 0 };
         *untried = rules.onward[previous.0 as usize & 255];
         1
+    }
+}
+
+/// Where there are tables, skips a step that ends a sequence which does the same as an earlier or a
+/// shorter one.
+pub struct Duplicate;
+
+impl Pruner<Tiles> for Duplicate {
+    const NAME: &'static str = "duplicate";
+    const DROPS_ANSWERS: bool = true;
+    const NARROWS_ALL: bool = true;
+
+    #[inline]
+    fn before(&self, rules: &Rules, tiles: &Tiles, step: &gridseek::Step<Step>) -> Verdict {
+        let lookups = step.previous.and(rules.lookups.as_ref());
+        let ways = lookups.map_or(u32::MAX, |it| it.automaton.allowed(tiles.history));
+        Verdict::cut_if(ways >> step.mv.direction() as u32 & 1 == 0)
+    }
+
+    #[inline(always)]
+    fn narrow(
+        &self,
+        rules: &Rules,
+        tiles: &Tiles,
+        untried: &mut u32,
+        previous: Option<&Step>,
+        _: u32,
+    ) -> u32 {
+        let Some(lookups) = previous.and(rules.lookups.as_ref()) else { return 0 };
+        let ways = lookups.automaton.allowed(tiles.history) as usize & ALL_WAYS;
+        let before = std::mem::replace(untried, rules.steps[tiles.blank as usize & 31][ways]);
+        (untried.leading_zeros() - before.leading_zeros()) / 8
     }
 }

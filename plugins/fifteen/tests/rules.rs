@@ -84,6 +84,22 @@ fn tables_keep_the_lengths_of_other_shapes_and_goals() {
 }
 
 #[test]
+fn skipping_duplicates_saves_nodes_and_keeps_the_answer() {
+    let settings = Settings::new().with("rows", 3).with("columns", 4).with("tables", "small");
+    let search = Search::new(Engine::Iddfs).tables(&Tables::new());
+    let (mut with, mut without) = (0, 0);
+    for text in conformance::generate::<Fifteen>(&settings.clone().with("steps", 999), 20).unwrap()
+    {
+        let board = Fifteen::read(text.as_bytes(), &settings).unwrap();
+        let [pruned, whole] = [search.clone(), search.clone().without("duplicate")]
+            .map(|search| search.solve(&board).unwrap());
+        assert_eq!(pruned.moves, whole.moves);
+        (with, without) = (with + pruned.stats.nodes, without + whole.stats.nodes);
+    }
+    assert!(with < without * 9 / 10, "{with} {without}");
+}
+
+#[test]
 fn parity_settles_an_unreachable_goal_at_once_and_names_the_other() {
     let fifteen = read("1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0", "blank-last").unwrap();
     for &engine in Engine::ALL {

@@ -91,15 +91,19 @@ impl Scoring {
         if !(self.shortest..=self.longest).contains(&cells.len()) || board.digit(cells[0]) == 0 {
             return None;
         }
-        let digits: SmallVec<[u8; 32]> = cells.iter().map(|&cell| board.digit(cell)).collect();
+        let digits = cells.iter().map(|&cell| board.digit(cell));
+        let is_palindrome = digits.clone().eq(digits.clone().rev());
+        let may_be_prime = self.primes && can_end_prime(board.digit(cells[cells.len() - 1]));
+        if !is_palindrome && !may_be_prime {
+            return None;
+        }
+        let digits: SmallVec<[u8; 32]> = digits.collect();
         meter.scanned(4 * digits.len());
-        let prime = self.primes
-            && can_end_prime(digits[digits.len() - 1])
-            && prime::test(&digits, &mut |steps| meter.work(steps))?;
+        let prime = may_be_prime && prime::test(&digits, &mut |steps| meter.work(steps))?;
         if prime && digits.len() > WORD_DIGITS {
             self.known_primes.add(&digits);
         }
-        let points = self.points(digits.len(), prime, digits.iter().eq(digits.iter().rev()));
+        let points = self.points(digits.len(), prime, is_palindrome);
         (points > 0).then(|| Path::new(cells.into(), points))
     }
 

@@ -215,6 +215,8 @@ impl<'s, 'e> Portfolio<'s, 'e> {
                 _ if report.best > best || seat.row.proves && has_proved_more => {
                     (2.0 * seat.favour.max(0.5)).min(16.0)
                 }
+                // It starts from the best answer, so it is always ahead.
+                _ if seat.row.engine == Engine::Improve => (0.9 * seat.favour).max(1.0 / 16.0),
                 Goal::MostPoints if is_holder && is_ahead => (1.5 * seat.favour).min(32.0),
                 Goal::MostPoints if is_ahead && !seat.row.proves => (1.3 * seat.favour).min(8.0),
                 _ if best.is_none() && !seat.row.proves => seat.favour,
@@ -232,11 +234,19 @@ impl<'s, 'e> Portfolio<'s, 'e> {
     /// Finishes the lead's most promising line by one playout. Each that gains nothing doubles the wait.
     fn play_out<M: Model>(&mut self, team: &mut Team<M>, nodes: u64, line: &Line<MoveOf<M>>) {
         const MOST_PATIENCE: u64 = 1 << 10;
+        /// While the lead has had no best answer of its own.
+        const EARLY_PATIENCE: u64 = 4;
         let before = team.leader().best();
         let cost = team.turn(Nmcs::NAME, u64::MAX, &mut |team| Nmcs::play_out(team, line)).nodes;
         let has_gained = team.leader().best() > before;
-        self.patience = if has_gained { 2 } else { (2 * self.patience).min(MOST_PATIENCE) };
+        let most = if self.gains.is_empty() { EARLY_PATIENCE } else { MOST_PATIENCE };
+        // A single playout may be an unlucky one, so the second follows at once.
+        self.patience = match self.playout_due {
+            0 => 0,
+            _ if has_gained => 2,
+            _ => (2 * self.patience).clamp(2, most),
+        };
         let pause = team.leader().scaled((cost + line.len() as u64).max(64));
-        self.playout_due = nodes.saturating_add(pause * self.patience);
+        self.playout_due = nodes.saturating_add(1 + pause * self.patience);
     }
 }

@@ -105,7 +105,7 @@ impl Beam {
         Beam { width: None, restarts: Some(0), kin: KIN, starts_at_root: true }
     }
 
-    /// Restarts alone, which mostly search on from some state on the best line.
+    /// Restarts alone, from states on the best line: in each round the latest first.
     pub fn around_best_line() -> Self {
         Beam { width: None, restarts: Some(2 * MANY), kin: KIN, starts_at_root: false }
     }
@@ -123,19 +123,25 @@ impl Beam {
         is_due: bool,
         variation: &Variation,
     ) -> bool {
-        let left = AtomicUsize::new(self.restarts(team.model()).next_multiple_of(team.muster()));
+        let count = self.restarts(team.model()).next_multiple_of(team.muster());
+        let begun = AtomicUsize::new(0);
         let has_overflowed = AtomicBool::new(false);
         let note = |end| _ = has_overflowed.fetch_or(end == End::OutOfMemory, Relaxed);
         team.share(iter::once(is_due).chain(iter::repeat(false)), |worker, is_due| {
             if is_due {
                 note(from_root.descend(Threads::Alone(worker)));
             }
-            while left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
+            while let Some(step) = Some(begun.fetch_add(1, Relaxed)).filter(|&step| step < count)
                 && worker.begin_attempt()
             {
                 variation.attempt(worker, true, |worker, weights| {
-                    let start = prefix::draw(worker);
-                    let parameters = Parameters { weights, start, may_prove: false, ..*from_root };
+                    let (start, factor) = match self.starts_at_root {
+                        true => (prefix::draw(worker), 1),
+                        false => prefix::receding(worker, step, count),
+                    };
+                    let width = from_root.width.saturating_mul(factor).min(MAX_WIDTH);
+                    let parameters =
+                        Parameters { width, weights, start, may_prove: false, ..*from_root };
                     note(parameters.descend(Threads::Alone(worker)));
                 });
             }

@@ -5,7 +5,7 @@ use std::array;
 
 use gridseek::Weights;
 
-use crate::board::Board;
+use crate::board::{Board, Cell};
 use crate::paths::Scoring;
 use crate::rules::Rules;
 
@@ -49,6 +49,14 @@ pub(crate) fn risk(scoring: &Scoring, caution: f64, board: &Board, weights: &Wei
             - 8.0 * board.alike_pairs() as f64 / (left + 8.0);
     }
     risk
+}
+
+/// The cells that are sure to stay once `cells` go, and the islands then.
+pub(super) fn damage(scoring: &Scoring, board: &mut Board, cells: &[Cell]) -> (usize, u32) {
+    let removed = board.remove(cells);
+    let damage = (board.stranded(scoring.shortest) + board.dead_zeros(), board.islands);
+    board.restore(&removed);
+    damage
 }
 
 /// What each column risks among its two neighbours: a zero needs cells on both sides, and other

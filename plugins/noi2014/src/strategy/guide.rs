@@ -6,7 +6,7 @@ use super::Strategy;
 use super::clearance::{self, MANY_CELLS};
 use super::style::Layers;
 use crate::board::Board;
-use crate::finders::short_palindromes::palindromic_prime_bonus;
+use crate::finders::short_palindromes::{longest_listed_palindrome, palindromic_prime_bonus};
 use crate::paths::{SHORT, Scoring};
 
 /// On a wider board, looking for stranded cells is worth a pass only if they halve the score.
@@ -23,7 +23,10 @@ pub struct Points {
 impl Points {
     pub(crate) fn new(Strategy { scoring, style, .. }: &Strategy, board: &Board) -> Self {
         let are_rich = scoring.primes && scoring.favours_long_palindromes();
-        let looks_ahead = are_rich && scoring.longest <= SHORT + 2 && scoring.cells <= 256;
+        let looks_ahead = are_rich
+            && scoring.longest <= SHORT + 2
+            && scoring.cells <= 256
+            && longest_listed_palindrome(board).is_some();
         Points { has_long_paths: style.has_long_paths(scoring, board), looks_ahead }
     }
 }

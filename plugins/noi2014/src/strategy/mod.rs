@@ -9,6 +9,7 @@ use gridseek::{Context, Coverage};
 
 pub use guide::Points;
 use style::Style;
+use table::CORE;
 pub(crate) use table::{FINDERS, Finders};
 
 use crate::board::{Board, Cell};
@@ -45,7 +46,7 @@ impl Strategy {
     }
 
     /// The worthiest move in a small patch of the board. A digit that moves seldom take would pile
-    /// up, so common digits count for a little more.
+    /// up, so common digits count for a little more. The last cells under `F = 1` must stay together.
     pub(crate) fn sample(&self, board: &Board, context: &mut Context<Scratch>) -> Option<Path> {
         let least_share = if context.scratch.goes_long(board) { SHORT } else { 0 };
         let (mut paths, share) = (Vec::new(), self.scoring.even_share(board).max(least_share));
@@ -57,9 +58,12 @@ impl Strategy {
                 path.cells.iter().map(count).sum::<f64>() / (path.cells.len() * board.left) as f64;
             self.scoring.worth(path, share) * (1.0 + 0.25 * commonness)
         };
-        let sound =
-            paths.into_iter().filter(|path| path.flaw.is_none()).map(|path| (worth(&path), path));
-        sound.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, path)| path)
+        let mut trial = (self.scoring.rules.halving && board.left <= CORE).then(|| board.clone());
+        let sound = paths.into_iter().filter(|path| path.flaw.is_none()).map(|path| {
+            let damage = trial.as_mut().map(|it| clearance::damage(&self.scoring, it, &path.cells));
+            (damage, worth(&path), path)
+        });
+        sound.max_by(|a, b| b.0.cmp(&a.0).then(a.1.total_cmp(&b.1))).map(|(.., path)| path)
     }
 
     fn find(

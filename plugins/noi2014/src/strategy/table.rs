@@ -30,7 +30,7 @@ const SHORT_PALINDROMES: u8 = 6;
 const SHORT_PRIMES: u8 = 7;
 
 /// The cells that peeling leaves.
-const CORE: usize = 64;
+pub(super) const CORE: usize = 64;
 /// The cells that the guide can clear without peeling, for each unit of effort.
 const PLANNED: usize = 1024;
 

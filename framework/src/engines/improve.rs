@@ -17,7 +17,7 @@ const FIRST_ROUND: u64 = 2;
 ///
 /// For least cost it gathers the states that lie nearest to the answer's line, and takes the cheapest
 /// way through them (Nakhost and Müller, 2010). That needs keys, and one thread. For most points it
-/// runs beams from states on the line. Without an answer whose moves are known, it first finds one.
+/// runs beams from states on the line, the latest first. Without an answer whose moves are known, it first finds one.
 /// It proves nothing.
 #[derive(Debug, Clone, Default)]
 pub struct Improve;

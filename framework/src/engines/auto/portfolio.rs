@@ -23,8 +23,6 @@ const BLIND_WAIT: u64 = 1 << 22;
 /// Where the proved bound soon rises by more than this share, few lines stay alive. That suits greedy
 /// search, which visits all of a small space, and so it gets more. Elsewhere it gets less.
 const USUAL_RISE: f64 = 0.05;
-/// A node of a plain depth-first lead costs about this much less than a member's.
-const CHEAP_LEAD: f64 = 8.0;
 
 /// A row of the table, at work.
 struct Seat {
@@ -154,10 +152,7 @@ impl<'s, 'e> Portfolio<'s, 'e> {
                     (4.0 * gap).powi(3).clamp(1.0 / 128.0, 1.0) * ramp / finders
                 }
             };
-            let is_cheap = |engine| matches!(engine, Engine::Dfs | Engine::Iddfs);
-            let is_dear =
-                is_cheap(self.facts.lead) && self.facts.has_bound && !is_cheap(seat.row.engine);
-            let cost = if is_dear && best.is_some() { CHEAP_LEAD } else { 1.0 };
+            let cost = if best.is_some() { seat.row.cost(&self.facts) } else { 1.0 };
             if share(seat) == 0.0 { 0.0 } else { share(seat) * seat.favour * of_share / cost }
         });
         rates.collect()

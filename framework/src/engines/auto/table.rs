@@ -12,7 +12,7 @@ pub(super) struct Facts {
     pub goal: Goal,
     pub lead: Engine,
     pub has_guide: bool,
-    pub has_bound: bool,
+    has_bound: bool,
     /// The bound that the root has without any search.
     pub first_ceiling: Merit,
     has_hints: bool,
@@ -95,7 +95,7 @@ const GREEDY: f64 = f64::INFINITY;
 static TABLE: [Row; 18] = [
     // Any answer, or least cost. With hints, `explore` is far ahead of the others.
     row(Engine::Beam, [0.5, 2.0], |it| !it.is_points() && it.has_direction() && it.has_hints),
-    row(Engine::Beam, [12.0, 2.0], |it| !it.is_points() && it.has_direction() && !it.has_hints),
+    row(Engine::Beam, [12.0, 12.0], |it| !it.is_points() && it.has_direction() && !it.has_hints),
     row(Engine::Explore, [12.0, 0.0], |it| !it.is_points() && it.has_key),
     row(Engine::Restart, [12.0, 0.0], |it| it.goal == Goal::Any && it.is_finite),
     row(Engine::Improve, [0.0, 6.0], |it| it.is_cost() && it.has_key),
@@ -126,6 +126,17 @@ pub(super) fn rows(facts: Facts) -> impl Iterator<Item = &'static Row> {
 impl Row {
     pub fn is_greedy(&self) -> bool {
         self.weight == GREEDY
+    }
+
+    /// About how many of the lead's nodes cost as much as one of its own. A depth-first search with a
+    /// bound stays within the processor's cache, and an engine that keeps every state does not.
+    pub fn cost(&self, facts: &Facts) -> f64 {
+        let is_cheap = |engine| matches!(engine, Engine::Dfs | Engine::Iddfs);
+        match self.engine {
+            own if is_cheap(own) || !is_cheap(facts.lead) || !facts.has_bound => 1.0,
+            Engine::Beam => 16.0,
+            _ => 96.0,
+        }
     }
 
     pub fn search<M: Model>(&self, engines: &Auto, team: &mut Team<M>) {

@@ -107,7 +107,7 @@ impl<P: Pencil> Puzzle for Logic<P> {
         self.draw(None, show);
         tasks::steps(
             &|model| self.0.rules(model),
-            P::NOTATION,
+            &|value| P::NOTATION.describe(value, P::MARKS),
             (&|cells| self.0.picture(cells), &|cells| self.0.check(cells)),
             show,
         );

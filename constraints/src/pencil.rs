@@ -17,6 +17,8 @@ pub trait Pencil: Display + Clone + Send + Sync + 'static {
     const ABOUT: &'static str = "";
     /// How an answer is written.
     const NOTATION: Notation = Notation::Marks;
+    /// What `show --steps` calls the values 0 and 1 of [`Notation::Marks`].
+    const MARKS: [&'static str; 2] = ["blank", "marked"];
     /// The keys that `generate` takes.
     const GENERATOR_SETTINGS: &'static [Setting] = &[
         Setting::new("rows", "the height (default 10)"),

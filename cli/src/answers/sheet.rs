@@ -192,7 +192,9 @@ pub fn to_items(kind: &Kind, path: &Path, items: &[Item], total: usize) -> Resul
         let chosen = (1..).zip(all).filter(|(index, _)| wanted.next_if_eq(index).is_some());
         return Ok(chosen.map(|(_, piece)| piece).collect());
     } else if is_plain_single {
-        return Ok(Sheet::whole(&text).pieces);
+        let line = (kind.collection == Collection::OneLineAnswers).then(|| take(1)).flatten();
+        let line = line.filter(|pieces| !pieces[0].text.trim().is_empty());
+        return Ok(line.unwrap_or_else(|| Sheet::whole(&text).pieces));
     }
     let form = match kind.collection {
         Collection::OneLineAnswers => "one a line",

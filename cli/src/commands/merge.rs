@@ -87,6 +87,12 @@ fn typed<'v, R: DeserializeOwned>(records: impl Iterator<Item = &'v Value>) -> R
     if typed.is_empty() { Err(Failure::new("these records hold no part")) } else { Ok(typed) }
 }
 
+/// What ended the whole: the limit that stopped a part, or for a missing part an interrupt.
+fn stop<'r>(is_finished: bool, mut stops: impl Iterator<Item = &'r String>) -> String {
+    let limit = stops.find(|&stop| stop != "finished").map_or("interrupt", String::as_str);
+    if is_finished { "finished" } else { limit }.into()
+}
+
 fn join_counts(parts: Vec<CountRecord>, is_whole: bool, merge: &Merge) -> Result {
     if merge.output.is_some() {
         return Err(Failure::new("-o takes an answer, and these are the parts of a count"));
@@ -99,7 +105,7 @@ fn join_counts(parts: Vec<CountRecord>, is_whole: bool, merge: &Merge) -> Result
         count: sum.unwrap_or(u64::MAX),
         complete: is_whole && sum.is_some(),
         overflowed: sum.is_none(),
-        stop: if is_whole { "finished" } else { "interrupt" }.into(),
+        stop: stop(is_whole, parts.iter().map(|part| &part.stop)),
         nodes: parts.iter().map(|part| part.nodes).fold(0, u64::saturating_add),
         seconds: parts.iter().map(|part| part.seconds).sum(),
         ..parts[0].clone()
@@ -145,7 +151,7 @@ fn join_searches(
     let mut whole = Record {
         part: None,
         status,
-        stop: if status.is_proved() { "finished" } else { "interrupt" }.into(),
+        stop: stop(status.is_proved(), parts.iter().map(|part| &part.stop)),
         bound: best.score.filter(|_| status == Status::Optimal && goal.is_scored()),
         answer: if status == Status::Infeasible {
             Some(NO_ANSWER.into())
@@ -179,6 +185,10 @@ fn join_searches(
         }
     }
     if let (Some(path), Some((kind, items))) = (&merge.output, &known) {
+        if Some(items.len()) < best.index {
+            let cause = "-o needs this collection, unchanged, to give the answer its place";
+            return Err(Failure::at(&best.instance, cause));
+        }
         write(kind, items, &whole, Destination::new(path, &merge.records)?)?;
     }
     match &whole.answer {

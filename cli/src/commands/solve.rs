@@ -6,7 +6,7 @@ use super::solve_many;
 use crate::answers::{AnswerFile, Book, Offer};
 use crate::arguments::Solve;
 use crate::destination::Destination;
-use crate::exit::{Exit, Result, print, say};
+use crate::exit::{Exit, Failure, Result, print, say};
 use crate::files;
 use crate::item::Item;
 use crate::job::Job;
@@ -64,6 +64,8 @@ pub fn run(kind: &Kind, options: &Solve) -> Result {
     if is_single {
         opening[first].instance()?;
         rest.by_ref().try_for_each(|item| item.map(|item| opening.push(item)))?;
+    } else if options.part.is_some() {
+        return Err(Failure::new("--part is for one instance; choose it with --index"));
     }
 
     let book = || {

@@ -129,3 +129,9 @@ fn answers_of_several_lines_keep_their_titles_apart() {
     let answers = folder.ok("solve samegame in");
     assert_eq!(finish(folder.command("check samegame in -"), &answers).out.lines().count(), 2);
 }
+
+#[test]
+fn check_reads_the_comments_that_an_answer_file_keeps() {
+    let folder = Folder::with(&[("in", "#####\n#@$.#\n#####\n"), ("out", "; mine\nR\n")]);
+    assert_eq!(folder.ok("check sokoban in out"), "accepted: score 1\n");
+}

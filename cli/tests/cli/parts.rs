@@ -76,3 +76,23 @@ fn parts_of_different_searches_and_false_answers_are_refused() {
         assert!(ran.code == 2 && ran.err.contains(cause), "{ran:?}");
     }
 }
+
+#[test]
+fn a_merged_record_names_the_limit_that_stopped_a_part() {
+    let folder = Folder::with(&[]);
+    folder.generate("in", "fifteen --set steps=99");
+    let parts = parts(&folder, "fifteen in --nodes 99", 2);
+    assert_eq!(record(&merge(&folder, &parts, "--json").out)["stop"], "nodes");
+}
+
+#[test]
+fn an_answer_to_one_of_a_collection_goes_to_its_place_or_nowhere() {
+    let folder = Folder::with(&[("in", "1 2 3 4 5 6 7 0 8\n1 2 3 4 5 0 7 8 6\n")]);
+    assert!(folder.refused("solve fifteen in --part 1/2").contains("--index"));
+    let parts = parts(&folder, "fifteen in --index 2", 2);
+    merge(&folder, &parts, "-o answers");
+    assert_eq!(folder.read("answers"), "?\nD\n");
+    std::fs::remove_file(folder.path("in")).unwrap();
+    let ran = merge(&folder, &parts, "-o other");
+    assert!(ran.code == 2 && !folder.path("other").exists(), "{ran:?}");
+}

@@ -10,7 +10,6 @@ use super::examine::shared_cells;
 use crate::model::Model;
 use crate::search::{Learner, probes};
 use crate::store::{Lit, Reason, Store};
-use crate::text::Notation;
 
 /// Reasons that show in no cell are traced back through so many others.
 const MOST_TRACED: usize = 200;
@@ -29,7 +28,7 @@ enum Fact {
 struct Narrator<'n> {
     store: Store,
     facts: HashMap<Lit, Fact>,
-    notation: Notation,
+    describe: &'n dyn Fn(u8) -> String,
     /// Whether the points of the edges are the corners of the cells.
     has_corners: bool,
     /// How many cells of the answer a cell of the board is from the next: 2 in a lattice of edges, else 1.
@@ -45,7 +44,7 @@ struct Narrator<'n> {
 
 pub(crate) fn steps(
     rules: Rules,
-    notation: Notation,
+    describe: &dyn Fn(u8) -> String,
     (draw, check): (Draw, Check),
     show: &mut dyn FnMut(Picture),
 ) {
@@ -81,7 +80,7 @@ pub(crate) fn steps(
     let mut narrator = Narrator {
         store: built.store,
         facts,
-        notation,
+        describe,
         has_corners,
         scale,
         cells,
@@ -242,7 +241,7 @@ impl Narrator<'_> {
                     "{} is {}{}",
                     self.on_board(pos),
                     if holds { "" } else { "not " },
-                    self.notation.describe(value)
+                    (self.describe)(value)
                 )
             }
             Fact::Edge([from, to], is_drawn) => {

@@ -47,10 +47,10 @@ impl Notation {
         }
     }
 
-    pub(crate) fn describe(self, value: u8) -> String {
+    pub(crate) fn describe(self, value: u8, marks: [&str; 2]) -> String {
         match (self, value) {
+            (Notation::Marks, _) => marks[usize::from(value != 0)].into(),
             (_, 0) => "blank".into(),
-            (Notation::Marks, _) => "marked".into(),
             _ => self.symbol(value),
         }
     }

@@ -119,6 +119,7 @@ fn clue_text(clue: &Option<Vec<usize>>, gap: &str) -> String {
 impl Pencil for Nonogram {
     const NAME: &'static str = "nonogram";
     const ABOUT: &'static str = "Nonograms: fill each row and column with runs of given lengths";
+    const MARKS: [&'static str; 2] = ["empty", "filled"];
 
     fn parse(reader: &mut Reader) -> Result<Self, Error> {
         let lines = read_lines(reader)?;

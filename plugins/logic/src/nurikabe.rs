@@ -18,6 +18,7 @@ impl Pencil for Nurikabe {
     const NAME: &'static str = "nurikabe";
     const ABOUT: &'static str =
         "Nurikabe: islands of given sizes in a connected sea with no 2 x 2 block";
+    const MARKS: [&'static str; 2] = ["land", "sea"];
 
     fn parse(reader: &mut Reader) -> Result<Self, Error> {
         Ok(Nurikabe(match Address::read(reader, &["nurikabe"])? {

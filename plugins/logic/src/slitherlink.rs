@@ -19,6 +19,7 @@ fn edges_round(inside: &Grid<u8>, pos: Pos) -> u8 {
 impl Pencil for Slitherlink {
     const NAME: &'static str = "slitherlink";
     const ABOUT: &'static str = "Slitherlink: one loop, with so many edges round each clue";
+    const MARKS: [&'static str; 2] = ["outside the loop", "inside the loop"];
 
     fn parse(reader: &mut Reader) -> Result<Self, Error> {
         Ok(Slitherlink(match Address::read(reader, &["slither", "slitherlink"])? {
@@ -39,7 +40,7 @@ impl Pencil for Slitherlink {
         model.rule("the edges form one loop");
         model.single_loop(&edges);
         for pos in self.0.positions() {
-            model.rule("the loop parts the marked cells inside it from the others");
+            model.rule("the loop runs wherever inside meets outside");
             for (way, edge) in Direction::ALL.into_iter().zip(edges.sides(pos)) {
                 match inside.towards(pos, way) {
                     Some(next) if next < pos => {}

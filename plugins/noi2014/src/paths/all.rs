@@ -44,7 +44,7 @@ impl AllPaths {
             let next = board.neighbours(head)[usize::from(*tried)];
             *tried += 1;
             // A look along a long path is many steps' work, and `auto` shares out its time by those.
-            meter.work(self.cells.len() as u64 / 32);
+            _ = meter.work(self.cells.len() as u64 / 32);
             if board.digit(next) != BLANK && !self.cells.iter().rev().any(|&cell| cell == next) {
                 self.cells.push(next);
                 self.tried.push(0);

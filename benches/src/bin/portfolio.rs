@@ -22,8 +22,10 @@ fn main() -> Result<()> {
 fn row(name: &str, problem: &impl Model) -> Result<()> {
     let is_game = problem.goal() == Goal::MostPoints;
     let merit = |engine: Engine| {
+        // A proof is measured in nodes, so `auto` may take longer over it than the best engine.
+        let time = if engine == Engine::Auto && !is_game { 10 * TIME } else { TIME };
         let run = |seed| {
-            let outcome = Search::new(engine).seed(seed).time(TIME).run(problem)?;
+            let outcome = Search::new(engine).seed(seed).time(time).run(problem)?;
             let cost = outcome.status.is_proved().then_some(-(outcome.stats.nodes as i64));
             Ok(if is_game { outcome.score } else { cost })
         };

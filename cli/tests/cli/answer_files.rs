@@ -112,6 +112,18 @@ fn a_start_is_never_made_worse_and_is_optimal_if_nothing_beats_it() {
     folder.refused("solve fifteen in --start wrong");
 }
 
+/// The start pushes the top box past its goal, and brings it back only after the other two are home.
+#[test]
+fn improve_spares_a_box_its_detour() {
+    let (wall, floor, row) = ("############\n", "#          #\n", "# $      . #\n");
+    let level = [wall, floor, "#@$ .      #\n", floor, row, floor, row, floor, wall].concat();
+    let start = "RRRRRRdlllllldRRRRRRRdllllllldRRRRRRRurruuulLLLL\n";
+    let folder = Folder::with(&[("in", &level), ("start", start)]);
+    assert_eq!(folder.ok("check sokoban in start"), "accepted: score 24\n");
+    let run = record(&folder.ok("solve sokoban in --start start -e improve --nodes 500 --json"));
+    assert_eq!(run["score"], 16, "{run}");
+}
+
 #[test]
 fn any_stops_at_the_first_answer() {
     let folder = Folder::with(&[]);

@@ -21,6 +21,12 @@ pub trait Move: Clone + PartialEq + Debug + Send + Sync + 'static {
     fn origin(&self) -> Option<&'static str> {
         None
     }
+
+    /// If this move takes one piece from one place to another, their numbers. With these, `improve`
+    /// tries other routes for each piece.
+    fn places(&self) -> Option<(usize, usize)> {
+        None
+    }
 }
 
 macro_rules! plain_moves {

@@ -35,7 +35,12 @@ impl PartialEq for Push {
     }
 }
 
-impl Move for Push {}
+impl Move for Push {
+    #[inline]
+    fn places(&self) -> Option<(usize, usize)> {
+        Some((self.from.into(), self.to.into()))
+    }
+}
 
 pub(crate) type Pushes = SmallVec<[Push; 20]>;
 

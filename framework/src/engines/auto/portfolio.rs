@@ -140,15 +140,13 @@ impl<'s, 'e> Portfolio<'s, 'e> {
                 (None, _) if team.is_content_with_any() => 12.0 / (finders + provers),
                 (None, _) => (0.7 + nodes as f64 / LONG_WAIT).min(4.0) / (finders + provers),
                 (Some(_), true) => 1.0 / 12.0,
+                (Some(_), false) if self.facts.has_start => 4.0 / finders,
                 // The wider the gap between answer and bound, the further off the proof.
                 (Some(best), false) => {
                     let gap =
                         ceiling.saturating_sub(best) as f64 / best.unsigned_abs().max(1) as f64;
-                    let ramp = if self.facts.has_start {
-                        4.0
-                    } else {
-                        (0.1 + nodes as f64 / LONG_PROOF).min(1.0) / seat.favour.max(1.0).sqrt()
-                    };
+                    let ramp =
+                        (0.1 + nodes as f64 / LONG_PROOF).min(1.0) / seat.favour.max(1.0).sqrt();
                     (4.0 * gap).powi(3).clamp(1.0 / 128.0, 1.0) * ramp / finders
                 }
             };

@@ -92,13 +92,14 @@ const fn proving(row: Row) -> Row {
 const GREEDY: f64 = f64::INFINITY;
 
 #[rustfmt::skip]
-static TABLE: [Row; 18] = [
+static TABLE: [Row; 19] = [
     // Any answer, or least cost. With hints, `explore` is far ahead of the others.
     row(Engine::Beam, [0.5, 2.0], |it| !it.is_points() && it.has_direction() && it.has_hints),
     row(Engine::Beam, [12.0, 12.0], |it| !it.is_points() && it.has_direction() && !it.has_hints),
     row(Engine::Explore, [12.0, 0.0], |it| !it.is_points() && it.has_key),
     row(Engine::Restart, [12.0, 0.0], |it| it.goal == Goal::Any && it.is_finite),
-    row(Engine::Improve, [0.0, 6.0], |it| it.is_cost() && it.has_key),
+    row(Engine::Improve, [0.0, 6.0], |it| it.is_cost() && it.has_key && !it.has_start),
+    row(Engine::Improve, [0.0, 24.0], |it| it.is_cost() && it.has_key && it.has_start),
     Row { suits: |it| it.has_estimates() && it.has_hints, ..astar(GREEDY, Way::Forward, [0.25, 0.0]) },
     Row { suits: |it| it.has_estimates() && !it.has_hints, ..astar(GREEDY, Way::Forward, [24.0, 0.0]) },
     astar(GREEDY, Way::Backward, [3.0, 0.0]),

@@ -119,7 +119,7 @@ impl<'s, 'e> Portfolio<'s, 'e> {
     /// For each seat, the nodes that it earns for one of the lead's.
     fn rates<M: Model>(&self, team: &mut Team<M>, nodes: u64) -> Vec<f64> {
         let (best, ceiling) = (team.leader().best(), team.leader().ceiling());
-        let first = self.facts.first_ceiling as f64;
+        let (first, threads) = (self.facts.first_ceiling as f64, team.threads());
         let tilt = ((first - ceiling as f64) / first.abs().max(1.0) / USUAL_RISE)
             .powi(2)
             .clamp(0.25, 16.0);
@@ -150,7 +150,7 @@ impl<'s, 'e> Portfolio<'s, 'e> {
                     (4.0 * gap).powi(3).clamp(1.0 / 128.0, 1.0) * ramp / finders
                 }
             };
-            let cost = if best.is_some() { seat.row.cost(&self.facts) } else { 1.0 };
+            let cost = if best.is_some() { seat.row.cost(&self.facts, threads) } else { 1.0 };
             if share(seat) == 0.0 { 0.0 } else { share(seat) * seat.favour * of_share / cost }
         });
         rates.collect()

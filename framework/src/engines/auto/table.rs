@@ -131,12 +131,14 @@ impl Row {
 
     /// About how many of the lead's nodes cost as much as one of its own. A depth-first search with a
     /// bound stays within the processor's cache, and an engine that keeps every state does not.
-    pub fn cost(&self, facts: &Facts) -> f64 {
+    /// On many `threads` a turn also keeps most of them waiting.
+    pub fn cost(&self, facts: &Facts, threads: usize) -> f64 {
         let is_cheap = |engine| matches!(engine, Engine::Dfs | Engine::Iddfs);
+        let pairs = threads.div_ceil(2) as f64;
         match self.engine {
             own if is_cheap(own) || !is_cheap(facts.lead) || !facts.has_bound => 1.0,
-            Engine::Beam => 16.0,
-            _ => 96.0,
+            Engine::Beam => 16.0 * pairs,
+            _ => 96.0 * pairs,
         }
     }
 

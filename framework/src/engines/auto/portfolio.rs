@@ -212,6 +212,10 @@ impl<'s, 'e> Portfolio<'s, 'e> {
                 _ if seat.row.engine == Engine::Improve => (0.9 * seat.favour).max(1.0 / 16.0),
                 Goal::MostPoints if is_holder && is_ahead => (1.5 * seat.favour).min(32.0),
                 Goal::MostPoints if is_ahead && !seat.row.proves => (1.3 * seat.favour).min(8.0),
+                // It has a guide to learn, so it starts behind even where it ends far ahead.
+                _ if seat.row.engine == Engine::Nrpa && !self.facts.has_guide => {
+                    (0.9 * seat.favour).max(1.0)
+                }
                 _ if best.is_none() && !seat.row.proves => seat.favour,
                 _ => (0.9 * seat.favour).max(1.0 / 16.0),
             };

@@ -92,7 +92,7 @@ const fn proving(row: Row) -> Row {
 const GREEDY: f64 = f64::INFINITY;
 
 #[rustfmt::skip]
-static TABLE: [Row; 19] = [
+static TABLE: [Row; 20] = [
     // Any answer, or least cost. With hints, `explore` is far ahead of the others.
     row(Engine::Beam, [0.5, 2.0], |it| !it.is_points() && it.has_direction() && it.has_hints),
     row(Engine::Beam, [12.0, 12.0], |it| !it.is_points() && it.has_direction() && !it.has_hints),
@@ -110,7 +110,8 @@ static TABLE: [Row; 19] = [
     proving(row(Engine::Dfs, [24.0, 12.0], |it| it.is_cost() && !it.has_key && it.is_finite)),
     // Most points.
     row(Engine::Nmcs, [1.0, 1.0], Facts::is_points),
-    row(Engine::Nrpa, [1.0, 1.0], Facts::is_points),
+    row(Engine::Nrpa, [1.0, 1.0], |it| it.is_points() && it.has_guide),
+    row(Engine::Nrpa, [4.0, 4.0], |it| it.is_points() && !it.has_guide),
     row(Engine::Improve, [0.0, 2.0], |it| it.is_points() && !it.has_start),
     row(Engine::Improve, [0.0, 8.0], |it| it.is_points() && it.has_start),
     proving(row(Engine::Tt, [1.0, 1.0], Facts::is_points)),

@@ -32,7 +32,7 @@ use level::Level;
 use objective::Stowed;
 use plain::{Game, Ground};
 use position::{Position, Push};
-use pruners::{Corral, DeadGroup, DeadSquare, Frozen, Sealed};
+use pruners::{Corral, DeadGroup, DeadSquare, Frozen};
 
 /// An instance: a level, and what is counted.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl Sokoban {
         mut equip: impl FnMut(&mut ProblemOf<Self>) -> Result<(), Error>,
     ) -> Result<ProblemOf<Self>, Error> {
         let mut one_way = |level: Level| {
-            let pruners = (DeadSquare, Corral, Frozen, DeadGroup(None), DeadGroup(None), Sealed);
+            let pruners = (DeadSquare, Corral, Frozen, DeadGroup(None), DeadGroup(None));
             let root = Position::start(&level);
             let mut problem = Problem::new(Arc::new(level), root, Stowed::default(), pruners);
             equip(&mut problem).map(|()| problem)
@@ -106,7 +106,7 @@ impl Puzzle for Sokoban {
 
     type State = Position;
     type Objective = Stowed;
-    type Pruners = (DeadSquare, Corral, Frozen, DeadGroup<2>, DeadGroup<3>, Sealed);
+    type Pruners = (DeadSquare, Corral, Frozen, DeadGroup<2>, DeadGroup<3>);
     type Answer = Answer;
 
     fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {

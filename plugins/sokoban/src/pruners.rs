@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use gridseek::{Arrival, Pruner, Step, Verdict};
 
-use crate::fence::Fences;
 use crate::frozen::Freezing;
 use crate::groups::Groups;
 use crate::level::Level;
@@ -69,22 +68,5 @@ impl<const K: usize> Pruner<Position> for DeadGroup<K> {
         Verdict::cut_if(
             self.0.as_ref().is_some_and(|groups| groups.is_fatal(level, &at.boxes, step.mv)),
         )
-    }
-}
-
-/// Cuts a position with a corral that can never be opened; see [`fence`](crate::fence).
-pub struct Sealed;
-
-impl Pruner<Position> for Sealed {
-    const NAME: &'static str = "sealed";
-
-    fn on_arrival(
-        &self,
-        level: &Arc<Level>,
-        at: &Position,
-        arrival: &mut Arrival<Push>,
-    ) -> Verdict {
-        let Some(push) = arrival.mv.filter(|_| !level.is_pulling) else { return Verdict::Keep };
-        Verdict::cut_if(arrival.workspace.get::<Fences>().is_sealed(level, at, push.to.into()))
     }
 }

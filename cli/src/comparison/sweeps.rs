@@ -44,8 +44,11 @@ impl Comparison<'_> {
             groups.iter().copied().skip(first).step_by(2).collect()
         };
         let (tuning, testing) = (half(0), Some(half(1)).filter(|half| !half.is_empty())?);
-        let best = self.ranking(members, &tuning)[0].contender;
-        let tested = self.ranking(members, &testing);
+        // A tie goes by name, so that the order in which the runs ended changes nothing either.
+        let mut members = members.to_vec();
+        members.sort_by_key(|&member| &self.contenders[member]);
+        let best = self.ranking(&members, &tuning)[0].contender;
+        let tested = self.ranking(&members, &testing);
         let place = tested.iter().position(|totals| totals.contender == best)?;
         let totals @ Totals { proved, answered, .. } = &tested[place];
         let rank = 1 + tested.iter().filter(|other| other.rank() < totals.rank()).count();

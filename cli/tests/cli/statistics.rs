@@ -93,6 +93,17 @@ fn the_best_of_a_sweep_is_chosen_on_one_half_and_reported_on_the_other() {
 }
 
 #[test]
+fn a_tie_in_a_sweep_goes_the_same_way_in_any_order_of_the_runs() {
+    for widths in [[1, 2], [2, 1]] {
+        let runs = Vec::from_iter((0..2).flat_map(|number| {
+            widths.map(|width| proof("beam", number, 9, json!({"settings": {"width": width}})))
+        }));
+        let text = report(&runs).out;
+        assert_eq!(line(text.split("each sweep").nth(1).unwrap(), "beam")[0], "beam:width=1");
+    }
+}
+
+#[test]
 fn a_sweep_runs_each_combination_and_records_are_not_made_twice() {
     let folder = Folder::with(&[("a", MAYAN), ("b", NO_ANSWER)]);
     let command =

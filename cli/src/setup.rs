@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gridseek::{Error, Settings, Way};
+use gridseek::{Error, Setting, Settings, Way};
 
 use crate::exit::{Result, say};
 use crate::instance::Instance;
@@ -10,7 +10,10 @@ use crate::registry::Kind;
 use crate::solver::Solver;
 
 /// The key that every puzzle with a backward problem takes.
-const DIRECTION: &str = "direction";
+pub const DIRECTION: Setting = Setting::new(
+    "direction",
+    "forward or backward, for a puzzle with a backward problem (default: forward; both for auto)",
+);
 
 pub type Texts = BTreeMap<String, String>;
 
@@ -50,7 +53,7 @@ fn engine_key(kind: &Kind, solver: &Solver, key: &str) -> Option<(&'static str, 
 
 /// Whether the puzzle or `solver` takes `key`.
 pub fn takes(kind: &Kind, solver: &Solver, key: &str) -> bool {
-    key == DIRECTION || kind.setting(key).is_some() || engine_key(kind, solver, key).is_some()
+    key == DIRECTION.name || kind.setting(key).is_some() || engine_key(kind, solver, key).is_some()
 }
 
 /// The error for a key that neither the puzzle nor any of `solvers` takes.
@@ -85,9 +88,9 @@ impl Setup {
                 if number >= common.len() {
                     variant.insert(key.clone(), value.clone());
                 }
-            } else if key == DIRECTION {
+            } else if key == DIRECTION.name {
                 let ways = [("forward", Way::Forward), ("backward", Way::Backward)];
-                way = Some(Settings::new().with(key, value).choice(DIRECTION, &ways)?);
+                way = Some(Settings::new().with(key, value).choice(DIRECTION.name, &ways)?);
                 variant.insert(key.clone(), value.clone());
             } else {
                 let (engine, name) =

@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 
 use crate::Registry;
 use crate::exit::{Exit, Result, print};
+use crate::setup::DIRECTION;
 
 pub fn run(registry: &Registry, json: bool) -> Result {
     print(if json { format!("{}\n", as_json(registry)) } else { as_text(registry) })
@@ -56,5 +57,5 @@ fn as_text(registry: &Registry) -> String {
             text += &settings(&format!("--set {}.", solver.name), solver.settings);
         }
     }
-    text
+    text + "\nAny engine\n" + &settings("--set ", &[DIRECTION])
 }

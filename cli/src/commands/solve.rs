@@ -208,7 +208,7 @@ impl Solving<'_> {
             let reason = held.score.map_or("this run found no answer".into(), |score| {
                 format!("its answer scores {score}, and this run found no better")
             });
-            say(format_args!("{} is left as it was: {reason}", path.display()));
+            say(format_args!("{} keeps what it held: {reason}", path.display()));
         }
         remarks.into_iter().for_each(say);
         Ok(if job.cancel.is_cancelled() { Exit::Interrupted } else { exit })

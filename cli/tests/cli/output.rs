@@ -80,7 +80,7 @@ fn a_better_answer_in_the_file_is_left_alone() {
         folder
             .run("solve samegame in --nodes 50 -e dfs -o out -q")
             .err
-            .contains("out is left as it was")
+            .contains("out keeps what it held")
     );
     assert_eq!(folder.read("out"), good);
 
@@ -104,7 +104,7 @@ fn a_worse_run_that_ends_later_leaves_the_better_answer() {
     signal(&worse, "CONT");
     signal(&worse, "INT");
     let message = String::from_utf8(worse.wait_with_output().unwrap().stderr).unwrap();
-    assert!(folder.read("out") == better && message.contains("is left as it was"), "{message}");
+    assert!(folder.read("out") == better && message.contains("keeps what it held"), "{message}");
 }
 
 #[test]

@@ -35,8 +35,8 @@ pub(crate) struct Spreads {
     spreads: [u16; 16],
     /// It saturates, which can only lower the bound.
     total: Tolls,
-    /// The fewest moves that can clear the board; at least `NEVER` if a colour is stranded.
-    needed: u32,
+    /// The most steps that any one colour needs; `NEVER` if one is stranded.
+    most_steps: u8,
 }
 
 /// What a block in `column` adds to its colour's spread.
@@ -63,7 +63,7 @@ fn moves_to_pay(total: Tolls) -> u32 {
 impl Spreads {
     /// Takes the colour and the column of each block.
     pub fn new(blocks: impl Iterator<Item = (usize, u32)>) -> Self {
-        let mut this = Spreads { spreads: [0; 16], total: [0; 16], needed: 0 };
+        let mut this = Spreads { spreads: [0; 16], total: [0; 16], most_steps: 0 };
         this.spreads[0] = BLANKS;
         blocks.for_each(|(colour, column)| this.spreads[colour] += unit(column));
         this.refresh();
@@ -99,19 +99,19 @@ impl Spreads {
             total = combine(total, tolls(spread), u8::saturating_add);
             most_steps = most_steps.max(tolls(spread)[STEPS]);
         }
-        (self.total, self.needed) = (total, moves_to_pay(total).max(most_steps.into()));
+        (self.total, self.most_steps) = (total, most_steps);
     }
 
     /// Whether some colour is down to one or two blocks.
     #[inline]
     pub fn has_stranded_colour(&self) -> bool {
-        self.needed >= NEVER.into()
+        self.most_steps >= NEVER
     }
 
     /// The fewest moves that can clear the board.
     #[inline]
     pub fn moves_needed(&self) -> u32 {
-        self.needed
+        moves_to_pay(self.total).max(self.most_steps.into())
     }
 
     /// A lower bound on the further moves after an exchange; exact up to `enough`. What vanishes

@@ -1,11 +1,24 @@
 //! A random graph with every feature that invites a false claim: cycles, free moves, and costs that
 //! do not add up. Its answers are listed from the definitions alone.
 
-use crate::model::{Goal, Length, Repeats, Score};
+use crate::model::{Goal, Length, Move, Repeats, Score};
 use crate::rng::Rng;
 
 /// From, to, and the cost or the points.
-pub(super) type Edge = (u8, u8, u8);
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Edge(pub u8, pub u8, pub u8);
+
+impl Edge {
+    pub fn mirrored(&self) -> Edge {
+        Edge(self.0 ^ 1, self.1 ^ 1, self.2)
+    }
+}
+
+impl Move for Edge {
+    fn places(&self) -> Option<(usize, usize)> {
+        Some((self.0.into(), self.1.into()))
+    }
+}
 
 /// A directed graph, to be walked from room 0 to an end. Rooms `2k` and `2k + 1` are mirror images.
 #[derive(Debug, Clone)]
@@ -41,11 +54,11 @@ impl Maze {
             let (a, b) = (rng.below(pairs), rng.below(pairs));
             let (from, to) = if repeats == Repeats::Never { (a.min(b), a.max(b)) } else { (a, b) };
             let (from, to) = (2 * from as u8, (2 * to + rng.below(1 + is_mirrored as usize)) as u8);
-            let weight = (cheapest + rng.below(spread)) as u8;
-            let is_new = !exits[from as usize].contains(&(from, to, weight));
+            let edge = Edge(from, to, (cheapest + rng.below(spread)) as u8);
+            let is_new = !exits[from as usize].contains(&edge);
             if is_new && exits[from as usize].len() < 4 && (a != b || repeats != Repeats::Never) {
-                exits[from as usize].push((from, to, weight));
-                exits[from as usize + 1].insert(0, (from + 1, to ^ 1, weight));
+                exits[from as usize].push(edge);
+                exits[from as usize + 1].insert(0, edge.mirrored());
             }
         }
         let ends = [rng.below(2 * pairs), pairs - 1 - rng.below(2)].map(|pair| 2 * pair as u8);

@@ -7,7 +7,7 @@ use super::walker::{Far, Knowing, NoReturn, Plugin};
 use super::{Failure, Law};
 use crate::engine::Status;
 use crate::error::Error;
-use crate::model::{Engine, Pruner, Stop};
+use crate::model::{Engine, Model, Pruner, Stop, Way};
 use crate::rng::Rng;
 use crate::search::{Launch, Method, Options, Outcome, Search};
 use crate::tables::{Stage, Workshop};
@@ -34,15 +34,17 @@ pub struct Tally {
 /// proof against brute force. A few thousand seeds take about a second.
 ///
 /// The problems draw at random their goal, length, costs and cycles, and which optional methods of
-/// the traits they have. The runs draw their threads, limits, pruners, stages of tables and an
-/// answer to start from. It also
-/// fails if the engine answers none.
+/// the traits they have. The runs draw their threads, limits, pruners, direction, stages of tables
+/// and an answer to start from. It also fails if the engine answers none.
 pub fn check_engine(engine: impl Method, seeds: Range<u64>) -> Result<Tally, Failure> {
     let mut tally = Tally::default();
     let fail = |detail, instance, moves| Failure { law: Law::Proofs, detail, instance, moves };
     for seed in seeds {
         let rng = &mut Rng::new(seed);
-        let (plugin, options) = (Plugin::draw(rng), draw_options(rng));
+        let (plugin, mut options) = (Plugin::draw(rng), draw_options(rng));
+        if plugin.problem().backward().is_some() && rng.below(3) == 0 {
+            options.way = Some(Way::Backward);
+        }
         let stages =
             Vec::from_iter((rng.below(4) == 0).then(|| Stage::costing(rng.below(30) as u64)));
         let instance = || format!("seed {seed}: {plugin:?}\n{options:?}\nstages: {stages:?}");
@@ -120,7 +122,7 @@ mod tests {
 
     use super::super::walker::Part::PartialList;
     use super::*;
-    use crate::engine::{Line, Model, Part, SearchEngine, Team};
+    use crate::engine::{Line, Part, SearchEngine, Team};
     use crate::engines::Astar;
     use crate::settings::Settings;
 

@@ -2,8 +2,10 @@
 //! Each is lawful, and as unhelpful as the laws allow.
 
 use super::maze::{Edge, Maze};
-use crate::model::{Arrival, Bound, Context, Coverage, Engine, Goal, Length, Next, Objective};
-use crate::model::{Problem, Pruner, Repeats, Score, State, Step, Verdict, Weights, Workspace};
+use crate::model::{
+    Advice, Arrival, Bound, Context, Coverage, Engine, Goal, Length, Next, Objective, Problem,
+    Pruner, Repeats, Score, State, Step, Survey, Verdict, Weights, Workspace,
+};
 use crate::rng::Rng;
 
 /// The optional parts that a plugin has.
@@ -21,8 +23,12 @@ pub(super) enum Part {
     FewProposals,
     /// The move list of room 2 ends early, after one move.
     PartialList,
-    /// Fingerprints, families, parts, layers and a guide that mean nothing.
+    /// Fingerprints, codes, families, parts, layers and a guide that mean nothing.
     BeamHints,
+    /// A survey that leaves out the first move, and has long moves of two.
+    Surveys,
+    /// The walk from the mirror image of room 0 serves as a backward problem.
+    Backward,
     Refutation,
     Switch,
 }
@@ -47,7 +53,7 @@ impl Plugin {
             (0..maze.exits.len() as u8).map(|room| maze.ends.contains(&room).then_some((0, 0))),
         );
         // Bellman and Ford's method.
-        for &(from, to, weight) in maze.exits.iter().flat_map(|_| maze.edges()) {
+        for &Edge(from, to, weight) in maze.exits.iter().flat_map(|_| maze.edges()) {
             if let Some((cost, moves)) = to_come[to as usize] {
                 let (cost, moves) = (maze.add(cost, weight.into()), moves + 1);
                 let known = to_come[from as usize].get_or_insert((cost, moves));
@@ -55,7 +61,7 @@ impl Plugin {
             }
         }
         let mut parts = vec![FoldedKey, CountingKey, Bound, BoundAfter, CheapestMove];
-        parts.extend([FewProposals, BeamHints, Switch]);
+        parts.extend([FewProposals, BeamHints, Surveys, Backward, Switch]);
         if (maze.repeats, maze.length) == (Repeats::Never, Length::Unlimited)
             && !maze.goal.is_scored()
         {
@@ -79,14 +85,28 @@ impl Plugin {
     }
 
     pub fn problem(&self) -> Problem<Walker, Arrive, (Far, NoReturn, Knowing)> {
-        let (root, pruners) = (Walker { room: 0, earned: 0 }, (Far, NoReturn, Knowing));
-        let problem = Problem::new(self.clone(), root, Arrive(self.maze.goal), pruners);
+        let from = |room, best| {
+            let (plugin, root) = (Plugin { best, ..self.clone() }, Walker { room, earned: 0 });
+            Problem::new(plugin, root, Arrive(self.maze.goal), (Far, NoReturn, Knowing))
+        };
+        let mut problem = from(0, self.best.clone());
+        if self.has(Part::Backward) {
+            let backward = from(1, self.best.as_deref().map(mirrored));
+            problem = problem.with_backward(backward, |_, _, line| mirrored(line));
+        }
         let is_refuted = self.has(Part::Refutation) && self.best.is_none();
         if is_refuted { problem.refuted("no way") } else { problem.recommend(self.recommended) }
     }
 
     fn exits(&self, room: u8) -> &[Edge] {
         &self.maze.exits[room as usize]
+    }
+
+    /// The long moves from a room, each with its two steps. None passes through an end.
+    fn leaps(&self, room: u8) -> impl Iterator<Item = (Edge, [Edge; 2])> {
+        let firsts = self.exits(room).iter().filter(|edge| !self.maze.ends.contains(&edge.1));
+        let pairs = firsts.flat_map(|&a| self.exits(a.1).iter().map(move |&b| [a, b]));
+        pairs.map(|[a, b]| (Edge(a.0, b.1, self.maze.add(a.2.into(), b.2.into()) as u8), [a, b]))
     }
 
     /// The most moves from a room, where play never repeats.
@@ -106,6 +126,10 @@ impl Plugin {
         *cursor ^= gone;
         gone.count_ones()
     }
+}
+
+fn mirrored(line: &[Edge]) -> Vec<Edge> {
+    line.iter().map(Edge::mirrored).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -149,7 +173,7 @@ impl State for Walker {
         }
     }
 
-    fn apply(&mut self, plugin: &Plugin, &(_, room, weight): &Edge) -> Self {
+    fn apply(&mut self, plugin: &Plugin, &Edge(_, room, weight): &Edge) -> Self {
         std::mem::replace(
             self,
             Walker { room, earned: plugin.maze.add(self.earned, weight.into()) },
@@ -188,6 +212,26 @@ impl State for Walker {
         let exits = plugin.exits(self.room);
         let choices = if plugin.has(Part::FewProposals) { 1 } else { exits.len().max(1) };
         exits.iter().rev().nth(context.rng.below(choices)).copied()
+    }
+
+    fn survey(&self, plugin: &Plugin, _: &mut Context<()>, survey: &mut Survey<Edge>) -> bool {
+        if !plugin.has(Part::Surveys) {
+            return false;
+        }
+        let steps = plugin.exits(self.room).iter().skip(1).copied();
+        let moves = steps.chain(plugin.leaps(self.room).map(|leap| leap.0));
+        survey.moves.extend(moves.map(|mv| Advice { mv, is_useful: mv.1 % 3 == 0, rank: 0 }));
+        survey.features[0] = (self.room % 3).into();
+        true
+    }
+
+    fn spell(&self, plugin: &Plugin, edge: &Edge) -> Vec<Edge> {
+        let leap = plugin.leaps(self.room).find(|leap| leap.0 == *edge);
+        leap.map_or(vec![*edge], |(_, steps)| steps.into())
+    }
+
+    fn code(&self, plugin: &Plugin, edge: &Edge) -> u64 {
+        if plugin.has(Part::BeamHints) { 1 } else { edge.1.into() }
     }
 
     fn heap_bytes(&self, _: &Plugin) -> usize {

@@ -165,8 +165,10 @@ impl<M: Model> Round<M> {
                 continue;
             }
             let (finding, line) = (worker.assess(&node, Some(mv)), line.then(mv.clone()));
-            if finding.answer.is_some() {
-                offer_spelled(worker, &line);
+            match finding.answer {
+                Some(_) if self.has_hints => offer_spelled(worker, &line),
+                Some(score) => worker.offer(score, || line.clone()),
+                None => {}
             }
             if finding.open {
                 return self.expand(worker, (node, line), weight);

@@ -58,6 +58,9 @@ impl<M: Model> Neighbourhood<M> {
             let mut seen = Set::from_iter(detours.iter().map(|it| it.visit.number));
             let mut onward = VecDeque::new();
             while let Some(Detour { visit, at, astray }) = detours.pop_front() {
+                if visit.node.depth() >= worker.model().length().most() {
+                    continue;
+                }
                 let mut cursor = worker.cursor(&visit.node);
                 while let Some(mv) = worker.next(&visit.node, &mut cursor) {
                     if !self.has_room(worker) {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use gridseek::grid::{Block, Direction, Form, Grid, Layout, Reader, Row, Word};
 use gridseek::{Error, Settings};
 
-use crate::MAX_SIDE;
 use crate::plain::{EMPTY, WALL, cells_of, lie};
+use crate::{MAX_SIDE, MIN_SIDE};
 
 type Reading = Option<Result<Grid<char>, Error>>;
 
@@ -174,6 +174,8 @@ fn wrapped(_: &Boards, block: &Block) -> Reading {
 fn square(lines: &[&[Word]], side: usize) -> Result<Grid<char>, Error> {
     if side > MAX_SIDE {
         return Err(lines[0][0].error(Boards::LIMIT));
+    } else if side < MIN_SIDE {
+        return Err(lines[0][0].error("a board must have at least 4 x 4 cells"));
     }
     let words = lines.iter().flat_map(|line| cells(line));
     let cells = words.flat_map(|word| {

@@ -15,6 +15,7 @@ use gridseek::{Setting, Settings, Violation};
 use plain::{EMPTY, WALL, cells_of, slide};
 use search::{Escape, Lot, Places, SameVehicle, Slide};
 
+const MIN_SIDE: usize = 4;
 const MAX_SIDE: usize = 12;
 
 /// An instance: the board, with a letter for each vehicle.
@@ -133,7 +134,7 @@ impl Puzzle for RushHour {
     }
 
     fn generate(rng: &mut Rng, settings: &Settings) -> Result<Self, Error> {
-        let side = settings.number("side", 4..=MAX_SIDE)?.unwrap_or(6);
+        let side = settings.number("side", MIN_SIDE..=MAX_SIDE)?.unwrap_or(6);
         let exit = (side - 1) / 2;
         let mut board =
             Grid::from_fn(

@@ -37,6 +37,15 @@ fn a_board_may_be_one_word_or_six_rows_or_a_row_of_the_database() {
 }
 
 #[test]
+fn a_board_is_no_smaller_than_four_rows() {
+    for text in ["AA\n..", "...\nAA.\n..."] {
+        assert!(read(text).unwrap_err().contains("at least 4 x 4"), "{text}");
+    }
+    let smallest = read("....\nAA..\n....\n....").unwrap();
+    assert_eq!(read(&smallest.to_string()), Ok(smallest));
+}
+
+#[test]
 fn a_broken_rule_is_named_with_its_move() {
     let jam = read(JAM).unwrap();
     let check = |text: &str| {

@@ -123,7 +123,7 @@ mod tests {
     use super::super::walker::Part::PartialList;
     use super::*;
     use crate::engine::{Line, Part, SearchEngine, Team};
-    use crate::engines::Astar;
+    use crate::engines::{Astar, Iddfs};
     use crate::settings::Settings;
 
     /// `GRIDSEEK_SEEDS` sets how many, for a longer run.
@@ -218,6 +218,32 @@ mod tests {
             };
             assert!(is_right || !is_finished, "{engine}: {found:?} {plugin:?}");
         }
+    }
+
+    /// `iddfs`, with a short turn of `astar` at every checkpoint. So the bound rises in the middle of
+    /// a pass, which `auto`'s shares seldom bring about on so small a problem.
+    struct Overtaken;
+
+    impl SearchEngine for Overtaken {
+        const NAME: &str = "overtaken";
+
+        fn new(_: &Settings) -> Result<Self, Error> {
+            Ok(Overtaken)
+        }
+
+        fn search<M: Model>(&self, team: &mut Team<M>) {
+            team.at_checkpoints(0, |team, nodes, _| {
+                let turn = team.leader().scaled(1);
+                team.turn(Astar::NAME, turn, &mut |team| Astar::weighted(1.0).search(team));
+                nodes + 1
+            });
+            Iddfs.search(team);
+        }
+    }
+
+    #[test]
+    fn a_bound_that_overtakes_a_pass_is_no_proof() {
+        assert!(check_engine(Overtaken, seeds()).unwrap().helped > 0);
     }
 
     /// Searches so many of the proposed moves of each state, and says that it has seen them all.

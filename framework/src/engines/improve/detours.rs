@@ -30,14 +30,14 @@ pub(super) fn pieces<M: Model>(worker: &mut Worker<M>) -> Vec<usize> {
 
 /// The places that the piece from `start` visits.
 fn route(line: &[(usize, usize)], start: usize) -> Set<usize> {
-    let mut at = start;
-    let visits = line.iter().filter_map(|&(from, to)| {
-        (from == at).then(|| {
+    let (mut at, mut visits) = (start, Set::from_iter([start]));
+    for &(from, to) in line {
+        if from == at {
             at = to;
-            to
-        })
-    });
-    visits.chain([start]).collect()
+            visits.insert(to);
+        }
+    }
+    visits
 }
 
 impl<M: Model> Neighbourhood<M> {

@@ -31,7 +31,11 @@ fn as_json(registry: &Registry) -> Value {
     let engines = registry.solvers().map(|solver| {
         json!({ "name": solver.name, "about": solver.about, "settings": settings(solver.settings) })
     });
-    json!({ "puzzles": puzzles.collect::<Value>(), "engines": engines.collect::<Value>() })
+    json!({
+        "puzzles": puzzles.collect::<Value>(),
+        "engines": engines.collect::<Value>(),
+        "settings_of_any_engine": settings(&[DIRECTION]),
+    })
 }
 
 fn as_text(registry: &Registry) -> String {

@@ -17,7 +17,8 @@ fn generate<P: Puzzle>(settings: &[(&str, &str)]) -> P {
 
 /// Up to `most` of the root's moves.
 fn root_moves<S: State, O, P>(problem: &Problem<S, O, P>, most: usize) -> Vec<S::Move> {
-    let (mut cursor, mut context) = (problem.root.cursor(&problem.rules), Context::detached(0));
+    let mut cursor = problem.root.cursor(&problem.rules);
+    let mut context = Context::detached(0);
     let next = || match problem.root.next(&problem.rules, &mut cursor, &mut context) {
         Next::Move(mv) => Some(mv),
         _ => None,

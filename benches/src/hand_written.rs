@@ -3,7 +3,8 @@
 
 /// For each cell, its neighbours in the order `U L R D`, and how many there are.
 const NEIGHBOURS: [([u8; 4], usize); 16] = {
-    let (mut table, mut cell) = ([([0; 4], 0); 16], 0);
+    let mut table = [([0; 4], 0); 16];
+    let mut cell = 0;
     while cell < 16 {
         let sides = [(cell >= 4, -4), (cell % 4 > 0, -1), (cell % 4 < 3, 1), (cell < 12, 4)];
         let mut side = 0;
@@ -21,9 +22,11 @@ const NEIGHBOURS: [([u8; 4], usize); 16] = {
 
 /// The distance of each tile from each cell to its home, with the blank first in the goal.
 pub const DISTANCES: [[i8; 16]; 16] = {
-    let (mut table, mut index) = ([[0; 16]; 16], 16usize);
+    let mut table = [[0; 16]; 16];
+    let mut index = 16usize;
     while index < 256 {
-        let (tile, cell) = (index / 16, index % 16);
+        let tile = index / 16;
+        let cell = index % 16;
         table[tile][cell] = ((tile / 4).abs_diff(cell / 4) + (tile % 4).abs_diff(cell % 4)) as i8;
         index += 1;
     }
@@ -72,8 +75,10 @@ impl Solver {
 
 /// The length of the shortest answer to a solvable, unsolved board, and the nodes visited.
 pub fn solve(tiles: [u8; 16]) -> (i32, u64) {
-    let (blank, distance) = (tiles.iter().take_while(|&&tile| tile != 0).count(), distance(&tiles));
-    let (mut solver, mut length) = (Solver { tiles, nodes: 1 }, distance);
+    let blank = tiles.iter().take_while(|&&tile| tile != 0).count();
+    let distance = distance(&tiles);
+    let mut solver = Solver { tiles, nodes: 1 };
+    let mut length = distance;
     // Every move changes the distance by one, so the threshold rises by two.
     while !solver.search(blank, blank, distance, length) {
         length += 2;

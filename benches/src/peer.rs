@@ -36,7 +36,8 @@ pub fn solve(tiles: [u8; 16]) -> Option<(i32, u64)> {
     let root = Node { tiles: packed, blank, previous: blank, distance: distance(&tiles) };
     let nodes = std::cell::Cell::new(1);
     let successors = |&node: &Node| {
-        let (blank, nodes) = (usize::from(node.blank), &nodes);
+        let blank = usize::from(node.blank);
+        let nodes = &nodes;
         neighbours(blank).filter(move |&from| from != usize::from(node.previous)).map(move |from| {
             nodes.set(nodes.get() + 1);
             let tile = node.tiles >> (4 * from) & 15;

@@ -23,7 +23,9 @@ impl Solver {
     pub fn solve(&mut self, board: &[u8]) -> Option<usize> {
         let cells_of =
             |letter| (0..36).filter(|&at| board[at] == letter).map(|at| 1_u64 << at).sum();
-        let (walls, mut vehicles, mut start): (u64, _, _) = (cells_of(b'x'), Vec::new(), 0);
+        let walls: u64 = cells_of(b'x');
+        let mut vehicles = Vec::new();
+        let mut start = 0;
         for cells in (b'A'..=b'Z').map(cells_of).filter(|&cells| cells != 0) {
             let first = u64::from(cells.trailing_zeros());
             let (stride, place) =
@@ -44,9 +46,11 @@ impl Solver {
             let taken = vehicles.iter().enumerate().map(cells).fold(walls, |all, more| all | more);
             // `A` goes last, and rightward last, so that a solved state is the newest.
             for (number, vehicle) in vehicles.iter().enumerate().rev() {
-                let (others, unit) = (taken ^ cells((number, vehicle)), 1 << (3 * number));
+                let others = taken ^ cells((number, vehicle));
+                let unit = 1 << (3 * number);
                 let is_free = |to: &u64| vehicle.cells << (vehicle.stride * to) & others == 0;
-                let (here, base) = (place(number), state - place(number) * unit);
+                let here = place(number);
+                let base = state - place(number) * unit;
                 for to in (0..here).rev().take_while(is_free) {
                     self.add(base + to * unit, done);
                 }
@@ -56,7 +60,7 @@ impl Solver {
             }
             done += 1;
         }
-        let before = |&at: &usize| Some(self.queue[at].1 as usize).filter(|_| at > 0);
+        let before = |&at: &usize| if at > 0 { Some(self.queue[at].1 as usize) } else { None };
         Some(std::iter::successors(Some(self.queue.len() - 1), before).count() - 1)
     }
 
@@ -68,7 +72,9 @@ impl Solver {
                 let size = 4 * self.slots.len();
                 self.slots.clear();
                 self.slots.resize(size, EMPTY);
-                self.queue.iter().for_each(|&(state, _)| _ = insert(&mut self.slots, state));
+                for &(state, _) in self.queue.iter() {
+                    _ = insert(&mut self.slots, state);
+                }
             }
         }
     }

@@ -41,7 +41,8 @@ impl<const CAN_REPEAT: bool> SmallState for Flips<CAN_REPEAT> {
 pub fn peg_solitaire() -> Problem<Flips<false>, Plain<Flips<false>>> {
     const MIDDLE: u64 = 1 << 27;
     let is_hole = |cell: i32| {
-        let (row, column) = (cell / 8, cell % 8);
+        let row = cell / 8;
+        let column = cell % 8;
         (0..55).contains(&cell) && column < 7 && [row, column].iter().any(|it| (2..5).contains(it))
     };
     let lines =
@@ -67,7 +68,8 @@ pub fn knights_tour() -> Problem<Flips<false>, Plain<Flips<false>>> {
     let pairs = (0..30_u32).flat_map(|from| (0..30).map(move |to| (from, to)));
     let leaps = pairs.filter(|&(a, b)| (a / 5).abs_diff(b / 5) * (a % 5).abs_diff(b % 5) == 2);
     let leaps = leaps.map(|(from, to)| {
-        let (knight, target) = (1_u64 << (32 + from), 1_u64 << to);
+        let knight = 1_u64 << (32 + from);
+        let target = 1_u64 << to;
         [knight | target, knight, knight | target | target << 32]
     });
     let goal = Plain(Goal::Any, |it: &Flips<false>| it.0 as u32 == (1 << 30) - 1);
@@ -96,13 +98,15 @@ impl SmallState for Morpion {
     fn moves(&self, _: &()) -> impl IntoIterator<Item = Self::Move> {
         (0..4).flat_map(|way| (0..SIDE - 4).map(move |row| (way, row))).flat_map(|(way, row)| {
             let (down, right) = WAYS[way];
-            let (mut lacks_one, mut lacks_two, mut is_drawn) = (0, 0, 0);
+            let mut lacks_one = 0;
+            let mut lacks_two = 0;
+            let mut is_drawn = 0;
             for step in 0..5 {
                 let at = |rows: &[u64; SIDE]| {
                     rows[row + step * down].rotate_right((step as i32 * right) as u32)
                 };
-                (lacks_one, lacks_two) =
-                    (lacks_one | !at(&self.points), lacks_two | lacks_one & !at(&self.points));
+                lacks_two |= lacks_one & !at(&self.points);
+                lacks_one |= !at(&self.points);
                 is_drawn |= if step < 4 { at(&self.links[way]) } else { 0 };
             }
             let rest = |&starts: &u64| Some(starts & starts.wrapping_sub(1));

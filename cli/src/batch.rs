@@ -43,6 +43,17 @@ pub enum Step<T, R> {
     Crowded(T),
 }
 
+impl<T, R> Step<T, R> {
+    /// The same step, with any result converted.
+    pub fn map<Other>(self, convert: impl FnOnce(R) -> Other) -> Step<T, Other> {
+        match self {
+            Step::Done(result) => Step::Done(convert(result)),
+            Step::SetAside(task) => Step::SetAside(task),
+            Step::Crowded(task) => Step::Crowded(task),
+        }
+    }
+}
+
 pub struct Batch<'a, T, R> {
     pub threads: usize,
     /// The length of a first turn, if tasks take turns.
@@ -92,19 +103,23 @@ impl<T: Send, R: Send> Batch<'_, T, R> {
     /// Works on each of `tasks`, and hands `deliver` the results, some at a time. It reads no further
     /// after an error or once the run is cancelled, which it does itself if a delivery fails.
     pub fn run(self, tasks: impl Iterator<Item = Result<T>>, deliver: Deliver<R>) -> Result<()> {
-        let (fresh, set_aside, running, done) = Default::default();
         let queue = Queue {
-            fresh,
-            set_aside,
-            running,
-            done,
+            fresh: VecDeque::new(),
+            set_aside: VecDeque::new(),
+            running: BTreeMap::new(),
+            done: BTreeMap::new(),
             delivered: 0,
             idle_runners: 0,
             is_all_read: false,
             is_closed: false,
         };
-        let (has_work, has_room, is_over) = Default::default();
-        let crew = Crew { batch: self, queue: queue.into(), has_work, has_room, is_over };
+        let crew = Crew {
+            batch: self,
+            queue: queue.into(),
+            has_work: Condvar::new(),
+            has_room: Condvar::new(),
+            is_over: Condvar::new(),
+        };
         thread::scope(|scope| {
             let manager = thread::Builder::new().spawn_scoped(scope, || crew.manage(deliver));
             let manager = manager.map_err(|error| Failure::at("cannot start a thread", error))?;
@@ -123,8 +138,7 @@ impl<T, R> Queue<T, R> {
         let waiting = if self.fresh.is_empty() { &mut self.set_aside } else { &mut self.fresh };
         let must_wait =
             |next: &Task<T>| self.running.values().any(|it| it.turn.is_alone || next.is_alone);
-        waiting.front().filter(|next| !must_wait(next))?;
-        waiting.pop_front()
+        if must_wait(waiting.front()?) { None } else { waiting.pop_front() }
     }
 }
 
@@ -136,7 +150,9 @@ impl<T: Send, R: Send> Crew<'_, T, R> {
     fn close(&self) {
         let mut queue = self.lock();
         queue.is_closed = true;
-        queue.running.values().for_each(|running| running.turn.cancel.cancel());
+        for running in queue.running.values() {
+            running.turn.cancel.cancel();
+        }
         self.has_work.notify_all();
         self.has_room.notify_all();
     }
@@ -160,10 +176,12 @@ impl<T: Send, R: Send> Crew<'_, T, R> {
                 let runner = thread::Builder::new()
                     .stack_size(STACK_BYTES)
                     .spawn_scoped(scope, || self.serve());
-                runner
-                    .err()
-                    .filter(|_| number == 0)
-                    .map_or(Ok(()), |why| Err(Failure::at("cannot start a thread", why)))?;
+                // One runner is enough to go on with.
+                if number == 0
+                    && let Err(why) = runner
+                {
+                    return Err(Failure::at("cannot start a thread", why));
+                }
             }
             let mut queue = self.lock();
             queue.fresh.push_back(task);
@@ -253,7 +271,8 @@ impl<T: Send, R: Send> Crew<'_, T, R> {
         if cancel.is_cancelled() {
             queue.fresh.clear();
         }
-        let (is_wanted, count) = (queue.is_anyone_waiting(), queue.running.len());
+        let is_wanted = queue.is_anyone_waiting();
+        let count = queue.running.len();
         for (place, Running { turn, length, start }) in queue.running.values_mut().enumerate() {
             if is_held_up() {
                 *start = Instant::now();

@@ -1,19 +1,15 @@
 //! Safely replacing what a command writes.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
-use std::time::Duration;
 
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::exit::{Failure, Result};
 use crate::files::is_stdio;
-
-/// A temporary file's name is this, and six random characters.
-const DRAFT: &str = ".gridseek-";
 
 /// A file that is known to be writable, and to be none of the inputs.
 pub struct Destination {
@@ -66,8 +62,8 @@ impl Destination {
             OpenOptions::new().append(true).open(path).map_err(|error| fail(&error))?;
         }
         let regular = follow_links(path);
-        let _lock = lock_folder(&regular);
-        draft(&regular).map_err(|error| fail(&error.kind()))?;
+        // Under a name that no other run takes for a leftover.
+        temporary(&regular, ".gridseek-").map_err(|error| fail(&error.kind()))?;
         of(Kind::Regular(regular))
     }
 
@@ -80,24 +76,35 @@ impl Destination {
         matches!(self.kind, Kind::Regular(_))
     }
 
-    pub fn write(&self, text: &str) -> Result<()> {
-        self.update(|| Ok(Some(text.into())))
+    /// Where it lies, if it is regular.
+    pub fn regular_path(&self) -> Option<&Path> {
+        if let Kind::Regular(path) = &self.kind { Some(path) } else { None }
     }
 
-    /// Writes what `decide` gives, if anything. Meanwhile no other run changes the file.
-    /// The contents are replaced in one step: a crash leaves the old ones or the new.
-    pub fn update(&self, decide: impl FnOnce() -> Result<Option<String>>) -> Result<()> {
-        let regular =
-            if let Kind::Regular(path) = &self.kind { Some(path.as_path()) } else { None };
-        let lock = regular.and_then(lock_folder);
-        if let Some(path) = regular.filter(|_| lock.is_some()) {
-            self.tidied.call_once(|| remove_drafts(folder(path)));
-        }
-        let Some(text) = decide()? else { return Ok(()) };
+    pub fn has_contents(&self) -> bool {
+        self.given.metadata().is_ok_and(|file| file.len() > 0)
+    }
+
+    /// Removes the drafts of this file that killed runs have left, once. The caller holds the lock
+    /// under which all runs write it, so none is in use.
+    pub fn remove_drafts(&self) {
+        let Some(path) = self.regular_path() else { return };
+        self.tidied.call_once(|| {
+            let prefix = draft_prefix(path);
+            for entry in fs::read_dir(folder(path)).into_iter().flatten().flatten() {
+                if entry.file_name().to_string_lossy().starts_with(&prefix) {
+                    _ = fs::remove_file(entry.path());
+                }
+            }
+        });
+    }
+
+    /// The contents of a regular file are replaced in one step: a crash leaves the old ones or the new.
+    pub fn write(&self, text: &str) -> Result<()> {
         let add =
             |mut stream: Box<dyn Write>| stream.write_all(text.as_bytes()).and(stream.flush());
         let written = match &self.kind {
-            Kind::Regular(path) => replace(path, &text),
+            Kind::Regular(path) => replace(path, text),
             Kind::Stream => {
                 OpenOptions::new().append(true).open(&self.given).and_then(|it| add(Box::new(it)))
             }
@@ -125,7 +132,7 @@ fn is_same(path: &Path, other: io::Result<Handle>) -> bool {
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let mut draft = draft(path)?;
+    let mut draft = temporary(path, &draft_prefix(path))?;
     draft.as_file_mut().write_all(text.as_bytes())?;
     if let Ok(old) = fs::metadata(path) {
         draft.as_file().set_permissions(old.permissions())?;
@@ -135,34 +142,10 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-/// Replacing a file would drop a lock on it, so the lock is on its folder. Where the system has no
-/// such lock, or something else holds it for long, the write goes on without.
-fn lock_folder(path: &Path) -> Option<File> {
-    let folder = File::open(folder(path)).ok()?;
-    for _ in 0..2000 {
-        match folder.try_lock() {
-            Ok(()) => return Some(folder),
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
-            Err(TryLockError::Error(_)) => break,
-        }
-    }
-    None
-}
-
-/// Under the lock no run has a draft in use, so any that exist were left by one that was killed.
-fn remove_drafts(folder: &Path) {
-    let is_random =
-        |rest: &str| rest.len() == 6 && rest.bytes().all(|it| it.is_ascii_alphanumeric());
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry
-            .file_name()
-            .to_str()
-            .and_then(|name| name.strip_prefix(DRAFT))
-            .is_some_and(is_random)
-        {
-            _ = fs::remove_file(entry.path());
-        }
-    }
+/// What the names of one file's drafts start with.
+fn draft_prefix(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    format!(".gridseek-{:016x}-", xxhash_rust::xxh3::xxh3_64(name))
 }
 
 /// The file that a chain of symbolic links ends in, whether or not it exists yet.
@@ -176,6 +159,6 @@ fn folder(path: &Path) -> &Path {
 }
 
 /// A temporary file beside `path`, with the permissions of an ordinary new one.
-fn draft(path: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(DRAFT).make_in(folder(path), |path| File::create_new(path))
+fn temporary(path: &Path, prefix: &str) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(prefix).make_in(folder(path), |path| File::create_new(path))
 }

@@ -16,14 +16,15 @@ const CORNERS: [char; 16] =
     [' ', '╵', '╴', '┘', '╶', '└', '─', '┴', '╷', '│', '┐', '┤', '┌', '├', '┬', '┼'];
 
 pub fn as_text(picture: &Picture, coloured: bool) -> String {
-    let (rows, columns) = (picture.cells.rows(), picture.cells.columns());
+    let rows = picture.cells.rows();
+    let columns = picture.cells.columns();
     let labels: Vec<String> = picture.tiles.iter().map(|tile| printable(&tile.label)).collect();
     let width = labels.iter().map(|label| label.width()).max().unwrap_or(0).max(1);
     let highlight: HashSet<_> = picture.highlight.iter().collect();
     let cell = |pos: Pos| {
         let index = picture.cells[pos].map(usize::from);
-        let (tile, label) =
-            (index.map(|index| &picture.tiles[index]), index.map_or(".", |index| &labels[index]));
+        let tile = index.map(|index| &picture.tiles[index]);
+        let label = index.map_or(".", |index| &labels[index]);
         let is_wall = tile.is_some_and(|tile| tile.shape == Shape::Wall);
         let (open, close) = match tile {
             _ if highlight.contains(&pos) => ('[', ']'),

@@ -4,8 +4,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub use gridseek_report::printable;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Exit {
+    #[default]
     Done = 0,
     /// `check` rejected the answer, or proved results disagree.
     Refuted = 1,
@@ -97,9 +100,4 @@ pub fn print(text: impl Display) -> Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
     write!(out, "{text}")?;
     Ok(out.flush()?)
-}
-
-/// Text from a user, such as a file name, with nothing left that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }

@@ -5,13 +5,20 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
+use gridseek::engine::Profile;
 use gridseek::grid::Picture;
-use gridseek::{
-    Census, Engine, Error, Findings, Goal, Inquiry, Outcome, Puzzle, Score, Search, Violation,
-};
+use gridseek::{Census, Choice, Engines, Error, Goal, Improvement, Move, Outcome, Puzzle};
+use gridseek::{PuzzleMove, Score, Search, Violation, replay};
+
+use crate::job::Job;
+use crate::setup::Setup;
+use crate::solution::{LazyAnswer, Observer, Solution};
 
 /// The answer that says that there is none.
 pub const NO_ANSWER: &str = "-1\n";
+
+/// Is handed the text of each answer, replayed.
+pub type Visit<'v> = &'v mut (dyn FnMut(Result<String, Error>) -> ControlFlow<()> + Send);
 
 /// An answer that a user gave, other than `-1`.
 pub trait Submission {
@@ -24,44 +31,59 @@ pub trait Submission {
 pub trait Instance: Any + Send + Sync {
     fn text(&self) -> String;
     fn goal(&self) -> Goal;
-    /// The engine that leads `auto`.
-    fn lead(&self) -> Engine;
     fn draw(&self, show: &mut dyn FnMut(Picture));
     fn draw_steps(&self, show: &mut dyn FnMut(Picture));
-    fn examine(
-        &self,
-        search: &Search,
-        inquiry: Inquiry,
-    ) -> Result<(Outcome<()>, Findings<String>), Error>;
 
     /// `None` for `-1`.
     fn read_answer(&self, text: &mut dyn Read) -> Result<Option<Box<dyn Submission + '_>>, Error>;
 
-    fn count(&self, search: &Search, most: Option<u64>) -> Result<Census, Error>;
+    /// The engine that would lead.
+    fn lead(&self, setup: &Setup) -> Result<Profile, Error>;
 
-    /// Hands `visit` the text of each answer, replayed.
-    fn for_each_answer(
-        &self,
-        search: &Search,
-        visit: &mut (dyn FnMut(Result<String, Error>) -> ControlFlow<()> + Send),
-    ) -> Result<Census, Error>;
-}
+    /// Searches for an answer that beats the one with the text `start`, or else answers the job's inquiry.
+    fn solve(&self, job: &Job, start: Option<&str>, observer: Observer) -> Result<Solution, Error>;
 
-pub fn erase<P: Puzzle>(puzzle: P) -> Arc<dyn Instance> {
-    Arc::new(Loaded { puzzle, goal: OnceLock::new() })
+    /// The same search, until its graph has `size` nodes. Returns that as DOT.
+    fn tree(&self, job: &Job, size: usize) -> Result<(Outcome<()>, String), Error>;
+
+    fn count(&self, job: &Job, most: Option<u64>) -> Result<Census, Error>;
+
+    fn for_each_answer(&self, job: &Job, visit: Visit) -> Result<Census, Error>;
 }
 
 impl dyn Instance {
-    /// The puzzle behind an instance that is known to be a `P`.
-    pub fn puzzle<P: Puzzle>(&self) -> &P {
-        let loaded = (self as &dyn Any).downcast_ref::<Loaded<P>>();
-        &loaded.expect("a solver is given only instances of its own puzzle").puzzle
+    /// What identifies it in records and beside answers.
+    pub fn hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(self.text().as_bytes())
     }
 }
 
-struct Loaded<P> {
+pub fn erase<P: Puzzle>(puzzle: P, engines: &Arc<Engines<P>>) -> Arc<dyn Instance> {
+    Arc::new(Loaded { puzzle, engines: engines.clone(), goal: OnceLock::new() })
+}
+
+struct Loaded<P: Puzzle> {
     puzzle: P,
+    engines: Arc<Engines<P>>,
     goal: OnceLock<Goal>,
+}
+
+impl<P: Puzzle> Loaded<P> {
+    fn choice(&self, setup: &Setup) -> Result<Choice<P>, Error> {
+        Choice::new(&self.engines, setup.engine, &setup.of_engines)
+    }
+
+    fn search(&self, job: &Job) -> Result<Search<Choice<P>>, Error> {
+        Ok(job.search().with_engine(self.choice(&job.setup)?))
+    }
+
+    fn lazy_answer(moves: Arc<[PuzzleMove<P>]>, score: Score) -> LazyAnswer {
+        Box::new(move |instance| {
+            let loaded = (instance as &dyn Any).downcast_ref::<Self>();
+            let loaded = loaded.expect("an answer is replayed on its own instance");
+            Ok(replay(&loaded.puzzle, &moves, score)?.to_string())
+        })
+    }
 }
 
 impl<P: Puzzle> Instance for Loaded<P> {
@@ -73,10 +95,6 @@ impl<P: Puzzle> Instance for Loaded<P> {
         *self.goal.get_or_init(|| self.puzzle.goal())
     }
 
-    fn lead(&self) -> Engine {
-        self.puzzle.lead()
-    }
-
     fn draw(&self, show: &mut dyn FnMut(Picture)) {
         self.puzzle.draw(None, show);
     }
@@ -85,29 +103,68 @@ impl<P: Puzzle> Instance for Loaded<P> {
         self.puzzle.draw_steps(show);
     }
 
-    fn examine(
-        &self,
-        search: &Search,
-        inquiry: Inquiry,
-    ) -> Result<(Outcome<()>, Findings<String>), Error> {
-        search.examine(&self.puzzle, inquiry)
-    }
-
     fn read_answer(&self, text: &mut dyn Read) -> Result<Option<Box<dyn Submission + '_>>, Error> {
         Ok(self.puzzle.read_answer(text)?.map(|answer| Box::new((&self.puzzle, answer)) as _))
     }
 
-    fn count(&self, search: &Search, most: Option<u64>) -> Result<Census, Error> {
-        search.count_answers(&self.puzzle, most)
+    fn lead(&self, setup: &Setup) -> Result<Profile, Error> {
+        self.choice(setup)?.lead(&self.puzzle)
     }
 
-    fn for_each_answer(
-        &self,
-        search: &Search,
-        visit: &mut (dyn FnMut(Result<String, Error>) -> ControlFlow<()> + Send),
-    ) -> Result<Census, Error> {
+    fn solve(&self, job: &Job, start: Option<&str>, observer: Observer) -> Result<Solution, Error> {
         let puzzle = &self.puzzle;
-        search.for_each_answer(&puzzle.problem(), |moves| {
+        let search = self.search(job)?;
+        if let Some(inquiry) = job.inquiry {
+            let (outcome, findings) = search.examine(puzzle, inquiry)?;
+            return Ok(Solution::of_inquiry(inquiry, outcome, findings));
+        }
+        let start = match start {
+            Some(text) => puzzle.read_answer(&mut text.as_bytes() as &mut dyn Read)?,
+            None => None,
+        };
+        let watch = |improvement: &Improvement, moves: &Arc<[PuzzleMove<P>]>| {
+            if let Some(observer) = observer {
+                observer(improvement, Self::lazy_answer(moves.clone(), improvement.score));
+            }
+        };
+        let watch = observer.map(|_| &watch as _);
+        let mut outcome = search.search_puzzle(puzzle, start.as_ref(), watch)?;
+
+        let start_score = start.as_ref().and_then(|start| puzzle.check(start).ok());
+        let moves = outcome.moves.take();
+        let answer = match (&moves, outcome.score) {
+            (Some(moves), Some(score)) => Some(replay(puzzle, moves, score)?),
+            (None, Some(_)) => start,
+            (_, None) => None,
+        };
+        // Where scores do not matter, the search's may be any number. The checker's is shown.
+        if let Some(answer) = &answer
+            && !self.goal().is_scored()
+        {
+            outcome.score = puzzle.check(answer).ok();
+        }
+        let mut solution = Solution::new(outcome.with_moves(None), answer.map(|it| it.to_string()));
+        solution.start = start_score;
+        for mv in moves.unwrap_or_default() {
+            if let Some(origin) = mv.origin() {
+                solution.count_origin(origin);
+            }
+        }
+        Ok(solution)
+    }
+
+    fn tree(&self, job: &Job, size: usize) -> Result<(Outcome<()>, String), Error> {
+        let (outcome, graph) = self.search(job)?.record_puzzle(&self.puzzle, size)?;
+        Ok((outcome.with_moves(None), graph.to_dot(|mv| self.puzzle.label(mv))))
+    }
+
+    fn count(&self, job: &Job, most: Option<u64>) -> Result<Census, Error> {
+        self.search(job)?.count_answers(&self.puzzle, most)
+    }
+
+    fn for_each_answer(&self, job: &Job, visit: Visit) -> Result<Census, Error> {
+        let puzzle = &self.puzzle;
+        self.search(job)?.list_answers(puzzle, &mut |moves| {
             let answer = puzzle.answer(moves);
             visit(puzzle.check(&answer).map(|_| answer.to_string()).map_err(Error::Replay))
         })

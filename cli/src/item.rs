@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gridseek::{Entry, Error};
+use gridseek_report::place;
 
 use crate::exit::{Failure, Result};
 use crate::files;
@@ -35,13 +36,5 @@ impl Item {
     pub fn name(&self) -> String {
         let file = files::name(&self.path);
         if self.is_alone { file } else { format!("{file} {}", place(self.index, &self.title)) }
-    }
-}
-
-/// An instance's place in a collection, for people.
-pub fn place(index: usize, title: &Option<String>) -> String {
-    match title.as_ref().filter(|title| title.parse() != Ok(index)) {
-        Some(title) => format!("#{index} ({title})"),
-        None => format!("#{index}"),
     }
 }

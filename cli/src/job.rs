@@ -4,11 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use gridseek::tables::Tables;
-use gridseek::{Cancel, Engine, Error, Inquiry, Limits, Part, Pool, Search};
+use gridseek::{Cancel, Engine, Inquiry, Limits, Part, Pool, Search};
 
-use crate::instance::Instance;
 use crate::setup::Setup;
-use crate::solver::{Observer, Solution};
 
 #[derive(Clone)]
 pub struct Job {
@@ -29,31 +27,26 @@ pub struct Job {
 }
 
 impl Job {
-    /// A solver puts its own engine into this. A count reads only whether it may merge states.
+    /// All of it but the engine, which the instance puts in from its puzzle's list.
     pub fn search(&self) -> Search {
-        let engine: Engine = self.setup.solver.name.parse().unwrap_or_default();
-        let mut search = Search::new(engine).limits(self.limits).threads(self.threads);
+        let mut search = Search::new(Engine::Auto).limits(self.limits).threads(self.threads);
         search = search.seed(self.seed).tables(&self.tables).cancel_with(&self.cancel);
-        search = self.part.into_iter().fold(search, Search::part);
-        search = self.setup.way.into_iter().fold(search, Search::way);
+        if let Some(part) = self.part {
+            search = search.part(part);
+        }
+        if let Some(way) = self.setup.way {
+            search = search.way(way);
+        }
         if let Some((pool, allowance)) = &self.shared {
             search = search.pool(pool).threads_up_to(allowance);
         }
-        search = if self.any { search.any() } else { search };
-        self.disabled.iter().fold(search, |search, name| search.without(name))
-    }
-
-    /// Searches for an answer that beats `start`.
-    pub fn solve(
-        &self,
-        instance: &dyn Instance,
-        start: Option<&str>,
-        observer: Observer,
-    ) -> Result<Solution, Error> {
-        if let Some(inquiry) = self.inquiry {
-            return Ok(Solution::of_inquiry(inquiry, instance.examine(&self.search(), inquiry)?));
+        if self.any {
+            search = search.any();
         }
-        (self.setup.solver.solve)(instance, self.search(), &self.setup.of_engine, start, observer)
+        for pruner in &self.disabled {
+            search = search.without(pruner);
+        }
+        search
     }
 
     pub fn has_limit(&self) -> bool {

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use clap::Args;
 use gridseek::tables::Tables;
-use gridseek::{Engine, Error, Goal, Limits, Setting, Settings, most_threads};
+use gridseek::{Error, Goal, Limits, Setting, Settings, most_threads};
 
 use crate::exit::{Result, say};
 use crate::instance::Instance;
 use crate::job::Job;
-use crate::registry::Kind;
+use crate::registry::{AUTO, Kind};
 use crate::setup::Setup;
 use crate::units::{self, TimeLimit, parse_memory, parse_time};
 use crate::{memory, signals};
@@ -107,8 +107,8 @@ impl SearchOptions {
     /// Checks that too, and the engine and the settings.
     pub fn setup(&self, kind: &Kind) -> Result<Setup> {
         self.check(kind)?;
-        let solver = kind.solver(self.engine.as_deref().unwrap_or(Engine::Auto.name()))?;
-        Setup::new(kind, solver, &self.set.assignments, &[])
+        let engine = kind.engine(self.engine.as_deref().unwrap_or(AUTO))?;
+        Setup::new(kind, engine, &self.set.assignments, &[])
     }
 
     pub fn threads(&self) -> usize {
@@ -117,54 +117,65 @@ impl SearchOptions {
     }
 
     /// The run that these options ask for, on instances like this one. From now on, signals cancel it.
-    pub fn job(&self, kind: &Kind, setup: Setup, instance: Option<&dyn Instance>) -> Result<Job> {
-        let is_led_by_anytime = |instance: &dyn Instance| {
-            kind.solver(instance.lead().name()).is_ok_and(|it| it.is_anytime)
-        };
-        let is_open_ended = |instance: &dyn Instance| {
-            instance.goal() == Goal::MostPoints
-                || setup.solver.is_auto() && is_led_by_anytime(instance)
-        };
-        let is_timed =
-            self.time.is_none() && (setup.solver.is_anytime || instance.is_some_and(is_open_ended));
-        self.job_with(setup, is_timed)
+    pub fn job(&self, setup: Setup, instance: Option<&dyn Instance>) -> Result<Job> {
+        let mut is_open_ended = false;
+        if let Some(instance) = instance
+            && self.takes_default_time()
+        {
+            let is_led_by_anytime = || instance.lead(&setup).is_ok_and(|lead| lead.is_anytime);
+            is_open_ended = instance.goal() == Goal::MostPoints || is_led_by_anytime();
+        }
+        self.job_with(setup, is_open_ended)
+    }
+
+    fn takes_default_time(&self) -> bool {
+        self.time.is_none() && self.nodes.is_none() && self.cpu_time.is_none()
     }
 
     /// The same, for any instance. If it `is_timed`, it gets the default time limit.
     pub fn job_with(&self, setup: Setup, is_timed: bool) -> Result<Job> {
-        let default_time =
-            (is_timed && self.nodes.is_none() && self.cpu_time.is_none()).then_some(DEFAULT_TIME);
-        let (mut limits, threads) = (Limits::default(), self.threads());
-        limits.time = self.time.map_or(default_time, |limit| limit.0);
-        limits.processor_time = self.cpu_time.and_then(|limit| limit.0);
-        (limits.nodes, limits.memory) = (self.nodes, self.memory.unwrap_or(limits.memory));
-        if let Some(allowed) = memory::allowed(threads).filter(|&allowed| allowed < limits.memory) {
-            limits.memory = allowed;
-            if self.memory.is_some() {
-                let size = units::bytes(allowed as f64);
-                say(format_args!("warning: the system allows less than --memory, so it is {size}"));
-            }
+        let threads = self.threads();
+        let mut limits = Limits::default();
+        limits.time = self.time.and_then(|limit| limit.0);
+        if is_timed && self.takes_default_time() {
+            limits.time = Some(DEFAULT_TIME);
         }
+        limits.processor_time = self.cpu_time.and_then(|limit| limit.0);
+        limits.nodes = self.nodes;
+        limits.memory = self.memory_for(threads, limits.memory);
         let mut disabled = self.disabled.clone();
         disabled.sort();
         disabled.dedup();
-        let folder = self.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("gridseek")));
-        let folder = folder.filter(|folder| folder.as_os_str() != "none");
-        let tables = folder.into_iter().fold(Tables::new(), Tables::cached_in);
-        let (seed, cancel) = (self.seed, signals::catch()?);
-        let (setup, any, part, inquiry, shared) = (setup.into(), false, None, None, None);
         Ok(Job {
-            setup,
+            setup: setup.into(),
             disabled,
             limits,
             threads,
-            seed,
-            tables,
-            cancel,
-            any,
-            part,
-            inquiry,
-            shared,
+            seed: self.seed,
+            tables: self.tables(),
+            cancel: signals::catch()?,
+            any: false,
+            part: None,
+            inquiry: None,
+            shared: None,
         })
+    }
+
+    fn memory_for(&self, threads: usize, default: usize) -> usize {
+        let wanted = self.memory.unwrap_or(default);
+        let allowed = memory::allowed(threads).unwrap_or(usize::MAX);
+        if allowed < wanted && self.memory.is_some() {
+            let size = units::bytes(allowed as f64);
+            say(format_args!("warning: the system allows less than --memory, so it is {size}"));
+        }
+        wanted.min(allowed)
+    }
+
+    fn tables(&self) -> Tables {
+        let by_default = || Some(dirs::cache_dir()?.join("gridseek"));
+        match self.cache.clone().or_else(by_default) {
+            Some(folder) if folder.as_os_str() != "none" => Tables::new().cached_in(folder),
+            _ => Tables::new(),
+        }
     }
 }

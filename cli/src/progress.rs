@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::exit::printable;
 use crate::instance::Instance;
 use crate::job::Job;
-use crate::solver::{LazyAnswer, Solution};
+use crate::solution::{LazyAnswer, Solution};
 use crate::units;
 
 const DELAY: Duration = Duration::from_millis(500);
@@ -68,8 +68,11 @@ impl Progress {
     /// Announces the next run, and its time limit.
     pub fn begin(&self, name: impl FnOnce() -> String, time: Option<Duration>) {
         self.change(|current| {
-            (current.number, current.name) = (current.number + 1, name());
-            (current.start, current.time, current.best) = (Some(Instant::now()), time, None);
+            current.number += 1;
+            current.name = name();
+            current.start = Some(Instant::now());
+            current.time = time;
+            current.best = None;
         });
     }
 
@@ -80,7 +83,7 @@ impl Progress {
     /// Solves an instance, and shows its best score.
     pub fn solve(&self, job: &Job, instance: &dyn Instance) -> Result<Solution, Error> {
         let watch = |found: &Improvement, _: LazyAnswer| self.improve(found.score);
-        job.solve(instance, None, self.painter.as_ref().map(|_| &watch as _))
+        instance.solve(job, None, self.painter.as_ref().map(|_| &watch as _))
     }
 
     pub fn is_shown(&self) -> bool {

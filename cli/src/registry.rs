@@ -1,16 +1,18 @@
+use std::any::Any;
 use std::io::Read;
 use std::sync::Arc;
 
-use gridseek::engine::SearchEngine;
-use gridseek::{
-    Collection, Error, Instances, Pruners, Puzzle, Rng, Search, Setting, Settings, engines,
-};
+use gridseek::engine::Profile;
+use gridseek::{Collection, Engine, EngineFor, Engines, Error, Instances, Pruners, Puzzle, Rng};
+use gridseek::{Search, Setting, Settings};
 use indexmap::IndexMap;
 
 use crate::exit::Result;
 use crate::instance::{Instance, erase};
 use crate::item::Entries;
-use crate::solver::Solver;
+
+pub const AUTO: &str = Engine::Auto.name();
+pub const ABOUT_AUTO: &str = "A portfolio that gives its nodes to the engines that gain";
 
 type Generated = std::result::Result<Arc<dyn Instance>, Error>;
 
@@ -28,11 +30,28 @@ pub(crate) struct Kind {
     pub settings: &'static [Setting],
     pub generator_settings: &'static [Setting],
     pub collection: Collection,
-    /// Its engines, `auto` first.
-    pub solvers: Vec<Solver>,
-    pub read: for<'a> fn(Box<dyn Read + 'a>, &Settings) -> Entries<'a>,
+    pub engines: Vec<Profile>,
     pub saved_answers: fn(&str) -> Option<Vec<Option<String>>>,
-    pub generate: fn(&Search, &mut Rng, &Settings) -> Generated,
+    pub maker: Box<dyn Maker>,
+}
+
+/// Makes a puzzle's instances, each with the list of its engines.
+pub(crate) trait Maker: Any + Send + Sync {
+    fn read<'a>(&self, text: Box<dyn Read + 'a>, settings: &Settings) -> Entries<'a>;
+
+    fn generate(&self, search: &Search, rng: &mut Rng, settings: &Settings) -> Generated;
+}
+
+impl<P: Puzzle> Maker for Arc<Engines<P>> {
+    fn read<'a>(&self, text: Box<dyn Read + 'a>, settings: &Settings) -> Entries<'a> {
+        let engines = self.clone();
+        let entries = Instances::<P>::new(text, settings);
+        Box::new(entries.map(move |entry| Ok(entry?.map(|puzzle| erase(puzzle, &engines)))))
+    }
+
+    fn generate(&self, search: &Search, rng: &mut Rng, settings: &Settings) -> Generated {
+        Ok(erase(search.generate::<P>(rng, settings)?, self))
+    }
 }
 
 impl Registry {
@@ -41,54 +60,45 @@ impl Registry {
         Registry::default()
     }
 
-    /// Adds a puzzle with the built-in engines, in place of any with the same name.
-    pub fn with<P: Puzzle>(mut self) -> Self {
-        self.kinds.retain(|kind| kind.name != P::NAME);
-        self.kinds.push(Kind {
+    /// Adds a puzzle with [its engines](Puzzle::engines), in place of any with the same name.
+    pub fn with<P: Puzzle>(self) -> Self {
+        self.with_list(P::engines())
+    }
+
+    /// Adds an engine, in place of any with the same name, to the list of each puzzle in the tuple `P`.
+    /// Puzzles that are missing are added too.
+    ///
+    /// An engine is compiled for each puzzle, which is why they must be named.
+    pub fn with_engine<E, P: Puzzles<E>>(self) -> Self {
+        P::equip(self)
+    }
+
+    fn with_list<P: Puzzle>(mut self, engines: Engines<P>) -> Self {
+        let kind = Kind {
             name: P::NAME,
             about: P::ABOUT,
             pruners: <P::Pruners as Pruners<P::State>>::NAMES,
             settings: P::SETTINGS,
             generator_settings: P::GENERATOR_SETTINGS,
             collection: P::COLLECTION,
-            solvers: vec![
-                Solver::new::<P, engines::Auto>(),
-                Solver::new::<P, engines::Dfs>(),
-                Solver::new::<P, engines::Iddfs>(),
-                Solver::new::<P, engines::Restart>(),
-                Solver::new::<P, engines::Tt>(),
-                Solver::new::<P, engines::Beam>(),
-                Solver::new::<P, engines::Astar>(),
-                Solver::new::<P, engines::Nmcs>(),
-                Solver::new::<P, engines::Bfs>(),
-                Solver::new::<P, engines::Explore>(),
-                Solver::new::<P, engines::Improve>(),
-                Solver::new::<P, engines::Nrpa>(),
-            ],
-            read: |text, settings| {
-                Box::new(Instances::<P>::new(text, settings).map(|entry| Ok(entry?.map(erase))))
-            },
+            engines: engines.profiles(),
             saved_answers: P::saved_answers,
-            generate: |search, rng, settings| search.generate::<P>(rng, settings).map(erase),
-        });
-        self
-    }
-
-    /// Adds an engine, in place of any with the same name, for each puzzle in the tuple `P`. Puzzles
-    /// that are missing are added too.
-    ///
-    /// An engine is compiled for each puzzle, which is why they must be named.
-    pub fn with_engine<E: SearchEngine, P: Puzzles>(self) -> Self {
-        P::equip::<E>(self)
-    }
-
-    fn equip<E: SearchEngine, P: Puzzle>(mut self) -> Self {
-        let Some(kind) = self.kinds.iter_mut().find(|kind| kind.name == P::NAME) else {
-            return self.with::<P>().equip::<E, P>();
+            maker: Box::new(Arc::new(engines)),
         };
-        kind.solvers.retain(|solver| solver.name != E::NAME);
-        kind.solvers.push(Solver::new::<P, E>());
+        match self.kinds.iter_mut().find(|other| other.name == P::NAME) {
+            Some(other) => *other = kind,
+            None => self.kinds.push(kind),
+        }
         self
+    }
+
+    fn equip<E: EngineFor<P>, P: Puzzle>(self) -> Self {
+        let list_of = |kind: &Kind| {
+            let engines = (&*kind.maker as &dyn Any).downcast_ref::<Arc<Engines<P>>>()?;
+            Some(Engines::clone(engines))
+        };
+        let engines = self.kinds.iter().find_map(list_of).unwrap_or_else(P::engines);
+        self.with_list(engines.with::<E>())
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<&Kind> {
@@ -98,17 +108,27 @@ impl Registry {
     }
 
     /// The engines of all puzzles.
-    pub(crate) fn solvers(&self) -> impl Iterator<Item = &Solver> {
-        let all = self.kinds.iter().flat_map(|kind| &kind.solvers);
-        all.map(|solver| (solver.name, solver)).collect::<IndexMap<_, _>>().into_values()
+    pub(crate) fn engines(&self) -> impl Iterator<Item = &Profile> {
+        let all = self.kinds.iter().flat_map(|kind| &kind.engines);
+        all.map(|engine| (engine.name, engine)).collect::<IndexMap<_, _>>().into_values()
     }
 }
 
 impl Kind {
-    pub fn solver(&self, name: &str) -> Result<Solver> {
-        let found = self.solvers.iter().find(|solver| solver.name == name);
-        let names = self.solvers.iter().map(|solver| solver.name);
-        Ok(*found.ok_or_else(|| Error::unknown("engine", name, names))?)
+    /// Those of its engines, `auto` first.
+    pub fn engine_names(&self) -> impl Iterator<Item = &'static str> {
+        [AUTO].into_iter().chain(self.engines.iter().map(|engine| engine.name))
+    }
+
+    /// The engine of this name, by its name.
+    pub fn engine(&self, name: &str) -> Result<&'static str> {
+        let found = self.engine_names().find(|&known| known == name);
+        Ok(found.ok_or_else(|| Error::unknown("engine", name, self.engine_names()))?)
+    }
+
+    /// The engines whose settings `engine` takes: itself, or for `auto` all.
+    pub fn engines_within(&self, engine: &str) -> impl Iterator<Item = &Profile> {
+        self.engines.iter().filter(move |profile| engine == AUTO || engine == profile.name)
     }
 
     pub fn setting(&self, key: &str) -> Option<&'static Setting> {
@@ -116,18 +136,22 @@ impl Kind {
     }
 }
 
-/// A tuple of one to eight [`Puzzle`]s: `(A,)`, `(A, B)` and so on.
+/// A tuple of [`Puzzle`]s that the engine `E` can search: `(A,)`, `(A, B)` and so on. For more than
+/// eight, call [`with_engine`](Registry::with_engine) again.
 #[diagnostic::on_unimplemented(note = "one puzzle needs a tuple too: write `({Self},)`")]
-pub trait Puzzles {
+pub trait Puzzles<E> {
     #[doc(hidden)]
-    fn equip<Method: SearchEngine>(registry: Registry) -> Registry;
+    fn equip(registry: Registry) -> Registry;
 }
 
 macro_rules! tuples {
     () => {};
     ($First:ident $($Rest:ident)*) => {
-        impl<$First: Puzzle, $($Rest: Puzzle),*> Puzzles for ($First, $($Rest),*) {
-            fn equip<Method: SearchEngine>(registry: Registry) -> Registry {
+        impl<Method, $First: Puzzle, $($Rest: Puzzle),*> Puzzles<Method> for ($First, $($Rest),*)
+        where
+            Method: EngineFor<$First> $(+ EngineFor<$Rest>)*,
+        {
+            fn equip(registry: Registry) -> Registry {
                 registry.equip::<Method, $First>()$(.equip::<Method, $Rest>())*
             }
         }

@@ -47,18 +47,23 @@ impl Selection {
     /// the selected ones. It prints the parser's warnings on those.
     pub fn read<'a>(
         &'a self,
-        (kind, settings): (&'a Kind, &Settings),
-        (path, text): (&Path, Box<dyn Read + 'a>),
+        kind: &'a Kind,
+        settings: &Settings,
+        path: &Path,
+        text: Box<dyn Read + 'a>,
         all: bool,
     ) -> impl Iterator<Item = Result<Item>> + use<'a> {
-        let (mut entries, path) = ((kind.read)(text, settings), Arc::<Path>::from(path));
-        let (mut index, mut has_ended) = (0, false);
+        let mut entries = kind.maker.read(text, settings);
+        let path = Arc::<Path>::from(path);
+        let mut index = 0;
+        let mut has_ended = false;
         let next = move || {
             if has_ended || !all && self.last() == Some(index) {
                 return None;
             }
             index += 1;
-            let (path, is_selected) = (path.clone(), self.holds(index));
+            let path = path.clone();
+            let is_selected = self.holds(index);
             let complaint = |is_alone: bool, error| {
                 files::complaint(&path, (!is_alone).then_some(index), error)
             };
@@ -66,8 +71,10 @@ impl Selection {
             has_ended = !matches!(entry, Some(Ok(_)));
             let (instance, title, is_alone) = match entry {
                 Some(Ok(Entry { puzzle, title, warnings, is_alone, .. })) => {
-                    for doubt in warnings.iter().filter(|_| is_selected) {
-                        say(format_args!("warning: {}: {doubt}", files::name(&path)));
+                    if is_selected {
+                        for doubt in warnings {
+                            say(format_args!("warning: {}: {doubt}", files::name(&path)));
+                        }
                     }
                     (puzzle, title, is_alone)
                 }
@@ -96,13 +103,14 @@ impl Selection {
     /// The same for each file in turn.
     pub fn of_files<'a>(
         &'a self,
-        (kind, settings): (&'a Kind, &'a Settings),
+        kind: &'a Kind,
+        settings: &'a Settings,
         paths: &'a [PathBuf],
         all: bool,
     ) -> impl Iterator<Item = Result<Item>> + 'a {
         paths.iter().flat_map(move |path| -> Box<dyn Iterator<Item = _>> {
             match files::open(path) {
-                Ok(text) => Box::new(self.read((kind, settings), (path, text), all)),
+                Ok(text) => Box::new(self.read(kind, settings, path, text, all)),
                 Err(failure) => Box::new(std::iter::once(Err(failure))),
             }
         })
@@ -115,8 +123,9 @@ impl Selection {
         path: &Path,
         settings: &Settings,
     ) -> Result<(Vec<Item>, usize)> {
-        let (mut items, mut total) = (Vec::new(), 0);
-        for item in self.read((kind, settings), (path, files::open(path)?), true) {
+        let mut items = Vec::new();
+        let mut total = 0;
+        for item in self.read(kind, settings, path, files::open(path)?, true) {
             match item {
                 Err(_) if self.last().is_some_and(|last| last <= total) => break,
                 item => items.extend(Some(item?).filter(|item| item.is_selected)),
@@ -129,7 +138,7 @@ impl Selection {
     /// The only selected instance of a file.
     pub fn one(&self, kind: &Kind, path: &Path, settings: &Settings) -> Result<Item> {
         only(
-            self.read((kind, settings), (path, files::open(path)?), false)
+            self.read(kind, settings, path, files::open(path)?, false)
                 .take(2)
                 .collect::<Result<_>>()?,
             path,

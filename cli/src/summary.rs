@@ -1,19 +1,11 @@
 //! What a search found and cost, in a line for people.
 
-use gridseek::{Findings, Goal, Outcome, Stats, Status, Stop};
+use gridseek::{Findings, Goal, Outcome, Prover, Stats, Status, Stop};
+use gridseek_report::verdict;
 
 use crate::units;
 
 pub const NOT_PROVED_FIRST: &str = "warning: this answer is valid but not proved to be the first in order, so a judge may reject it";
-
-/// Where any answer will do, "optimal" would suggest a short one.
-pub fn verdict(status: Status, goal: Goal) -> String {
-    if (status, goal) == (Status::Optimal, Goal::Any) {
-        "solved".into()
-    } else {
-        status.to_string()
-    }
-}
 
 /// One line on what a search found and cost.
 pub fn summary(outcome: &Outcome<()>, goal: Goal) -> String {
@@ -22,17 +14,29 @@ pub fn summary(outcome: &Outcome<()>, goal: Goal) -> String {
         (Status::Infeasible, _) => outcome.refutation.clone().unwrap_or("no answer exists".into()),
         _ => "no answer found".into(),
     };
-    let bound = outcome
-        .bound
-        .filter(|_| !outcome.status.is_proved())
-        .map(|bound| format!(", bound {bound}"));
     let cost = cost(&outcome.stats, outcome.stop);
     if let Some(part) = &outcome.part {
         let ending = if part.is_finished { "finished" } else { "not finished" };
         return format!("this part is {ending}: {found} ({}, {cost})", outcome.engine);
     }
-    let (verdict, engine) = (verdict(outcome.status, goal), outcome.engine);
-    format!("{verdict}: {found}{} ({engine}, {cost})", bound.unwrap_or_default())
+    let bound = match outcome.bound {
+        Some(bound) if !outcome.status.is_proved() => format!(", bound {bound}"),
+        _ => String::new(),
+    };
+    format!("{}: {found}{bound} ({}, {cost})", verdict(outcome.status, goal), credits(outcome))
+}
+
+/// Who found the answer and who proved the result. One name stands for both.
+fn credits(outcome: &Outcome<()>) -> String {
+    let finder = outcome.engine;
+    match (outcome.prover, outcome.score) {
+        (Some(Prover::Engine(prover)), None) => prover.into(),
+        (Some(Prover::Engine(prover)), _) if prover != finder => {
+            format!("found by {finder}, proved by {prover}")
+        }
+        (Some(Prover::RootBound), Some(_)) => format!("found by {finder}, proved by the bound"),
+        _ => finder.into(),
+    }
 }
 
 /// One line on whether an answer is the only one.

@@ -39,7 +39,8 @@ fn check_erased(
     holds: &dyn Fn(&Grid<u8>) -> bool,
 ) -> Result<(), String> {
     let mut built = Model::build(None, false, rules).ok_or("the model cannot be made")?;
-    let (cells, meter) = (built.store.network.cells.clone(), &mut Meter::unlimited());
+    let cells = built.store.network.cells.clone();
+    let meter = &mut Meter::unlimited();
     let fillings = fillings(&cells)
         .ok_or(format!("its cells have over {MOST_FILLINGS} fillings; take a smaller case"))?;
     let literals = |filling: &Grid<u8>| {
@@ -55,7 +56,8 @@ fn check_erased(
         check_reasons(built.store.clone(), &answers, &mut Rng::new(seed))?;
     }
     // One learner serves for all, so a clause from a false reason rejects some later answer.
-    let (mut learner, mut rng) = (Learner::new(built.store, None, meter), Rng::new(0));
+    let mut learner = Learner::new(built.store, None, meter);
+    let mut rng = Rng::new(0);
     for filling in &fillings {
         let mut assumptions = literals(filling);
         rng.shuffle(&mut assumptions);
@@ -104,8 +106,8 @@ fn check_reasons(mut store: Store, answers: &[&Grid<u8>], rng: &mut Rng) -> Resu
     };
     let fixed = store.values.trail.clone().into_iter().map(Some);
     for lit in fixed.chain(has_failed.then_some(None)) {
-        let (mut reasons, place) =
-            (Vec::new(), lit.map_or(u32::MAX, |lit| store.values.origin(lit).place));
+        let mut reasons = Vec::new();
+        let place = lit.map_or(u32::MAX, |lit| store.values.origin(lit).place);
         match lit {
             Some(lit)
                 if matches!(
@@ -118,10 +120,8 @@ fn check_reasons(mut store: Store, answers: &[&Grid<u8>], rng: &mut Rng) -> Resu
             Some(_) => continue,
             None => store.explain_conflict(&mut reasons),
         }
-        let (claim, values) = (
-            format!("its reasons for {:?}, {reasons:?},", lit.unwrap_or(Lit::FALSE)),
-            &store.values,
-        );
+        let claim = format!("its reasons for {:?}, {reasons:?},", lit.unwrap_or(Lit::FALSE));
+        let values = &store.values;
         if !reasons
             .iter()
             .all(|&reason| values.is_true(reason) && values.origin(reason).place < place)

@@ -1,10 +1,7 @@
 use std::fmt;
 
 use gridseek::grid::{Grid, Picture, Reader};
-use gridseek::{
-    Collection, Engine, Error, Findings, Goal, Inquiry, Launch, Meter, Method, Outcome, Problem,
-    Puzzle,
-};
+use gridseek::{Collection, Engines, Error, Findings, Goal, Inquiry, Meter, Problem, Puzzle};
 use gridseek::{Rng, Score, Setting, Settings, Violation};
 
 use crate::pencil::Pencil;
@@ -12,8 +9,8 @@ use crate::search::{Board, Filled, Learn, Mark};
 use crate::tasks;
 use crate::text::{Notation, Sheet};
 
-/// A [`Pencil`] puzzle as a [`Puzzle`]. Register it together with its engine:
-/// `Registry::new().with_engine::<Learn, (Logic<Mine>,)>()`.
+/// A [`Pencil`] puzzle as a [`Puzzle`], with [`Learn`] among its engines. Register it like any other:
+/// `Registry::new().with::<Logic<Mine>>()`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Logic<P>(pub P);
 
@@ -37,6 +34,7 @@ impl<P: Pencil> Puzzle for Logic<P> {
         Notation::Line => Collection::OneLineAnswers,
         _ => Collection::LongAnswers,
     };
+    const EXAMINER: Option<&'static str> = Some(Learn::NAME);
 
     type State = Board;
     type Objective = Filled;
@@ -55,13 +53,12 @@ impl<P: Pencil> Puzzle for Logic<P> {
         Goal::Any
     }
 
-    fn lead(&self) -> Engine {
-        Engine::Dfs
+    fn problem_within(&self, meter: &mut Meter) -> Problem<Board, Filled> {
+        Board::problem(Some(meter), &|model| self.0.rules(model))
     }
 
-    fn launch(&self, launch: Launch<impl Method, Mark>) -> Result<Outcome<Mark>, Error> {
-        let problem = Board::problem(Some(&mut launch.meter()), &|model| self.0.rules(model));
-        launch.led_by(&Learn, problem)
+    fn engines() -> Engines<Self> {
+        Engines::built_in().with::<Learn>()
     }
 
     fn answer(&self, marks: &[Mark]) -> Sheet {
@@ -83,7 +80,8 @@ impl<P: Pencil> Puzzle for Logic<P> {
     fn check(&self, Sheet { cells, .. }: &Sheet) -> Result<Score, Violation> {
         let (rows, columns) = self.0.size();
         if (cells.rows(), cells.columns()) != (rows, columns) {
-            let (has_rows, has_columns) = (cells.rows(), cells.columns());
+            let has_rows = cells.rows();
+            let has_columns = cells.columns();
             return Err(Violation::new(format!(
                 "it has {has_rows} x {has_columns} cells, and the size of an answer is {rows} x {columns}"
             )));
@@ -91,8 +89,8 @@ impl<P: Pencil> Puzzle for Logic<P> {
         self.0.check(cells).map(|()| (rows * columns) as Score)
     }
 
-    fn examine(&self, inquiry: Inquiry, meter: &mut Meter) -> Option<Findings<Sheet>> {
-        Some(tasks::examine(&|model| self.0.rules(model), P::NOTATION, inquiry, meter))
+    fn examine(&self, inquiry: Inquiry, meter: &mut Meter) -> Findings<Sheet> {
+        tasks::examine(&|model| self.0.rules(model), P::NOTATION, inquiry, meter)
     }
 
     fn draw(&self, answer: Option<&Sheet>, show: &mut dyn FnMut(Picture)) {

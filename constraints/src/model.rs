@@ -65,7 +65,9 @@ impl<'m> Model<'m> {
             sorted: Vec::new(),
         };
         let cells = rules(&mut model);
-        model.spend(0, VARIABLE_BYTES * model.variables).then_some(())?;
+        if !model.spend(0, VARIABLE_BYTES * model.variables) {
+            return None;
+        }
         let Model {
             variables,
             facts,
@@ -93,7 +95,9 @@ impl<'m> Model<'m> {
     #[inline]
     pub(crate) fn spend(&mut self, literals: usize, bytes: usize) -> bool {
         self.bytes += LITERAL_BYTES * literals + bytes;
-        if let Some((meter, claim)) = self.limits.as_mut().filter(|_| !self.has_stopped) {
+        if !self.has_stopped
+            && let Some((meter, claim)) = &mut self.limits
+        {
             let fits = claim.cover(self.bytes) || meter.require(self.bytes).is_some();
             self.has_stopped = !meter.scanned(8 * literals) || !fits;
         }
@@ -110,7 +114,9 @@ impl<'m> Model<'m> {
     /// The same, for a rule that stems from the clue in one cell.
     pub fn clue(&mut self, cell: Pos, words: impl Display) {
         self.rule(words);
-        self.rules.last_mut().into_iter().for_each(|rule| rule.1 = Some(cell));
+        if let Some(rule) = self.rules.last_mut() {
+            rule.1 = Some(cell);
+        }
     }
 
     fn current_rule(&self) -> u32 {
@@ -136,6 +142,9 @@ impl<'m> Model<'m> {
         }
         let int = Int::new(Lit::of(self.variables), values.clone());
         self.variables += values.len();
+        if self.has_stopped {
+            return int;
+        }
         let words = self.rules.last().cloned();
         self.rule("it can have no other value");
         self.clause(int.literals());
@@ -161,6 +170,9 @@ impl<'m> Model<'m> {
 
     /// At least one of `lits` holds.
     pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        if self.has_stopped {
+            return;
+        }
         self.sorted.clear();
         self.sorted.extend(lits.into_iter().filter(|&lit| lit != Lit::FALSE));
         self.add_clause();
@@ -171,14 +183,16 @@ impl<'m> Model<'m> {
         self.sorted.dedup();
         let always_holds = self.sorted.first() == Some(&Lit::TRUE)
             || self.sorted.windows(2).any(|pair| pair[0] == !pair[1]);
+        if always_holds {
+            return;
+        }
         match self.sorted[..] {
-            _ if always_holds => {}
             [] => self.fix(Lit::FALSE),
             [lit] => self.fix(lit),
             _ => {
-                _ = self
-                    .spend(self.sorted.len(), 0)
-                    .then(|| self.clauses.add(&self.sorted, self.current_rule()))
+                if self.spend(self.sorted.len(), 0) {
+                    self.clauses.add(&self.sorted, self.current_rule());
+                }
             }
         }
     }
@@ -210,9 +224,11 @@ impl<'m> Model<'m> {
         watched.dedup();
         // With a variable in two places, its deductions in one are news in the other.
         let is_idempotent = propagator.is_idempotent() && watched.len() == size;
-        let (number, is_slow) = (PROPAGATOR | self.propagators.len() as u32, propagator.is_slow());
+        let number = PROPAGATOR | self.propagators.len() as u32;
+        let is_slow = propagator.is_slow();
         self.wakes.extend(watched.into_iter().map(|lit| (lit, number)));
-        let (rule, seen) = (self.current_rule(), self.slots([0]));
+        let rule = self.current_rule();
+        let seen = self.slots([0]);
         self.propagators.push(Entry { propagator, rule, seen, size, is_slow, is_idempotent });
     }
 

@@ -26,6 +26,13 @@ pub fn of_text(text: fmt::Arguments) -> u64 {
     digest.0
 }
 
+/// A slow hash, under which two keys are never seen to collide.
+pub(crate) fn thorough(key: &impl Hash) -> u128 {
+    let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+    key.hash(&mut (&mut hasher as &mut dyn Hasher));
+    hasher.digest128()
+}
+
 /// A hash that must yet be [mixed](mix).
 #[inline]
 pub(crate) fn quick(key: &impl Hash) -> u64 {

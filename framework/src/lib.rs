@@ -67,7 +67,9 @@
 //! - [`conformance`] tests a plugin, or an engine, against the laws that proofs rest on.
 
 mod board;
+mod build;
 pub mod conformance;
+mod driver;
 pub mod engine;
 pub mod engines;
 mod error;
@@ -90,14 +92,16 @@ pub mod grid {
     pub use crate::text::{Block, Form, Layout, Reader, Row, TextLine, Word};
 }
 
-pub use engine::{Improvement, Part, Status, most_threads};
+pub use build::build_id;
+pub use engine::{Improvement, Part, Prover, Status, most_threads};
 pub use error::{Error, Violation};
 pub use model::{Advice, Context, Coverage, Move, Next, Repeats, SmallState, State, Survey};
 pub use model::{Arrival, Pruner, Pruners, Step, Verdict};
 pub use model::{Bound, Goal, Length, Objective, Problem, Score, Way, Weights};
 pub use model::{Cancel, Claim, Engine, Limits, Meter, Pool, Stop, Workspace};
 pub use rng::Rng;
-pub use search::{Census, Launch, Method, Outcome, PartResult, Search, SearchGraph, Stats};
+pub use search::{Census, Method, Outcome, PartResult, Search, SearchGraph, Staged, Stats};
 pub use settings::{Setting, Settings};
+pub use text::{Choice, EngineFor, Engines};
 pub use text::{Collection, Entry, Instances, ProblemOf, Puzzle, PuzzleMove, replay};
 pub use text::{Findings, Grade, Inquiry};

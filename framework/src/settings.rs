@@ -57,6 +57,19 @@ impl Settings {
         self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
+    /// The values whose keys are written `engine.KEY`, by their `KEY`.
+    pub(crate) fn of_engine(&self, engine: &str) -> Settings {
+        let mut own = Settings::new();
+        for (key, value) in self.iter() {
+            if let Some((owner, key)) = key.split_once('.')
+                && owner == engine
+            {
+                own = own.with(key, value);
+            }
+        }
+        own
+    }
+
     /// Fails, listing the known keys, if there is any other.
     pub fn allow_only(&self, known: &[Setting]) -> Result<(), Error> {
         match self.0.keys().find(|key| known.iter().all(|setting| setting.name != *key)) {
@@ -78,7 +91,8 @@ impl Settings {
         T: FromStr + PartialOrd + Display,
     {
         let Some(text) = self.text(key) else { return Ok(None) };
-        let (low, high) = (range.start(), range.end());
+        let low = range.start();
+        let high = range.end();
         match text.parse() {
             Ok(number) if range.contains(&number) => Ok(Some(number)),
             _ => Err(Error::Usage(format!(

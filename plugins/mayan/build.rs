@@ -59,7 +59,9 @@ fn can_vanish(spread: usize, rows: &BTreeSet<usize>) -> bool {
 /// The least toll from every spread, found backwards from the `goals`.
 fn least_tolls(tariff: [u8; 4], goals: &[usize]) -> Vec<u8> {
     let mut tolls = vec![NEVER; 1 << 20];
-    goals.iter().for_each(|&goal| tolls[goal] = 0);
+    for &goal in goals.iter() {
+        tolls[goal] = 0;
+    }
     let mut queue = VecDeque::from(goals.to_vec());
     while let Some(spread) = queue.pop_front() {
         for (left, right_toll) in tariff.into_iter().enumerate() {
@@ -79,7 +81,8 @@ fn least_tolls(tariff: [u8; 4], goals: &[usize]) -> Vec<u8> {
 }
 
 fn main() -> io::Result<()> {
-    let (spreads, rows) = ((0..1 << 20).filter(|&spread| blocks(spread) <= MAX_BLOCKS), rows());
+    let spreads = (0..1 << 20).filter(|&spread| blocks(spread) <= MAX_BLOCKS);
+    let rows = rows();
     let goals: Vec<usize> = spreads.filter(|&spread| can_vanish(spread, &rows)).collect();
     let tolls = TARIFFS.map(|tariff| least_tolls(tariff, &goals));
     let entry = |index: usize| -> [u8; 16] {

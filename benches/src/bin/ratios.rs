@@ -59,13 +59,15 @@ fn main() -> Result<()> {
         }
         let costs = (0..rounds).map(|_| Ok([ours()?, theirs()?])).collect::<Result<Vec<_>>>()?;
         let [ours, theirs] = [0, 1].map(|side| range(costs.iter().map(|pair| pair[side])).0);
-        let (ratio, (low, high)) = (theirs / ours, range(costs.iter().map(|[a, b]| b / a)));
+        let ratio = theirs / ours;
+        let (low, high) = range(costs.iter().map(|[a, b]| b / a));
         println!(
             "| {work} | {against} | {ours:.1} {unit} | {theirs:.1} {unit} | {ratio:.2} | {low:.2} to {high:.2} |"
         );
         Ok(())
     };
-    let (gridseek, baseline) = (build_gridseek()?, compile(&mayan, "baseline-mayan")?);
+    let gridseek = build_gridseek()?;
+    let baseline = compile(&mayan, "baseline-mayan")?;
     let with_tables = compile(&with_tables, "baseline-fifteen")?;
     println!("| Work | Against | gridseek | The other | Times as fast | In single rounds |");
     println!("|---|---|--:|--:|--:|--:|");
@@ -73,16 +75,18 @@ fn main() -> Result<()> {
     let ours = |set: &str| processes(&gridseek, &["solve", "mayan", "--threads", "1"], set, true);
     let theirs = |set: &str| processes(&baseline, &[], set, false);
     for (set, their_set) in [("official", "official"), ("dense", "dense"), ("deep", "dense")] {
-        let (work, against) =
-            (format!("mayan `{set}`, whole processes"), format!("the C++ solver on `{their_set}`"));
+        let work = format!("mayan `{set}`, whole processes");
+        let against = format!("the C++ solver on `{their_set}`");
         row(&work, &against, "ms", &|| ours(set), &|| theirs(their_set))?;
     }
 
     let folder = tempfile::tempdir()?;
-    let (cache, none) = (folder.path().join("cache"), Path::new("none"));
+    let cache = folder.path().join("cache");
+    let none = Path::new("none");
     let korfs = korf(1..=100)?.into_iter().map(|board| board.0).collect();
     for (name, boards) in [("Korf's 100", korfs), ("100 random fifteen boards", random_boards()?)] {
-        let (file, against) = (folder.path().join("boards"), "the C++ solver with tables");
+        let file = folder.path().join("boards");
+        let against = "the C++ solver with tables";
         fs::write(&file, String::from_iter(boards.into_iter().map(|board| line(board) + "\n")))?;
         let lengths = OnceCell::new();
         let agree = |found: Vec<String>, cost: f64| {
@@ -117,8 +121,8 @@ fn main() -> Result<()> {
     }
 
     for (program, set) in cpsat.iter().flat_map(|program| PENCIL_SETS.map(|set| (program, set))) {
-        let (puzzle, file) =
-            (set.split(['-', '.']).next().unwrap_or(set), corpus(&format!("logic/{set}"))?);
+        let puzzle = set.split(['-', '.']).next().unwrap_or(set);
+        let file = corpus(&format!("logic/{set}"))?;
         let arguments = ["solve", puzzle, "--unique", "--threads", "1"];
         let ours = || Ok(timed(Command::new(&gridseek).args(arguments), &file)?.1);
         let theirs = || {
@@ -139,7 +143,8 @@ fn main() -> Result<()> {
 
     let boards = korf(KORF)?;
     let per_node = |solve: &dyn Fn([u8; 16]) -> Result<(i32, u64)>, same_nodes: bool| {
-        let (start, mut total) = (Instant::now(), 0);
+        let start = Instant::now();
+        let mut total = 0;
         for &(tiles, length, nodes) in &boards {
             let found = solve(tiles)?;
             ensure!(
@@ -154,7 +159,8 @@ fn main() -> Result<()> {
         let outcome = Search::new(Engine::Iddfs).solve(&fifteen(tiles)?)?;
         Ok((outcome.score.context("no answer")? as i32, outcome.stats.nodes))
     };
-    let (work, ours) = ("IDA* on Korf's 2, 4 and 8, time a node", &|| per_node(&ida_star, true));
+    let work = "IDA* on Korf's 2, 4 and 8, time a node";
+    let ours = &|| per_node(&ida_star, true);
     row(work, "`pathfinding`", "ns", ours, &|| {
         per_node(&|tiles| peer::solve(tiles).context("no answer"), false)
     })?;
@@ -165,7 +171,8 @@ fn main() -> Result<()> {
     let scaling = |work: &str, unit: &str, cost: &dyn Fn(usize) -> Result<f64>| {
         row(&format!("{work}, two threads"), "one thread", unit, &|| cost(2), &|| cost(1))
     };
-    let (deep, eighth) = (read::<Mayan>(&corpus("mayan/deep/15.in")?)?, fifteen(boards[2].0)?);
+    let deep = read::<Mayan>(&corpus("mayan/deep/15.in")?)?;
+    let eighth = fifteen(boards[2].0)?;
     let millis = |elapsed: Duration| elapsed.as_secs_f64() * 1e3;
     let auto = |threads| Search::new(Engine::Auto).threads(threads);
     scaling("mayan `deep/15`", "ms", &|threads| {
@@ -209,7 +216,8 @@ fn compile(source: &Path, name: &str) -> Result<PathBuf> {
 
 /// The output of a whole process that reads `input`, and its milliseconds.
 fn timed(command: &mut Command, input: &Path) -> Result<(String, f64)> {
-    let (input_file, start) = (File::open(input)?, Instant::now());
+    let input_file = File::open(input)?;
+    let start = Instant::now();
     let output = command.stdin(input_file).stderr(Stdio::null()).output()?;
     // That status says that some puzzle has several answers.
     let is_verdict =
@@ -234,7 +242,8 @@ fn processes(program: &Path, arguments: &[&str], set: &str, must_be_right: bool)
 
 /// The milliseconds of the hand-written search, on lines that give a length and then a board.
 fn rush_hour(file: &Path) -> Result<f64> {
-    let (start, mut solver) = (Instant::now(), rush_hour::Solver::default());
+    let start = Instant::now();
+    let mut solver = rush_hour::Solver::default();
     for line in fs::read_to_string(file)?.lines() {
         let mut words = line.split_whitespace();
         let (length, board) = words.next().zip(words.next()).context("a line has no board")?;
@@ -257,7 +266,8 @@ fn korf(numbers: impl IntoIterator<Item = usize>) -> Result<Vec<([u8; 16], i32, 
 
 /// A hundred shuffled boards that have an answer.
 fn random_boards() -> Result<Vec<[u8; 16]>> {
-    let (mut rng, mut boards) = (Rng::new(2026), Vec::new());
+    let mut rng = Rng::new(2026);
+    let mut boards = Vec::new();
     while boards.len() < 100 {
         let mut tiles = std::array::from_fn(|cell| cell as u8);
         rng.shuffle(&mut tiles);

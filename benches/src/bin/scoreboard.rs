@@ -71,8 +71,9 @@ fn table<P: Puzzle>(seconds: u64, public: &[(&str, Score)]) -> Result<Score> {
         let mark = if name.ends_with("-alike") { " (look-alike)" } else { "" };
         let to_best =
             outcome.stats.improvements.last().map_or(0.0, |best| best.elapsed.as_secs_f64());
-        let (score, bound, time) =
-            (text(outcome.score), text(outcome.bound), outcome.stats.elapsed.as_secs_f64());
+        let score = text(outcome.score);
+        let bound = text(outcome.bound);
+        let time = outcome.stats.elapsed.as_secs_f64();
         println!(
             "| {name}{mark} | {score} | {} | {bound} | {public} | {to_best:.2} s | {time:.2} s |",
             outcome.status

@@ -37,7 +37,8 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let folder = tempfile::tempdir()?;
-    let (file, answer) = (folder.path().join("in"), folder.path().join("answer"));
+    let file = folder.path().join("in");
+    let answer = folder.path().join("answer");
     let search = Search::new(Engine::Auto).threads(arguments.threads.unwrap_or_else(all_cores));
     let search = search.time(Duration::from_secs_f64(arguments.seconds));
     let solve = |settings: &Settings, seed| -> Result<Score> {
@@ -58,7 +59,8 @@ fn main() -> Result<()> {
     let mut losses = 0;
     for seed in (arguments.seed..).take(arguments.instances as usize) {
         let settings = draw(&mut Rng::new(!seed));
-        let (ours, mut complaints) = (solve(&settings, seed)?, Vec::new());
+        let ours = solve(&settings, seed)?;
+        let mut complaints = Vec::new();
         if let Some(greedy) = &arguments.greedy {
             for longest in ["2", "8"] {
                 let run = Command::new(greedy).arg(longest).stdin(File::open(&file)?).output()?;
@@ -89,13 +91,15 @@ fn main() -> Result<()> {
 fn draw(rng: &mut Rng) -> Settings {
     let mut pick = |choices: &[usize]| choices[rng.below(choices.len())];
     let sides = [1, 2, 3, 5, 8, 12, 20, 30, 50, 70, 100, 150, 200, 300];
-    let (rows, columns) = (pick(&sides), pick(&sides[3..]));
+    let rows = pick(&sides);
+    let columns = pick(&sides[3..]);
     let turns = (rows * columns / pick(&[1, 1, 3, 6, 12, 40, 300])).max(1);
     let shortest = pick(&[1, 2, 2, 2, 3, 4, 6]);
     let longest = pick(&[2, 3, 5, 8, 8, 12, 18, 30, 100]).max(shortest);
     let exponents =
         [(1, 1), (1, 1), (2, 2), (0, 1), (1, 0), (0, 2), (2, 0), (1, 2), (2, 1), (3, 1)];
-    let ((c1, c2), f) = (exponents[pick(&Vec::from_iter(0..exponents.len()))], pick(&[0, 0, 0, 1]));
+    let (c1, c2) = exponents[pick(&Vec::from_iter(0..exponents.len()))];
+    let f = pick(&[0, 0, 0, 1]);
     let digits = [
         "0123456789",
         "0123456789",

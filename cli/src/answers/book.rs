@@ -5,24 +5,37 @@ use std::path::Path;
 
 use gridseek::{Collection, Score, Status};
 
+use super::origins::{Origin, Origins, OriginsFile, Task, answer_hash};
 use super::sheet::{self, Piece, Sheet};
-use super::{MISSING, heading};
+use super::{MISSING, heading, visible};
 use crate::exit::{Failure, Result};
 use crate::files;
 use crate::item::Item;
 use crate::registry::Kind;
 
-pub struct Book<'k> {
-    kind: &'k Kind,
-    pages: Vec<Page>,
+pub struct Book {
+    pub(super) collection: Collection,
+    saved_answers: fn(&str) -> Option<Vec<Option<String>>>,
+    pub(super) pages: Vec<Page>,
+    /// The order of the file, if another run has given it places for instances that this one has not.
+    /// Any other pages come after these.
+    pub(super) layout: Vec<Slot>,
     /// The comments after the last answer.
-    tail: String,
+    pub(super) tail: String,
 }
 
-struct Page {
-    item: Item,
-    comments: String,
-    held: Offer,
+pub(super) struct Page {
+    pub item: Item,
+    /// The hash of its instance. For one that cannot be read, of the one that its answer was for.
+    pub instance: Option<u64>,
+    pub comments: String,
+    pub held: Offer,
+}
+
+pub(super) enum Slot {
+    Page(usize),
+    /// Another run's answer, with the hash of its instance.
+    Foreign(Piece, u64),
 }
 
 /// An answer, or `-1`, or neither.
@@ -30,87 +43,91 @@ struct Page {
 pub struct Offer {
     pub text: String,
     pub score: Option<Score>,
-    /// From a file, a `-1` counts as infeasible and any answer as feasible.
+    /// From a file, any answer counts as feasible. A `-1` counts as infeasible only if it is known to be
+    /// for this instance and task.
     pub status: Status,
 }
 
 impl Offer {
-    fn unknown(text: &str) -> Self {
+    pub(super) fn unknown(text: &str) -> Self {
         Offer { text: text.into(), score: None, status: Status::Unknown }
+    }
+
+    /// Whether it is an answer, or a `-1` that is proved.
+    pub fn is_answer(&self) -> bool {
+        self.status != Status::Unknown
     }
 }
 
 impl Page {
     /// Between equal scores, only a proof that an answer is the first in order counts.
     fn is_beaten_by(&self, offer: &Offer) -> bool {
-        let Ok(goal) = self.item.instance().map(|instance| instance.goal()) else { return false };
+        let Ok(instance) = self.item.instance() else { return false };
+        let goal = instance.goal();
         match (self.held.score, offer.score) {
             (Some(held), Some(score)) => {
-                goal.merit(score) > goal.merit(held)
-                    || goal.is_ordered()
-                        && offer.status == Status::Optimal
-                        && offer.text != self.held.text
+                let is_first = goal.is_ordered() && offer.status == Status::Optimal;
+                goal.merit(score) > goal.merit(held) || is_first && offer.text != self.held.text
             }
             (Some(_), None) => false,
-            (None, score) => {
-                score.is_some()
-                    || offer.status != Status::Unknown && self.held.status == Status::Unknown
+            (None, Some(_)) => true,
+            (None, None) => offer.is_answer() && !self.held.is_answer(),
+        }
+    }
+
+    /// The comments among the lines of its answer, which must outlive that.
+    fn remarks(&self) -> String {
+        let text = &self.held.text;
+        let Ok(instance) = self.item.instance() else { return String::new() };
+        if !text.contains(['#', ';']) {
+            return String::new();
+        }
+        let printed = match instance.read_answer(&mut text.as_bytes()) {
+            Ok(Some(answer)) => answer.text(),
+            _ => String::new(),
+        };
+        let own: HashSet<&str> = printed.lines().map(str::trim).collect();
+        let mut remarks = String::new();
+        for line in text.split_inclusive('\n').filter(|line| !own.contains(line.trim())) {
+            if line.starts_with(';') {
+                remarks += line;
+            } else if let Some(mark) = line.find('#') {
+                remarks += &line[mark..];
             }
         }
+        remarks
     }
 
-    /// What `piece` is worth here, or why it does not belong here.
-    fn judge(&self, piece: &Piece, path: &Path) -> Result<Offer> {
-        let fail = |cause: &dyn std::fmt::Display| {
-            let (line, name) = (piece.offset + 1, self.item.name());
-            Failure::at(
-                files::name(path),
-                format_args!("line {line}: this is no answer to {name}: {cause}"),
-            )
-        };
-        if piece.index().is_some_and(|index| index != self.item.index) {
-            return Err(fail(&"its heading gives another number"));
-        } else if piece.text == self.held.text {
-            return Ok(self.held.clone());
-        } else if piece.is_missing() || self.item.instance.is_err() {
-            return Ok(Offer::unknown(&piece.text));
-        }
-        let score = piece.read(&self.item, path)?.map(|answer| answer.check()).transpose();
-        let score = score.map_err(|violation| fail(&violation))?;
-        let status = if score.is_some() { Status::Feasible } else { Status::Infeasible };
-        Ok(Offer { text: piece.text.clone(), score, status })
-    }
-
-    /// The comments among the lines of an answer, which must outlive it.
-    fn remarks(&self, text: &str) -> String {
-        let Some(instance) = self.item.instance().ok().filter(|_| text.contains(['#', ';'])) else {
-            return String::new();
-        };
-        let printed = instance
-            .read_answer(&mut text.as_bytes())
-            .ok()
-            .flatten()
-            .map(|it| it.text())
-            .unwrap_or_default();
-        let own: HashSet<&str> = printed.lines().map(str::trim).collect();
-        let others = text.split_inclusive('\n').filter(|line| !own.contains(line.trim()));
-        others
-            .filter_map(|line| {
-                if line.starts_with(';') { Some(line) } else { Some(&line[line.find('#')?..]) }
-            })
-            .collect()
+    /// A `-1` of unknown origin stays so.
+    fn origin(&self) -> Option<Origin> {
+        let answer = answer_hash(&self.held.text);
+        let is_known =
+            self.held.is_answer() || answer == answer_hash(MISSING) || self.item.instance.is_err();
+        if is_known { Some(Origin { instance: self.instance?, answer }) } else { None }
     }
 }
 
-impl<'k> Book<'k> {
-    pub fn new(kind: &'k Kind) -> Self {
-        Book { kind, pages: Vec::new(), tail: String::new() }
+impl Book {
+    /// A book with a place for each of `items`, and no answers.
+    pub fn of(kind: &Kind, items: &[Item]) -> Self {
+        let mut book = Book {
+            collection: kind.collection,
+            saved_answers: kind.saved_answers,
+            pages: Vec::new(),
+            layout: Vec::new(),
+            tail: String::new(),
+        };
+        for item in items {
+            book.add(item);
+        }
+        book
     }
 
     /// Makes a place for the next instance.
     pub fn add(&mut self, item: &Item) {
         self.pages.push(Page {
             item: item.clone(),
+            instance: item.instance().ok().map(|instance| instance.hash()),
             comments: String::new(),
             held: Offer::unknown(MISSING),
         });
@@ -127,109 +144,96 @@ impl<'k> Book<'k> {
     pub fn offer(&mut self, number: usize, offer: Offer) {
         let page = &mut self.pages[number];
         if page.is_beaten_by(&offer) {
-            page.comments += &page.remarks(&page.held.text);
+            page.comments += &page.remarks();
             page.held = offer;
         }
     }
 
-    /// Takes the answers in `--start`'s file.
+    /// Takes the answers in `--start`'s file, whatever task they were for.
     pub fn start_from(&mut self, path: &Path) -> Result<()> {
+        let fail = |error| Failure::at(files::name(path), error);
+        let mut beside = OriginsFile::open(path).map_err(fail)?;
+        let origins = beside.as_mut().map(OriginsFile::read).transpose().map_err(fail)?;
         let text = sheet::read(path)?;
-        let sheets = Sheet::saved(self.kind, &text)
-            .map_or_else(|| self.readings(&text), |saved| vec![saved]);
-        let (_, places) = self.first_that_fits(sheets, path)?;
-        for (number, _, offer) in places.into_iter().filter(|place| place.2.score.is_some()) {
-            let instance = self.pages[number].item.instance()?;
-            let text = instance
-                .read_answer(&mut offer.text.as_bytes())?
-                .map(|it| it.text())
-                .unwrap_or_default();
-            self.offer(number, Offer { text, ..offer });
-        }
-        Ok(())
-    }
-
-    /// Takes the comments in `text`, and each of its answers unless this book has a better one.
-    pub fn absorb(&mut self, text: &str, path: &Path) -> Result<()> {
-        let (mut sheet, places) = self.first_that_fits(self.readings(text), path)?;
-        self.pages.iter_mut().for_each(|page| page.comments.clear());
-        for (number, piece, offer) in places {
-            let (page, piece) = (&mut self.pages[number], &mut sheet.pieces[piece]);
-            let ours = std::mem::replace(&mut page.held, offer);
-            page.comments += &std::mem::take(&mut piece.above);
-            // A heading that the user wrote is a comment.
-            let is_own = piece.index().is_none() && piece.heading != Some(heading(&page.item));
-            page.comments.extend(piece.heading.take().filter(|_| is_own));
-            self.offer(number, ours);
-        }
-        self.tail = sheet.tail;
-        Ok(())
-    }
-
-    fn readings(&self, text: &str) -> Vec<Sheet> {
-        if text.trim().is_empty() && self.pages.len() == 1 {
-            return vec![Sheet::default()];
-        }
-        let items = || self.pages.iter().map(|page| &page.item);
-        let mut sheets = Sheet::readings(self.kind, text, items(), self.pages.len());
-        if items().filter(|item| item.is_selected).count() == 1 {
-            sheets.insert(if self.pages.len() == 1 { 0 } else { sheets.len() }, Sheet::whole(text));
-        }
-        sheets
-    }
-
-    /// The first of `sheets` whose answers fit the instances. With it, for each page that gets one, the
-    /// numbers of the page and of the piece, and its worth.
-    ///
-    /// Answers are those of the first instances, or of the first selected ones. A replay tells which;
-    /// only a `-1` can be left in doubt.
-    fn first_that_fits(&self, sheets: Vec<Sheet>, path: &Path) -> Result<(Sheet, Vec<Place>)> {
-        let all = Vec::from_iter(0..self.pages.len());
-        let selected =
-            Vec::from_iter(all.iter().copied().filter(|&at| self.pages[at].item.is_selected));
-        let mut complaint = None;
-        for sheet in sheets {
-            let count = sheet.pieces.len();
-            let mut orders =
-                Vec::from_iter([&all, &selected].into_iter().filter_map(|it| it.get(..count)));
-            orders.dedup();
-            let judge = |order: &[usize]| {
-                let place = |(piece, &page): (usize, &usize)| {
-                    Ok((page, piece, self.pages[page].judge(&sheet.pieces[piece], path)?))
-                };
-                order.iter().enumerate().map(place).collect::<Result<Vec<Place>>>()
-            };
-            let fitting = orders
-                .into_iter()
-                .map(judge)
-                .filter_map(|it| it.map_err(|why| _ = complaint.get_or_insert(why)).ok());
-            let fits = Vec::from_iter(fitting);
-            if fits.len() > 1 && fits[0].iter().any(|place| place.2.status == Status::Infeasible) {
-                return Err(Failure::at(
-                    files::name(path),
-                    "it has too few answers to tell whose -1 it holds",
-                ));
-            } else if !fits.is_empty() {
-                return Ok((sheet, fits.concat()));
+        let saved = Sheet::saved((self.saved_answers)(&text));
+        let matched = self.match_up(&text, saved, &origins.unwrap_or_default(), path, false)?;
+        for place in matched.places.into_iter().filter(|place| place.offer.score.is_some()) {
+            let instance = self.pages[place.page].item.instance()?;
+            let answer = instance.read_answer(&mut place.offer.text.as_bytes())?;
+            if let Some(text) = answer.map(|answer| answer.text()) {
+                self.offer(place.page, Offer { text, ..place.offer });
             }
-            let surplus = format_args!("it holds {count} answers, for {} instances", all.len());
-            complaint.get_or_insert_with(|| Failure::at(files::name(path), surplus));
         }
-        Err(complaint.expect("a text has at least one reading"))
+        Ok(())
     }
 
-    /// The text of a file with all the answers; `None` for a lone instance without one.
-    pub fn text(&self) -> Option<String> {
-        let mut text = String::new();
-        for Page { item, comments, held } in &self.pages {
-            let has_heading =
-                self.pages.len() > 1 && self.kind.collection != Collection::OneLineAnswers;
-            let heading = if has_heading { heading(item) } else { String::new() };
-            text.extend([comments.as_str(), &heading, &held.text]);
+    /// Takes the comments in `text`, and each of its answers unless this book has a better one. If it is
+    /// `shared` with a run that has written it since, that run's places stay as they are.
+    pub fn absorb(
+        &mut self,
+        text: &str,
+        origins: &Origins,
+        path: &Path,
+        shared: bool,
+    ) -> Result<()> {
+        let matched = self.match_up(text, None, origins, path, shared)?;
+        for page in &mut self.pages {
+            page.comments.clear();
         }
-        (self.pages.len() > 1 || self.pages.first()?.held.status != Status::Unknown)
-            .then(|| text + &self.tail)
+        for place in matched.places {
+            let page = &mut self.pages[place.page];
+            page.comments += &place.comments;
+            if page.item.instance.is_err() {
+                page.instance = place.instance;
+            }
+            let ours = std::mem::replace(&mut page.held, place.offer);
+            self.offer(place.page, ours);
+        }
+        self.layout = matched.layout;
+        self.tail = matched.tail;
+        Ok(())
+    }
+
+    /// The text of a file with all the answers to this `task`, and their origins. `None` for a lone
+    /// instance without an answer.
+    pub fn contents(&self, task: &Task) -> Option<(String, Origins)> {
+        let mut is_placed = vec![false; self.pages.len()];
+        for slot in &self.layout {
+            if let Slot::Page(number) = slot {
+                is_placed[*number] = true;
+            }
+        }
+        let rest =
+            Vec::from_iter((0..self.pages.len()).filter(|&it| !is_placed[it]).map(Slot::Page));
+        let is_alone = self.layout.len() + rest.len() == 1;
+        let has_headings = !is_alone && self.collection != Collection::OneLineAnswers;
+        let mut text = String::new();
+        let mut places = Vec::new();
+        for slot in self.layout.iter().chain(&rest) {
+            match slot {
+                Slot::Page(number) if is_alone => {
+                    let page = &self.pages[*number];
+                    if !page.held.is_answer() {
+                        return None;
+                    }
+                    text.extend([&*page.comments, &page.held.text]);
+                    places.push(page.origin());
+                }
+                Slot::Page(number) => {
+                    let page = &self.pages[*number];
+                    let heading = if has_headings { heading(&page.item) } else { String::new() };
+                    text.extend([&*page.comments, &heading, visible(&page.held.text)]);
+                    places.push(page.origin());
+                }
+                Slot::Foreign(piece, instance) => {
+                    text.extend([&*piece.above, &piece.heading, visible(&piece.text)]);
+                    places.push(Some(Origin {
+                        instance: *instance,
+                        answer: answer_hash(&piece.text),
+                    }));
+                }
+            }
+        }
+        Some((text + &self.tail, Origins { task: Some(task.clone()), places }))
     }
 }
-
-type Place = (usize, usize, Offer);

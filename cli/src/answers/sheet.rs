@@ -6,14 +6,14 @@ use std::path::Path;
 use gridseek::grid::Reader;
 use gridseek::{Collection, Error};
 
-use super::{MISSING, heading};
+use super::{EMPTY, MISSING, heading};
 use crate::exit::{Failure, Result};
 use crate::files;
 use crate::instance::Submission;
 use crate::item::Item;
 use crate::registry::Kind;
 
-/// One way to read a text as answers.
+/// A text as answers.
 #[derive(Default)]
 pub struct Sheet {
     pub pieces: Vec<Piece>,
@@ -22,11 +22,11 @@ pub struct Sheet {
 }
 
 /// One answer's part of a text.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Piece {
-    /// The comments above it, and its heading.
+    /// The comments above it, and its heading if `solve` has written that.
     pub above: String,
-    pub heading: Option<String>,
+    pub heading: String,
     pub text: String,
     /// The lines of the file before `text`.
     pub offset: usize,
@@ -34,16 +34,8 @@ pub struct Piece {
 
 impl Piece {
     pub fn is_missing(&self) -> bool {
-        self.text
-            .lines()
-            .filter_map(|line| line.split('#').next())
-            .flat_map(str::split_whitespace)
-            .eq([MISSING.trim()])
-    }
-
-    /// The index that its heading gives.
-    pub fn index(&self) -> Option<usize> {
-        index_in(self.heading.as_ref()?)
+        let lines = self.text.lines().filter_map(|line| line.split('#').next());
+        lines.flat_map(str::split_whitespace).eq([MISSING.trim()])
     }
 
     /// Reads it as the answer to `item`; `None` for `-1`. `path` is the file that it is part of.
@@ -61,19 +53,14 @@ impl Piece {
     }
 }
 
-/// The number in a heading such as `# levels.in #7 (North)`.
-fn index_in(line: &str) -> Option<usize> {
-    let mut rests = line.trim_end().strip_prefix("# ")?.split(" #").skip(1);
-    rests.find_map(|rest| rest.split(" (").next()?.parse().ok())
-}
-
 /// The text of a file, with plain line ends.
 pub fn read(path: &Path) -> Result<String> {
     /// It ends an endless input.
     const MOST: usize = 1 << 29;
     const MOST_LINES: usize = 1 << 25;
     files::read(path, |text| {
-        let (mut reader, mut all) = (Reader::new(text), String::new());
+        let mut reader = Reader::new(text);
+        let mut all = String::new();
         while let Some(line) = reader.line()? {
             all.extend([&line.text, "\n"]);
             if all.len() > MOST || line.number > MOST_LINES {
@@ -84,122 +71,128 @@ pub fn read(path: &Path) -> Result<String> {
     })
 }
 
+/// The lines of `text`, with a blank one for the mark of an empty answer, and whether each was blank.
+fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    text.split_inclusive('\n').map(|line| {
+        let content = line.trim();
+        (if content == EMPTY.trim() { "\n" } else { line }, content.is_empty())
+    })
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(['#', ';']) || line.starts_with("```")
+}
+
+/// Whether `line` is like `# levels.in #7 (North)`.
+fn has_index(line: &str) -> bool {
+    let Some(name) = line.trim_end().strip_prefix("# ") else { return false };
+    let is_index = |rest: &str| rest.split(" (").next().is_some_and(|it| it.parse::<u64>().is_ok());
+    name.split(" #").skip(1).any(is_index)
+}
+
+/// Whether `line` is a heading of a user's. A row of an answer may start with the mark too.
+fn is_titled(line: &str) -> bool {
+    let Some(title) = line.trim().strip_prefix('#') else { return false };
+    title.is_empty() || title.contains(char::is_alphanumeric)
+}
+
 impl Sheet {
     /// All of `text` as one answer.
     pub fn whole(text: &str) -> Self {
-        Sheet { pieces: vec![Piece { text: text.into(), ..Piece::default() }], tail: String::new() }
+        let text = lines(text).map(|(line, _)| line).collect();
+        Sheet { pieces: vec![Piece { text, ..Piece::default() }], tail: String::new() }
     }
 
     /// The solutions in a file of the puzzle's own format, if it is one.
-    pub fn saved(kind: &Kind, text: &str) -> Option<Self> {
+    pub fn saved(saved_answers: Option<Vec<Option<String>>>) -> Option<Self> {
         let piece = |saved: Option<String>| Piece {
             text: saved.unwrap_or(MISSING.into()),
             ..Piece::default()
         };
-        Some(Sheet {
-            pieces: (kind.saved_answers)(text)?.into_iter().map(piece).collect(),
-            tail: String::new(),
-        })
+        Some(Sheet { pieces: saved_answers?.into_iter().map(piece).collect(), tail: String::new() })
     }
 
-    /// The ways to read `text` as the answers to at most `total` instances, the likeliest first.
-    /// `items` are some of those.
-    pub fn readings<'i>(
-        kind: &Kind,
-        text: &str,
-        items: impl Iterator<Item = &'i Item>,
-        total: usize,
-    ) -> Vec<Self> {
-        if kind.collection == Collection::OneLineAnswers {
-            // A blank line may be the answer to a board that is solved already.
-            let mut with_blanks = Sheet::of_lines(text, true);
-            let pieces = &mut with_blanks.pieces;
-            while pieces.len() > total
-                && let Some(blank) = pieces.pop_if(|it| it.text.trim().is_empty())
-            {
-                with_blanks.tail.insert_str(0, &blank.above);
-            }
-            return vec![with_blanks, Sheet::of_lines(text, false)];
-        }
-        // A row of an answer may start with the mark too.
-        let names: HashSet<String> = items.filter(|item| item.is_alone).map(heading).collect();
-        let is_printed = |line: &str| index_in(line).is_some() || names.contains(line);
-        let is_worded = |line: &str| line.starts_with("# ") && line.contains(char::is_alphanumeric);
-        let is_marked = |line: &str| line.trim_start().starts_with('#');
-        [&is_printed as &dyn Fn(&str) -> bool, &is_worded, &is_marked]
-            .map(|it| Sheet::of_sections(text, it))
-            .into()
-    }
-
-    fn of_lines(text: &str, blanks_count: bool) -> Self {
+    /// Reads answers of one line each, to at most `total` instances.
+    ///
+    /// A blank line only parts answers, unless there are too few without it and it `may_be_empty` in that
+    /// place. That is how a solver prints the answer to a board that is solved already.
+    pub fn of_lines(text: &str, total: usize, may_be_empty: &dyn Fn(usize) -> bool) -> Self {
+        let is_remark = |line: &str| is_comment(line) || line.trim().ends_with(':');
+        let visible = lines(text).filter(|&(line, is_blank)| !is_blank && !is_remark(line)).count();
+        let mut lacking = total.saturating_sub(visible);
         let mut sheet = Sheet::default();
-        for (offset, line) in text.split_inclusive('\n').enumerate() {
-            let content = line.trim();
-            if is_comment(content) || content.ends_with(':') || content.is_empty() && !blanks_count
-            {
+        for (offset, (line, is_blank)) in lines(text).enumerate() {
+            let is_empty_answer = is_blank && lacking > 0 && may_be_empty(sheet.pieces.len());
+            if is_remark(line) || is_blank && !is_empty_answer {
+                sheet.tail.push_str(line);
+                continue;
+            }
+            lacking -= usize::from(is_empty_answer);
+            sheet.begin_piece(line, offset);
+        }
+        sheet
+    }
+
+    /// Reads answers that each stand under a heading. Where `solve` has written the headings for these
+    /// `items`, any other line with the mark is a comment.
+    pub fn of_sections<'i>(text: &str, items: impl Iterator<Item = &'i Item>) -> Self {
+        let names: HashSet<String> = items.filter(|item| item.is_alone).map(heading).collect();
+        let is_printed = |line: &str| has_index(line) || names.contains(line);
+        let has_printed = text.split_inclusive('\n').any(is_printed);
+        let mut sheet = Sheet::default();
+        for (offset, (line, is_blank)) in lines(text).enumerate() {
+            if is_printed(line) {
+                sheet.begin_piece("", offset + 1).heading = line.into();
+            } else if !has_printed && is_titled(line) {
+                sheet.tail.push_str(line);
+                sheet.begin_piece("", offset + 1);
+            } else if let Some(piece) = sheet.pieces.last_mut() {
+                piece.text.push_str(line);
+            } else if is_blank || is_comment(line) {
                 sheet.tail.push_str(line);
             } else {
-                let above = std::mem::take(&mut sheet.tail);
-                sheet.pieces.push(Piece { above, heading: None, text: line.into(), offset });
+                sheet.begin_piece(line, offset);
             }
         }
         sheet
     }
 
-    fn of_sections(text: &str, is_heading: &dyn Fn(&str) -> bool) -> Self {
-        let mut sheet = Sheet::default();
-        for (offset, line) in text.split_inclusive('\n').enumerate() {
-            let (heading, text, offset) = match sheet.pieces.last_mut() {
-                _ if is_heading(line) => (Some(line.into()), String::new(), offset + 1),
-                Some(piece) => {
-                    piece.text.push_str(line);
-                    continue;
-                }
-                None if is_comment(line) || line.trim().is_empty() => {
-                    sheet.tail.push_str(line);
-                    continue;
-                }
-                None => (None, line.into(), offset),
-            };
-            sheet.pieces.push(Piece {
-                above: std::mem::take(&mut sheet.tail),
-                heading,
-                text,
-                offset,
-            });
-        }
-        sheet
+    fn begin_piece(&mut self, text: &str, offset: usize) -> &mut Piece {
+        let above = std::mem::take(&mut self.tail);
+        self.pieces.push(Piece { above, heading: String::new(), text: text.into(), offset });
+        let last = self.pieces.len() - 1;
+        &mut self.pieces[last]
     }
-}
-
-pub fn is_comment(line: &str) -> bool {
-    line.trim_start().starts_with(['#', ';']) || line.starts_with("```")
 }
 
 /// The answer in the file `path` to each of `items`. It holds the answers to just those, or to all
 /// `total` instances of their file.
 pub fn to_items(kind: &Kind, path: &Path, items: &[Item], total: usize) -> Result<Vec<Piece>> {
     let text = read(path)?;
-    let sheets = Sheet::saved(kind, &text).map(|saved| vec![saved]);
-    let is_plain_single = sheets.is_none() && items.len() == 1;
-    let mut sheets = sheets.unwrap_or_else(|| Sheet::readings(kind, &text, items.iter(), total));
-    let found = sheets[0].pieces.len();
-    let mut take = |count| {
-        Some(sheets.swap_remove(sheets.iter().position(|it| it.pieces.len() == count)?).pieces)
+    let saved = Sheet::saved((kind.saved_answers)(&text));
+    let is_plain_single = saved.is_none() && items.len() == 1;
+    let has_lines = kind.collection == Collection::OneLineAnswers;
+    let pieces_for = |count: usize| match &saved {
+        Some(saved) => saved.pieces.clone(),
+        None if has_lines => Sheet::of_lines(&text, count, &|_| true).pieces,
+        None => Sheet::of_sections(&text, items.iter()).pieces,
     };
-    if let Some(all) = (items.len() < total).then(|| take(total)).flatten() {
-        let mut wanted = items.iter().map(|item| item.index).peekable();
-        let chosen = (1..).zip(all).filter(|(index, _)| wanted.next_if_eq(index).is_some());
-        return Ok(chosen.map(|(_, piece)| piece).collect());
-    } else if is_plain_single {
-        let line = (kind.collection == Collection::OneLineAnswers).then(|| take(1)).flatten();
-        let line = line.filter(|pieces| !pieces[0].text.trim().is_empty());
-        return Ok(line.unwrap_or_else(|| Sheet::whole(&text).pieces));
+    if items.len() < total
+        && let all = pieces_for(total)
+        && all.len() == total
+    {
+        return Ok(items.iter().map(|item| all[item.index - 1].clone()).collect());
     }
-    let form = match kind.collection {
-        Collection::OneLineAnswers => "one a line",
-        _ => "each under a line that starts with #",
-    };
-    let mismatch = format_args!("expected {} answers, {form}; found {found}", items.len());
-    take(items.len()).ok_or_else(|| Failure::at(files::name(path), mismatch))
+    let pieces = pieces_for(items.len());
+    let is_one_line = has_lines && pieces.len() == 1;
+    if is_plain_single && !is_one_line {
+        return Ok(Sheet::whole(&text).pieces);
+    }
+    if pieces.len() != items.len() {
+        let form = if has_lines { "one a line" } else { "each under a line that starts with #" };
+        let mismatch =
+            format_args!("expected {} answers, {form}; found {}", items.len(), pieces.len());
+        return Err(Failure::at(files::name(path), mismatch));
+    }
+    Ok(pieces)
 }

@@ -10,7 +10,7 @@ use crate::item::Item;
 use crate::progress::Progress;
 use crate::record::FORMAT;
 use crate::registry::Kind;
-use crate::solver::Solution;
+use crate::solution::Solution;
 use crate::summary::cost;
 
 enum Verdict {
@@ -33,7 +33,7 @@ pub fn run(kind: &Kind, check: &Check) -> Result {
         only.instance()?;
     }
     let pieces = answers::to_items(kind, &check.answer, &items, total)?;
-    let job = check.search.job(kind, setup, items.iter().find_map(|item| item.instance().ok()))?;
+    let job = check.search.job(setup, items.iter().find_map(|item| item.instance().ok()))?;
     let progress = Progress::new(Some(items.len()), &job.tables, check.quiet);
 
     let mut exit = Exit::Done;

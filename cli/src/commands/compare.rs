@@ -1,20 +1,22 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use gridseek::{Engine, Error, Settings};
+use gridseek::{Error, Settings};
+use gridseek_report::comparison;
 
 use super::report::Presentation;
 use crate::arguments::Compare;
 use crate::batch::{Batch, Step, Turn};
 use crate::exit::{Exit, Failure, Result, print, say};
+use crate::files;
 use crate::item::Item;
 use crate::job::Job;
+use crate::log::Log;
 use crate::options::parse_assignment;
 use crate::progress::Progress;
-use crate::record::{Log, Record};
-use crate::registry::Kind;
+use crate::record::{self, Record};
+use crate::registry::{AUTO, Kind};
 use crate::setup::{self, Setup};
-use crate::{comparison, files};
 
 /// An entry of `--engines`, with some pruners off.
 struct Contender {
@@ -45,11 +47,17 @@ pub fn run(kind: &Kind, mut compare: Compare) -> Result {
     let flaw = |number: usize| readings.iter().find_map(|items| items[number].instance().err());
     let readable = Vec::from_iter((0..places.len()).filter(|&number| flaw(number).is_none()));
     let Some(&first) = readable.first() else { return flaw(0).map_or(Ok(Exit::Done), Err) };
-    (0..places.len()).filter_map(flaw).for_each(|failure| say(format_args!("error: {failure}")));
+    for failure in (0..places.len()).filter_map(flaw) {
+        say(format_args!("error: {failure}"));
+    }
     let log = compare.records.as_deref().map(Log::open).transpose()?;
     let contenders = contenders(kind, &compare, &setups, &settings)?;
     for Contender { job, reading, .. } in &contenders {
-        job.setup.warn_of_idle_settings(kind, readings[*reading][first].instance()?);
+        // A setting that reaches no engine is named now too.
+        if let Err(error @ Error::Usage(_)) = readings[*reading][first].instance()?.lead(&job.setup)
+        {
+            return Err(error.into());
+        }
     }
 
     let count = readable.len() * contenders.len() * compare.seeds as usize;
@@ -64,14 +72,16 @@ pub fn run(kind: &Kind, mut compare: Compare) -> Result {
     let work = |(Contender { name, job, .. }, item, step): (&Contender, &Item, u32), _: &Turn| {
         let job = Job { seed: job.seed.wrapping_add(step.into()), ..job.clone() };
         progress.begin(|| format!("{name} on {}", item.name()), job.limits.time);
-        Step::Done(run_once(kind, (item, &job), &progress, log.as_ref(), are_named && step == 0))
+        let planned = plan(kind, &compare.files, item, &job);
+        let warns = are_named && step == 0;
+        Step::Done(planned.and_then(|it| run_once(it, item, &job, &progress, log.as_ref(), warns)))
     };
     let mut records = Vec::new();
     let mut deliver = |runs: Vec<Result<Option<Record>>>| {
         for record in runs.into_iter().filter_map(Result::transpose) {
             let record = record?;
             if compare.json {
-                progress.suspend(|| print(record.to_line()?))?;
+                progress.suspend(|| print(record.to_line()))?;
             }
             records.push(record.lightened());
         }
@@ -103,37 +113,50 @@ fn settle_baseline(baseline: &str, setups: &[(String, Setup)]) -> Result<String>
     let names = Vec::from_iter(setups.iter().map(|entry| entry.0.clone()));
     // With --ablate, any words after the entry name its pruners.
     let (entry, rest) = baseline.split_at(baseline.find(' ').unwrap_or(baseline.len()));
-    let Setup { solver, variant, .. } = &setups[comparison::choose(&names, entry)?].1;
+    let Setup { engine, variant, .. } = &setups[comparison::choose(&names, entry)?].1;
     Ok(variant
         .iter()
-        .fold(solver.name.to_owned(), |name, (key, value)| format!("{name}:{key}={value}"))
+        .fold(engine.to_string(), |name, (key, value)| format!("{name}:{key}={value}"))
         + rest)
+}
+
+/// The record of a run that is yet to be made, with its file's neighbours among `files`.
+fn plan(kind: &Kind, files: &[PathBuf], item: &Item, job: &Job) -> Result<Record> {
+    let mut planned = record::planned(kind, item, job)?;
+    if let Some(place) = files.iter().position(|path| **path == *item.path) {
+        let name = |path: &PathBuf| path.display().to_string();
+        planned.previous_file = files[..place].last().map(name);
+        planned.next_file = files.get(place + 1).map(name);
+    }
+    Ok(planned)
 }
 
 /// The record of a run, from the `log` or new. There is none if the engine declines, of which it may `warn`.
 fn run_once(
-    kind: &Kind,
-    (item, job): (&Item, &Job),
+    planned: Record,
+    item: &Item,
+    job: &Job,
     progress: &Progress,
     log: Option<&Log>,
     warn: bool,
 ) -> Result<Option<Record>> {
-    let planned = Record::planned(kind, item, job)?;
     if let Some(held) = log.and_then(|log| log.find(&planned)) {
         return Ok(Some(held));
     }
     let record = match progress.solve(job, item.instance()?) {
         Err(declined @ Error::Declined { .. }) => {
-            warn.then(|| {
-                progress.suspend(|| say(format_args!("warning: {}: {declined}", item.name())))
-            });
+            if warn {
+                progress.suspend(|| say(format_args!("warning: {}: {declined}", item.name())));
+            }
             return Ok(None);
         }
         // A run that was cut off says nothing fair about its engine.
         _ if job.cancel.is_cancelled() => return Ok(None),
-        solution => planned.with(&solution?),
+        solution => record::finished(planned, &solution?),
     };
-    log.map(|log| log.add(&record.to_line()?)).transpose()?;
+    if let Some(log) = log {
+        log.add(&record.to_line())?;
+    }
     Ok(Some(record))
 }
 
@@ -154,33 +177,31 @@ fn sweep(entry: &str) -> Vec<String> {
 
 /// Each entry of `--engines`, with those of the common settings that concern it or the puzzle.
 fn setups(kind: &Kind, compare: &Compare) -> Result<Vec<(String, Setup)>> {
-    let all = kind.solvers.iter().filter(|solver| !solver.is_auto());
     let names: Vec<&str> = match &compare.search.engine {
         _ if !compare.engines.is_empty() => compare.engines.iter().map(String::as_str).collect(),
         Some(engine) => vec![engine],
-        None if compare.ablate => vec![Engine::Auto.name()],
-        None => all.map(|solver| solver.name).collect(),
+        None if compare.ablate => vec![AUTO],
+        None => kind.engines.iter().map(|engine| engine.name).collect(),
     };
-    let (common, mut setups) = (&compare.search.set.assignments, Vec::<(String, Setup)>::new());
+    let common = &compare.search.set.assignments;
+    let mut setups = Vec::<(String, Setup)>::new();
     for name in names.into_iter().flat_map(sweep) {
         let fail =
             |cause: &dyn std::fmt::Display| Failure::at(format_args!("--engines {name}"), cause);
         let mut parts = name.split(':');
-        let solver = kind.solver(parts.next().unwrap_or_default())?;
+        let engine = kind.engine(parts.next().unwrap_or_default())?;
         let own = parts.map(|part| parse_assignment(part).map_err(|cause| fail(&cause)));
         let mut common = common.clone();
-        common.retain(|(key, _)| setup::takes(kind, &solver, key));
-        let setup = Setup::new(kind, solver, &common, &own.collect::<Result<Vec<_>>>()?)?;
-        if setups
-            .iter()
-            .all(|(_, other)| other.solver.name != solver.name || other.variant != setup.variant)
+        common.retain(|(key, _)| setup::takes(kind, engine, key));
+        let setup = Setup::new(kind, engine, &common, &own.collect::<Result<Vec<_>>>()?)?;
+        if setups.iter().all(|(_, other)| other.engine != engine || other.variant != setup.variant)
         {
             setups.push((name, setup));
         }
     }
-    let solvers = Vec::from_iter(setups.iter().map(|(_, setup)| setup.solver));
-    match common.iter().find(|(key, _)| !solvers.iter().any(|it| setup::takes(kind, it, key))) {
-        Some((key, _)) => Err(setup::unknown(kind, &solvers, key).into()),
+    let engines = Vec::from_iter(setups.iter().map(|(_, setup)| setup.engine));
+    match common.iter().find(|(key, _)| !engines.iter().any(|it| setup::takes(kind, it, key))) {
+        Some((key, _)) => Err(setup::unknown(kind, &engines, key).into()),
         None => Ok(setups),
     }
 }
@@ -189,10 +210,7 @@ fn setups(kind: &Kind, compare: &Compare) -> Result<Vec<(String, Setup)>> {
 fn read(kind: &Kind, compare: &Compare, settings: &[Settings]) -> Result<Vec<Vec<Item>>> {
     if let [only] = settings {
         return Ok(vec![
-            compare
-                .selection
-                .of_files((kind, only), &compare.files, false)
-                .collect::<Result<_>>()?,
+            compare.selection.of_files(kind, only, &compare.files, false).collect::<Result<_>>()?,
         ]);
     }
     let bytes = |path: &PathBuf| {
@@ -203,7 +221,7 @@ fn read(kind: &Kind, compare: &Compare, settings: &[Settings]) -> Result<Vec<Vec
     let reading = |settings: &Settings| {
         let files = compare.files.iter().zip(&texts);
         let items = files.flat_map(|(path, text)| {
-            compare.selection.read((kind, settings), (path, Box::new(&text[..])), false)
+            compare.selection.read(kind, settings, path, Box::new(&text[..]), false)
         });
         items.collect::<Result<Vec<_>>>()
     };

@@ -3,6 +3,7 @@ use clap::{Arg, Command};
 use clap_complete::Shell;
 
 use crate::exit::{Exit, Result, print};
+use crate::registry::AUTO;
 use crate::{Registry, arguments};
 
 pub fn run(registry: &Registry, shell: Shell) -> Result {
@@ -10,7 +11,9 @@ pub fn run(registry: &Registry, shell: Shell) -> Result {
     let with_names = |argument: Arg| {
         let names: Vec<&str> = match argument.get_id().as_str() {
             "puzzle" => puzzles.clone(),
-            "engine" | "engines" => registry.solvers().map(|solver| solver.name).collect(),
+            "engine" | "engines" => {
+                [AUTO].into_iter().chain(registry.engines().map(|engine| engine.name)).collect()
+            }
             "disabled" => registry.kinds.iter().flat_map(|kind| kind.pruners).copied().collect(),
             _ => return argument,
         };
@@ -22,8 +25,8 @@ pub fn run(registry: &Registry, shell: Shell) -> Result {
     let name = if shell == Shell::Bash { &plain } else { &called };
     let mut command = arguments::describe().name(name.clone());
     command.build();
-    let (mut command, mut script) =
-        (command.mut_subcommands(|it| it.mut_args(with_names)), Vec::new());
+    let mut command = command.mut_subcommands(|it| it.mut_args(with_names));
+    let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, name, &mut script);
     print(String::from_utf8_lossy(&script))?;
     if shell == Shell::Bash {
@@ -42,7 +45,9 @@ fn with_files(command: &Command, called: &str, puzzles: &[&str]) -> String {
     });
     let flags = Vec::from_iter(flags.collect::<std::collections::BTreeSet<_>>()).join("|");
     let openers = ["report"].iter().chain(puzzles).map(|word| quoted(word)).collect::<Vec<_>>();
-    let (name, openers, called) = (command.get_name(), openers.join("|"), quoted(called));
+    let name = command.get_name();
+    let openers = openers.join("|");
+    let called = quoted(called);
     format!(
         r#"
 _{name}_with_files() {{

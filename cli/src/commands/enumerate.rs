@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use gridseek::{Census, Search};
+use gridseek::Census;
 
 use crate::answers;
 use crate::arguments::Solve;
@@ -12,19 +12,18 @@ use crate::instance::{Instance, NO_ANSWER};
 use crate::item::Item;
 use crate::job::Job;
 use crate::progress::Progress;
-use crate::record::CountRecord;
+use crate::record;
 use crate::registry::Kind;
 use crate::summary::cost;
 
 pub fn run(kind: &Kind, solve: &Solve) -> Result {
     let setup = solve.search.setup(kind)?;
-    let mut items = solve.selection.of_files((kind, &setup.of_puzzle), &solve.files, false);
+    let mut items = solve.selection.of_files(kind, &setup.of_puzzle, &solve.files, false);
     let Some(first) = items.next().transpose()? else { return Ok(Exit::Done) };
     let is_one_of_many = !solve.selection.is_single(&first, &solve.files);
     let job = Job { part: solve.part, ..solve.search.job_with(setup.clone(), false)? };
     let runs = (!is_one_of_many).then_some(1);
-    let (progress, search) =
-        (Progress::new(runs, &job.tables, solve.quiet || solve.all), job.search());
+    let progress = Progress::new(runs, &job.tables, solve.quiet || solve.all);
     let mut exit = Exit::Done;
     for item in [Ok(first)].into_iter().chain(items).take_while(|_| !job.cancel.is_cancelled()) {
         let item = item?;
@@ -39,11 +38,11 @@ pub fn run(kind: &Kind, solve: &Solve) -> Result {
                 exit = Exit::Flawed;
                 continue;
             }
-            instance if solve.all => stream(instance?, &search, solve.limit)?,
-            instance => instance?.count(&search, solve.limit)?,
+            instance if solve.all => stream(instance?, &job, solve.limit)?,
+            instance => instance?.count(&job, solve.limit)?,
         };
         if solve.json {
-            progress.suspend(|| print(CountRecord::new(kind, &item, &job, &census)?.to_line()?))?;
+            progress.suspend(|| print(record::of_count(kind, &item, &job, &census)?.to_line()))?;
         }
         if !progress.suspend(|| announce(solve, &item, is_one_of_many, &census))? {
             exit = exit.and(Exit::Undecided);
@@ -65,16 +64,14 @@ fn announce(solve: &Solve, item: &Item, is_one_of_many: bool, census: &Census) -
         print(NO_ANSWER)?;
     }
     let name = if is_one_of_many { item.name() + ": " } else { String::new() };
-    let (cost, more) = (
-        cost(stats, stop),
-        if complete {
-            ""
-        } else if is_whole_part {
-            " in this part"
-        } else {
-            " or more"
-        },
-    );
+    let cost = cost(stats, stop);
+    let more = if complete {
+        ""
+    } else if is_whole_part {
+        " in this part"
+    } else {
+        " or more"
+    };
     if has_overflowed {
         say(format_args!(
             "{name}the count overflows: there are more than {count} answers ({cost})"
@@ -89,9 +86,10 @@ fn announce(solve: &Solve, item: &Item, is_one_of_many: bool, census: &Census) -
     Ok(!is_cut_short)
 }
 
-fn stream(instance: &dyn Instance, search: &Search, limit: Option<u64>) -> Result<Census> {
-    let (mut printed, mut result) = (0, Ok(()));
-    let census = instance.for_each_answer(search, &mut |answer| {
+fn stream(instance: &dyn Instance, job: &Job, limit: Option<u64>) -> Result<Census> {
+    let mut printed = 0;
+    let mut result = Ok(());
+    let census = instance.for_each_answer(job, &mut |answer| {
         let write = |answer: String| -> Result<()> {
             Ok(io::stdout().write_all(
                 format!("{}{answer}", if printed == 0 { "" } else { "\n" }).as_bytes(),

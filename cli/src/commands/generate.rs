@@ -16,11 +16,14 @@ pub fn run(kind: &Kind, options: &Generate) -> Result {
             kind.name
         )));
     }
-    let search = time.0.into_iter().fold(Search::new(Engine::Auto), Search::time);
+    let mut search = Search::new(Engine::Auto);
+    if let Some(time) = time.0 {
+        search = search.time(time);
+    }
     let progress = Progress::new(Some(count as usize), &Tables::new(), options.quiet);
     for step in 0..count {
         progress.begin(|| format!("generating {}", kind.name), time.0);
-        let text = match (kind.generate)(
+        let text = match kind.maker.generate(
             &search,
             &mut Rng::new(seed.wrapping_add(step.into())),
             &settings,

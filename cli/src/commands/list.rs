@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 
 use crate::Registry;
 use crate::exit::{Exit, Result, print};
+use crate::registry::{ABOUT_AUTO, AUTO};
 use crate::setup::DIRECTION;
 
 pub fn run(registry: &Registry, json: bool) -> Result {
@@ -23,14 +24,17 @@ fn as_json(registry: &Registry) -> Value {
             "about": kind.about,
             "pruners": kind.pruners,
             "collections": kind.collection != Collection::No,
-            "engines": kind.solvers.iter().map(|solver| solver.name).collect::<Value>(),
+            "engines": kind.engine_names().collect::<Value>(),
             "settings": settings(kind.settings),
             "generator_settings": settings(kind.generator_settings),
         })
     });
-    let engines = registry.solvers().map(|solver| {
-        json!({ "name": solver.name, "about": solver.about, "settings": settings(solver.settings) })
+    let of_all = Vec::from_iter(registry.engines().flat_map(|engine| engine.settings).copied());
+    let auto = json!({ "name": AUTO, "about": ABOUT_AUTO, "settings": settings(&of_all) });
+    let others = registry.engines().map(|engine| {
+        json!({ "name": engine.name, "about": engine.about, "settings": settings(engine.settings) })
     });
+    let engines = [auto].into_iter().chain(others);
     json!({
         "puzzles": puzzles.collect::<Value>(),
         "engines": engines.collect::<Value>(),
@@ -54,12 +58,10 @@ fn as_text(registry: &Registry) -> String {
         text += &(settings("--set ", kind.settings)
             + &settings("generate --set ", kind.generator_settings));
     }
-    text += "\nEngines\n";
-    for solver in registry.solvers() {
-        text += &format!("  {:<9} {}\n", solver.name, solver.about);
-        if !solver.is_auto() {
-            text += &settings(&format!("--set {}.", solver.name), solver.settings);
-        }
+    text += &format!("\nEngines\n  {AUTO:<9} {ABOUT_AUTO}\n");
+    for engine in registry.engines() {
+        text += &format!("  {:<9} {}\n", engine.name, engine.about);
+        text += &settings(&format!("--set {}.", engine.name), engine.settings);
     }
     text + "\nAny engine\n" + &settings("--set ", &[DIRECTION])
 }

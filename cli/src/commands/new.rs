@@ -7,12 +7,14 @@ use crate::arguments::Template;
 use crate::exit::{Exit, Failure, Result, say};
 
 /// Names that Cargo refuses for a binary, or that the new crate's dependencies have taken.
-const RESERVED: [&str; 10] = [
+const RESERVED: [&str; 12] = [
     "gridseek",
     "gridseek-cli",
     "gridseek_cli",
     "gridseek-constraints",
     "gridseek_constraints",
+    "gridseek-report",
+    "gridseek_report",
     "test",
     "build",
     "deps",
@@ -56,7 +58,8 @@ pub fn run(dir: &Path, source: &str, template: Template) -> Result {
         return Err(fail(&"this exists already, and is not an empty folder"));
     }
 
-    let (framework, cli) = (dependency(source, "framework")?, dependency(source, "cli")?);
+    let framework = dependency(source, "framework")?;
+    let cli = dependency(source, "cli")?;
     let constraints = match template {
         Template::Search => String::new(),
         Template::Constraints => {
@@ -76,6 +79,17 @@ gridseek-cli = {{ {cli}, default-features = false }}
 # An edit then rebuilds in seconds.
 [profile.release]
 incremental = true
+
+# These never run in a search's loop, and build much faster so.
+[profile.release.package]
+clap_builder.opt-level = 0
+clap_complete.opt-level = 0
+gridseek-report.opt-level = 0
+indicatif.opt-level = 0
+plotters.opt-level = 0
+rustix.opt-level = 0
+statrs.opt-level = 0
+sysinfo.opt-level = 0
 
 # This crate stands alone, wherever its folder lies.
 [workspace]
@@ -116,7 +130,8 @@ fn dependency(source: &str, folder: &str) -> Result<String> {
     {
         // Its path starts in the home folder, but for a hosting service's shared user.
         let is_rooted = repository.starts_with(['/', '~']) || host.starts_with("git@");
-        let (home, path) = (if is_rooted { "" } else { "~/" }, repository.trim_start_matches('/'));
+        let home = if is_rooted { "" } else { "~/" };
+        let path = repository.trim_start_matches('/');
         return Ok(format!("git = {}", quoted(&format!("ssh://{host}/{home}{path}"))));
     }
     let path = dunce::canonicalize(Path::new(source).join(folder))

@@ -2,25 +2,29 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use gridseek::{Engine, Rng, Search, Settings};
-use indexmap::IndexSet;
+use gridseek_report::comparison::{self, Comparison, Known};
+use gridseek_report::pages;
+use gridseek_report::record::goal_name;
 
-use crate::arguments::{Report, TableOutput};
-use crate::comparison::{Comparison, Known};
+use crate::arguments::{Markup, Report, TableOutput};
 use crate::destination::Destination;
 use crate::exit::{Exit, Failure, Result, despite_closed_pipe, print, say};
 use crate::record::{self, Record};
 use crate::setup::{Setup, Texts};
-use crate::{Registry, comparison, files, pages};
+use crate::{Registry, files};
 
 pub fn run(registry: &Registry, report: &Report) -> Result {
     let presentation = Presentation::new(&report.output, &report.records)?;
-    let (mut records, mut seen) = (Vec::new(), HashSet::new());
+    let mut records = Vec::new();
+    let mut seen = HashSet::new();
     for path in &report.records {
         let mut repeats = 0;
-        for record in record::read(path, Record::lightened)? {
-            let is_new = seen.insert(record.to_line()?);
-            repeats += usize::from(!is_new);
-            records.extend(is_new.then_some(record));
+        for record in record::read_runs(path)? {
+            if seen.insert(record.to_line()) {
+                records.push(record);
+            } else {
+                repeats += 1;
+            }
         }
         if repeats > 0 {
             say(format_args!(
@@ -36,30 +40,27 @@ pub fn run(registry: &Registry, report: &Report) -> Result {
     for record in &mut records {
         if record.problem.is_none() {
             let (problem, variant) = sorted_settings(registry, record);
-            (record.problem, record.variant) = (Some(problem), Some(variant));
+            record.problem = Some(problem);
+            record.variant = Some(variant);
         }
         if record.goal.is_none() {
             let goal = goals.entry((record.puzzle.clone(), record.problem.clone()));
             record.goal.clone_from(goal.or_insert_with(|| usual_goal(registry, record)));
         }
     }
-    let places = records.iter().map(|record| (record.instance.clone(), record.index.unwrap_or(1)));
-    // Files come in the order in which they are first named, as they do in `compare`.
-    let mut places = Vec::from_iter(IndexSet::<_>::from_iter(places));
-    let files = IndexSet::<String>::from_iter(places.iter().map(|place| place.0.clone()));
-    places.sort_by_key(|(file, index)| (files.get_index_of(file), *index));
-    presentation.present(&records, &places, true)
+    presentation.present(&records, &comparison::places(&records), true)
 }
 
 /// The `problem` and the `variant` of a record that has only its `settings`.
 fn sorted_settings(registry: &Registry, record: &Record) -> (Texts, Texts) {
-    let (engine, given) = (record.asked_engine(), record.settings.clone());
+    let engine = record.asked_engine();
+    let given = record.settings.clone();
     let setup = registry.find(&record.puzzle).and_then(|kind| {
-        Setup::new(kind, kind.solver(engine)?, &Vec::from_iter(given.clone()), &[])
+        Setup::new(kind, kind.engine(engine)?, &Vec::from_iter(given.clone()), &[])
     });
     setup.map(|setup| (setup.problem, setup.variant)).unwrap_or_else(|_| {
-        let solver = registry.solvers().find(|solver| solver.name == engine);
-        let keys = solver.map_or(&[][..], |solver| solver.settings);
+        let profile = registry.engines().find(|profile| profile.name == engine);
+        let keys = profile.map_or(&[][..], |profile| profile.settings);
         given.into_iter().partition(|(key, _)| keys.iter().all(|setting| setting.name != key))
     })
 }
@@ -69,8 +70,8 @@ fn usual_goal(registry: &Registry, record: &Record) -> Option<String> {
     let kind = registry.find(&record.puzzle).ok()?;
     let settings = record.problem.iter().flatten();
     let settings = settings.fold(Settings::new(), |all, (key, value)| all.with(key, value));
-    record::goal_name(
-        (kind.generate)(&Search::new(Engine::Auto), &mut Rng::new(0), &settings).ok()?.goal(),
+    goal_name(
+        kind.maker.generate(&Search::new(Engine::Auto), &mut Rng::new(0), &settings).ok()?.goal(),
     )
 }
 
@@ -87,13 +88,19 @@ impl<'o> Presentation<'o> {
             .html
             .as_ref()
             .map(|path| Destination::new(path, inputs.iter().chain(&output.best)));
-        let known = output.best.as_deref().map(Known::read).transpose()?;
+        let known = match &output.best {
+            Some(path) => Some(files::read(path, |text| Known::read(files::name(path), text))?),
+            None => None,
+        };
         Ok(Presentation { output, page: page.transpose()?, known })
     }
 
     /// Fails if the known scores do not fit the instances at these places: a file, and an index.
     pub fn check_count(&self, places: &[(String, usize)]) -> Result<()> {
-        self.known.as_ref().map_or(Ok(()), |known| known.at(places).map(drop))
+        if let Some(known) = &self.known {
+            known.at(places)?;
+        }
+        Ok(())
     }
 
     /// Writes the page, prints the table if there is to be one, and cross-checks the records.
@@ -112,12 +119,17 @@ impl<'o> Presentation<'o> {
         let written = self.page.as_ref().map(|page| page.write(&pages::comparison(&comparison)?));
         let printed = has_table.then(|| {
             print(match self.output.table {
-                Some(markup) => comparison::markup(&comparison, markup),
+                Some(Markup::Markdown) => {
+                    comparison::markup(&comparison, comparison::Markup::Markdown)
+                }
+                Some(Markup::Latex) => comparison::markup(&comparison, comparison::Markup::Latex),
                 None if self.output.csv => comparison::csv(&comparison)?,
                 None => comparison::text(&comparison),
             })
         });
-        comparison.mixtures().iter().for_each(|mixture| say(format_args!("warning: {mixture}")));
+        for mixture in comparison.mixtures().iter() {
+            say(format_args!("warning: {mixture}"));
+        }
         let disagreements = comparison.disagreements();
         for disagreement in &disagreements {
             say(format_args!("results disagree: {disagreement}"));

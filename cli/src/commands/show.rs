@@ -6,8 +6,8 @@ use gridseek::grid::Picture;
 use crate::arguments::Show;
 use crate::destination::Destination;
 use crate::exit::{Exit, Failure, Result, print};
-use crate::pages::Replay;
 use crate::registry::Kind;
+use crate::replay::Replay;
 use crate::{answers, drawing, files, source};
 
 pub fn run(kind: &Kind, show: &Show) -> Result {
@@ -21,7 +21,8 @@ pub fn run(kind: &Kind, show: &Show) -> Result {
         }
         None => (show.selection.one(kind, &show.instance, &settings)?, 1),
     };
-    let (instance, mut submission) = (item.instance()?, None);
+    let instance = item.instance()?;
+    let mut submission = None;
     if let Some(path) = &show.answer {
         let piece = answers::to_items(kind, path, std::slice::from_ref(&item), total)?.remove(0);
         if piece.is_missing() {

@@ -1,8 +1,8 @@
 mod puzzle;
 
 use gridseek_cli::Registry;
-use gridseek_constraints::{Learn, Logic};
+use gridseek_constraints::Logic;
 
 fn main() -> std::process::ExitCode {
-    gridseek_cli::run(Registry::new().with_engine::<Learn, (Logic<puzzle::Instance>,)>())
+    gridseek_cli::run(Registry::new().with::<Logic<puzzle::Instance>>())
 }

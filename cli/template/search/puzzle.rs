@@ -39,7 +39,8 @@ impl Puzzle for Instance {
     }
 
     fn parse_answer(&self, reader: &mut Reader) -> Result<Grid<char>, Error> {
-        let (count, mut squares) = (self.size * self.size, Vec::new());
+        let count = self.size * self.size;
+        let mut squares = Vec::new();
         while squares.len() < count {
             let word = reader.word("a square, Q or .")?;
             squares.extend(word.text.chars());
@@ -56,7 +57,8 @@ impl Puzzle for Instance {
         let queens: Vec<Pos> = board.positions().filter(|&pos| board[pos] == 'Q').collect();
         for (index, a) in queens.iter().enumerate() {
             for b in &queens[..index] {
-                let (rows, columns) = (a.row.abs_diff(b.row), a.column.abs_diff(b.column));
+                let rows = a.row.abs_diff(b.row);
+                let columns = a.column.abs_diff(b.column);
                 if rows == 0 || columns == 0 || rows == columns {
                     let reason = format!(
                         "the queens in rows {} and {} attack each other",

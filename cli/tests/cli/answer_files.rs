@@ -21,14 +21,18 @@ fn merits(folder: &Folder, puzzle: &str) -> Vec<Option<i64>> {
 }
 
 fn follow_random_steps(puzzle: &str, generator: &str, seed: u64, steps: usize) {
-    let (folder, mut rng) = (Folder::with(&[("out", "")]), Rng::new(seed));
-    let (mut count, mut comments, mut before) = (3, 0, Vec::new());
+    let folder = Folder::with(&[("out", "")]);
+    let mut rng = Rng::new(seed);
+    let mut count = 3;
+    let mut comments = 0;
+    let mut before = Vec::new();
     for _ in 0..steps {
         folder.generate("in", &format!("{puzzle} {generator} --count {count}"));
         let held = folder.read("out");
         let [first, second] = [(); 2].map(|()| {
             let from = 1 + rng.below(count);
-            let (to, nodes) = (from + rng.below(count + 1 - from), 1 << rng.below(15));
+            let to = from + rng.below(count + 1 - from);
+            let nodes = 1 << rng.below(15);
             let more = ["", "--resume", "--any", "-e beam"][rng.below(4)];
             start(
                 &folder,
@@ -115,7 +119,9 @@ fn a_start_is_never_made_worse_and_is_optimal_if_nothing_beats_it() {
 /// The start pushes the top box past its goal, and brings it back only after the other two are home.
 #[test]
 fn improve_spares_a_box_its_detour() {
-    let (wall, floor, row) = ("############\n", "#          #\n", "# $      . #\n");
+    let wall = "############\n";
+    let floor = "#          #\n";
+    let row = "# $      . #\n";
     let level = [wall, floor, "#@$ .      #\n", floor, row, floor, row, floor, wall].concat();
     let start = "RRRRRRdlllllldRRRRRRRdllllllldRRRRRRRurruuulLLLL\n";
     let folder = Folder::with(&[("in", &level), ("start", start)]);

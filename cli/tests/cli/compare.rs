@@ -51,10 +51,9 @@ fn ten_instances_fit_a_terminal() {
     let folder = Folder::with(&[]);
     let names: Vec<String> =
         (0..10).map(|seed| format!("board-with-a-long-name-{seed}.in")).collect();
-    names
-        .iter()
-        .enumerate()
-        .for_each(|(seed, name)| folder.generate(name, &format!("mayan --seed {seed}")));
+    for (seed, name) in names.iter().enumerate() {
+        folder.generate(name, &format!("mayan --seed {seed}"));
+    }
     let table =
         folder.ok(&format!("compare mayan {} --engines dfs,iddfs,tt,restart", names.join(" ")));
     assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
@@ -175,7 +174,8 @@ fn results_that_cannot_both_be_true_exit_1() {
 
 #[test]
 fn only_a_last_line_may_be_cut_off() {
-    let (whole, cut) = (run(json!({})), run(json!({}))[..99].to_owned());
+    let whole = run(json!({}));
+    let cut = run(json!({}))[..99].to_owned();
     let ran = report(&[whole.clone(), cut.clone()]);
     assert!(
         ran.code == 0
@@ -218,7 +218,8 @@ fn a_setting_at_its_default_is_no_setting() {
 
 #[test]
 fn a_record_that_is_read_twice_counts_once() {
-    let (first, second) = (run(json!({})), run(json!({"seconds": 9.5})));
+    let first = run(json!({}));
+    let second = run(json!({"seconds": 9.5}));
     let folder =
         Folder::with(&[("a", &first), ("b", &second), ("all", &(first.clone() + &second))]);
     assert_eq!(folder.run("report a b").err, "");

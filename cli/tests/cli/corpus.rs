@@ -164,8 +164,8 @@ fn noi2014_reaches_the_known_scores() {
 #[test]
 #[ignore = "needs the corpus"]
 fn ida_star_visits_exactly_korfs_nodes() {
-    let (folder, table) =
-        (Folder::with(&[]), fs::read_to_string(corpus().join("fifteen/korf100.tsv")).unwrap());
+    let folder = Folder::with(&[]);
+    let table = fs::read_to_string(corpus().join("fifteen/korf100.tsv")).unwrap();
     let rows = table.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
     let rows: Vec<_> = rows.filter(|row| row[3].parse::<u64>().unwrap() < 10_000_000).collect();
     assert_eq!(rows.len(), 25);
@@ -204,8 +204,8 @@ fn samegame_totals_68_000_on_the_standard_boards() {
 #[test]
 #[ignore = "needs the corpus"]
 fn korfs_hundred_are_proved_as_one_file() {
-    let (folder, table) =
-        (Folder::with(&[]), fs::read_to_string(corpus().join("fifteen/korf100.tsv")).unwrap());
+    let folder = Folder::with(&[]);
+    let table = fs::read_to_string(corpus().join("fifteen/korf100.tsv")).unwrap();
     let rows = Vec::from_iter(table.lines().skip(1).map(|line| Vec::from_iter(line.split('\t'))));
     folder
         .write("in", String::from_iter(rows.iter().map(|row| format!("{} {}\n", row[0], row[1]))));
@@ -218,7 +218,8 @@ fn korfs_hundred_are_proved_as_one_file() {
 #[ignore = "needs the corpus"]
 fn every_rush_hour_length_is_proved() {
     let file = corpus().join("rushhour/rush_18k.txt");
-    let (runs, text) = (solve_all("rushhour", &file, ""), fs::read_to_string(&file).unwrap());
+    let runs = solve_all("rushhour", &file, "");
+    let text = fs::read_to_string(&file).unwrap();
     let lengths = text.lines().map(|line| line.split(' ').next().unwrap().parse().ok());
     assert!(runs.iter().all(|run| run["status"] == "optimal"));
     assert!(runs.iter().map(|run| run["score"].as_u64()).eq(lengths));
@@ -246,7 +247,8 @@ fn every_proved_microban_length_is_the_known_one() {
 #[test]
 #[ignore = "needs the corpus"]
 fn published_pencil_puzzles_get_their_published_answers() {
-    let (folder, file) = (Folder::with(&[]), |name: &str| corpus().join("logic").join(name));
+    let folder = Folder::with(&[]);
+    let file = |name: &str| corpus().join("logic").join(name);
     let sets = ["sudoku-16", "slitherlink", "kakuro", "nurikabe"];
     for (set, least) in sets.into_iter().zip([124, 40, 39, 38]) {
         let puzzle = set.split('-').next().unwrap();

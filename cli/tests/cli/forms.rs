@@ -34,8 +34,10 @@ fn check<P: Puzzle>(settings: &Settings, split: fn(&str) -> Vec<String>, forms: 
         for form in forms {
             assert_eq!(read::<P>(&form(&rows)), Some(vec![printed.clone()]), "{}", form(&rows));
 
-            let (mut edited, row) = (rows.clone(), rng.below(rows.len()));
-            let (values, column) = (rows.concat(), rng.below(rows[row].len()));
+            let mut edited = rows.clone();
+            let row = rng.below(rows.len());
+            let values = rows.concat();
+            let column = rng.below(rows[row].len());
             match rng.below(3) {
                 0 => drop(edited[row].remove(column)),
                 1 => edited[row].insert(column, rows[row][column].clone()),
@@ -44,7 +46,9 @@ fn check<P: Puzzle>(settings: &Settings, split: fn(&str) -> Vec<String>, forms: 
             if let Some(instances) = read::<P>(&form(&edited)) {
                 let mut both =
                     [instances.concat().lines().flat_map(split).collect(), edited.concat()];
-                both.iter_mut().for_each(|values| values.retain(|value| value != " "));
+                for values in both.iter_mut() {
+                    values.retain(|value| value != " ");
+                }
                 assert!(
                     instances.len() == 1 && both[0] == both[1],
                     "{}\n{instances:?}",

@@ -24,7 +24,9 @@ impl Folder {
     /// A folder that holds these files.
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Folder(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
+        for (name, text) in files.iter() {
+            folder.write(name, text);
+        }
         folder
     }
 

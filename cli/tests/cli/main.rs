@@ -7,6 +7,8 @@ mod corpus;
 mod forms;
 mod harness;
 mod mangled;
+#[cfg(unix)]
+mod origins;
 mod output;
 mod parts;
 mod pencil;

@@ -182,7 +182,8 @@ fn standard_output_is_written_as_the_stream_that_it_is() {
     assert!(folder.read("log").starts_with(MAYAN_ANSWER) && folder.read("log").contains("nodes"));
 
     let (mut ours, theirs) = std::os::unix::net::UnixStream::pair().unwrap();
-    let (socket, mut text) = (std::os::fd::OwnedFd::from(theirs), String::new());
+    let socket = std::os::fd::OwnedFd::from(theirs);
+    let mut text = String::new();
     assert!(command().stdout(socket).stderr(Stdio::null()).status().unwrap().success());
     ours.read_to_string(&mut text).unwrap();
     assert_eq!(text, MAYAN_ANSWER);

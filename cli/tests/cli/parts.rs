@@ -28,7 +28,18 @@ fn the_parts_add_up_to_the_whole_under_every_goal() {
     folder.generate("none", "mayan --set moves=4 --set blocks=21 --set solvable=false");
     folder.generate("fifteen", "fifteen --set steps=22");
     folder.generate("samegame", "samegame --set rows=4 --set columns=5 --set colours=3");
+    folder.generate("rushhour", "rushhour --set vehicles=5");
+    folder.generate("sokoban", "sokoban --set rows=6 --set columns=6 --set boxes=2");
+    for puzzle in ["nonogram", "slitherlink", "nurikabe", "kakuro"] {
+        folder.generate(puzzle, &format!("{puzzle} --set rows=4"));
+    }
     for (search, fields) in [
+        ("rushhour rushhour", ["status", "score"]),
+        ("sokoban sokoban", ["status", "score"]),
+        ("nonogram nonogram", ["status", "answer"]),
+        ("slitherlink slitherlink", ["status", "answer"]),
+        ("nurikabe nurikabe", ["status", "answer"]),
+        ("kakuro kakuro --count", ["complete", "count"]),
         ("mayan mayan", ["status", "answer"]),
         ("mayan mayan --set goal=shortest -e iddfs", ["status", "answer"]),
         ("mayan none -e dfs", ["status", "answer"]),
@@ -68,6 +79,7 @@ fn parts_of_different_searches_and_false_answers_are_refused() {
         (json!({"problem": {"goal": "shortest"}}), "different settings"),
         (json!({"start": 3}), "different starts"),
         (json!({"version": "9"}), "different versions"),
+        (json!({"build": {"profile": "release", "program": "0"}}), "different builds"),
         (json!({"answer": "0 0 1\n", "score": 2}), "fails its replay"),
     ] {
         let mut other = record(&parts[1]);
@@ -95,4 +107,32 @@ fn an_answer_to_one_of_a_collection_goes_to_its_place_or_nowhere() {
     std::fs::remove_file(folder.path("in")).unwrap();
     let ran = merge(&folder, &parts, "-o other");
     assert!(ran.code == 2 && !folder.path("other").exists(), "{ran:?}");
+}
+
+/// A board of so many cells has no key. Each part runs in a process of its own, where any text that holds
+/// an address differs.
+#[test]
+fn states_without_a_key_belong_to_just_one_part() {
+    let folder = Folder::with(&[]);
+    for seed in 0..4 {
+        let size = "--set rows=70 --set columns=70 --set digits=0000000000000000000468123";
+        let rules = "--set k=1 --set l_min=2 --set l_max=3 --set c1=2 --set c2=1 --set f=0";
+        folder.generate("in", &format!("noi2014 --seed {seed} {size} {rules}"));
+        let whole = record(&folder.ok("solve noi2014 in -e dfs --json"));
+        let joined = record(&merge(&folder, &parts(&folder, "noi2014 in", 3), "--json").out);
+        assert_eq!((&joined["status"], &joined["score"]), (&json!("optimal"), &whole["score"]));
+    }
+}
+
+#[test]
+fn parts_prove_nothing_unless_they_saw_one_top_of_the_tree() {
+    let folder = Folder::with(&[]);
+    folder.generate("in", "mayan --set moves=4 --set blocks=21 --set solvable=false");
+    let parts = parts(&folder, "mayan in", 2);
+    for (top, code, cause) in [(json!("0"), 2, "different ways"), (Value::Null, 3, "end: 2")] {
+        let mut other = record(&parts[1]);
+        other["part"]["top"] = top;
+        let ran = merge(&folder, &[parts[0].clone(), format!("{other}\n")], "");
+        assert!(ran.code == code && ran.err.contains(cause), "{ran:?}");
+    }
 }

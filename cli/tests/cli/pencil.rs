@@ -80,9 +80,9 @@ fn generated_puzzles_have_the_grade_that_is_asked_for() {
         generates("sudoku", "size=9", grade);
         generates("slitherlink", "rows=9", grade);
     }
-    ["nonogram", "nurikabe", "kakuro"]
-        .into_iter()
-        .for_each(|puzzle| generates(puzzle, "rows=8", "medium"));
+    for puzzle in ["nonogram", "nurikabe", "kakuro"] {
+        generates(puzzle, "rows=8", "medium");
+    }
 }
 
 #[test]
@@ -122,9 +122,9 @@ fn the_checkers_name_a_broken_rule() {
 }
 
 #[test]
-fn learn_says_why_it_does_not_run_on_a_game() {
+fn learn_is_no_engine_of_a_game() {
     let folder = Folder::with(&[("a", MAYAN)]);
-    assert!(folder.refused("solve mayan a -e learn").contains("stated as constraints"));
+    assert!(folder.refused("solve mayan a -e learn").contains("unknown engine `learn`"));
     assert_eq!(folder.run("compare mayan a").err, "");
 }
 

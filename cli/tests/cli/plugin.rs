@@ -141,7 +141,8 @@ fn timeless(text: &str) -> Vec<Vec<&str>> {
 /// `diff` changes that file; a `console` block's commands must print what it shows, bar the times.
 fn follow(guide: &str, folder: &Folder, name: &str) {
     let guide = fs::read_to_string(checkout().join("docs").join(guide)).unwrap();
-    let (parts, mut commands): (Vec<&str>, _) = (guide.split("```").collect(), 0);
+    let parts: Vec<&str> = guide.split("```").collect();
+    let mut commands = 0;
     for pair in parts.chunks_exact(2) {
         let (kind, block) = pair[1].split_once('\n').unwrap();
         let file = pair[0].rsplit('`').find(|word| word.ends_with(".rs") || word.ends_with(".in"));

@@ -95,7 +95,8 @@ fn every_engine_on_every_puzzle_gives_a_valid_answer_or_an_honest_unknown() {
         folder.generate("in", generator);
         for (engine, threads) in ENGINES.into_iter().flat_map(|engine| [(engine, 1), (engine, 3)]) {
             let ran = folder.run(&format!("solve {puzzle} in -e {engine} --threads {threads} --nodes 100000 --memory 4M --json"));
-            let (run, case) = (record(&ran.out), format!("{generator} {engine} {ran:?}"));
+            let run = record(&ran.out);
+            let case = format!("{generator} {engine} {ran:?}");
             assert!(
                 run["nodes"].as_u64() < Some(130_000)
                     && run["peak_memory"].as_u64() <= Some(4 << 20),

@@ -40,25 +40,64 @@ fn a_limit_on_the_process_stops_the_search_and_keeps_its_answer() {
     assert!(ran.code == 0 && run["stop"] == "memory" && run["answer"].is_string(), "{ran:?}");
 }
 
+/// The most megabytes that `solve` holds on an instance with this text, which may have a title.
+fn peak_megabytes(text: &str, mark: char, arguments: &str) -> u64 {
+    // The record is longer than the pipe, so the process waits there with its peak behind it.
+    let folder = Folder::with(&[("in", &format!("{mark} {}\n{text}", "a".repeat(200_000)))]);
+    let mut child = start(&folder, &format!("solve {arguments} in --json --threads 2"));
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    let code = child.wait_with_output().unwrap().status.code();
+    assert!(matches!(code, Some(0 | 3)), "{arguments}");
+    peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() >> 10
+}
+
 #[test]
 #[ignore = "a long sweep"]
 fn the_process_holds_little_more_than_the_memory_limit() {
-    let folder = Folder::with(&[]);
-    folder.generate("in", "samegame");
-    // The record is longer than the pipe, so the process waits there with its peak behind it.
-    folder.write("in", format!("# {}\n{}", "a".repeat(200_000), folder.read("in")));
+    let board = Folder::with(&[]).ok("generate samegame");
     for engine in ["astar", "bfs", "tt", "beam --set width=50000"] {
-        let arguments = format!(
-            "solve samegame in --json --memory 24M --nodes 1500000 --threads 2 -e {engine}"
-        );
-        let mut child = start(&folder, &arguments);
-        std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-        let megabytes = peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() >> 10;
+        let arguments = format!("samegame --memory 24M --nodes 1500000 -e {engine}");
+        let megabytes = peak_megabytes(&board, '#', &arguments);
         assert!(megabytes < 24 + 20, "{engine}: {megabytes} MB");
-        assert!(child.wait_with_output().unwrap().status.success());
     }
+}
+
+/// An open room with so many rows and columns of boxes, each one push from its goal.
+fn room_of_boxes(side: usize) -> String {
+    let wall = "#".repeat(3 * side + 3) + "\n";
+    let aisle = format!("#{}#\n", " ".repeat(3 * side + 1));
+    let row = format!("# {}#\n{aisle}", "$. ".repeat(side));
+    [wall.clone(), aisle.replacen(' ', "@", 1), row.repeat(side), wall].concat()
+}
+
+#[test]
+#[ignore = "a long sweep"]
+fn so_does_every_engine_where_states_are_very_wide() {
+    for side in [20, 64] {
+        for engine in gridseek::Engine::ALL {
+            let arguments = format!("sokoban --memory 32M --time 1 -e {engine}");
+            let megabytes = peak_megabytes(&room_of_boxes(side), ';', &arguments);
+            assert!(megabytes < 32 + 24, "{engine} on {side} x {side} boxes: {megabytes} MB");
+        }
+    }
+}
+
+#[test]
+#[ignore = "a long sweep"]
+fn and_so_does_learn_on_a_huge_grid() {
+    let empty = format!("400 400\n{}", format!("{}\n", "- ".repeat(400)).repeat(400));
+    let megabytes = peak_megabytes(&empty, '#', "slitherlink --memory 256M --time 4");
+    assert!(megabytes < 256 + 40, "{megabytes} MB");
+}
+
+#[test]
+#[ignore = "a long sweep"]
+fn hundreds_of_boxes_beside_their_goals_get_an_answer() {
+    let folder = Folder::with(&[("in", &room_of_boxes(20))]);
+    let run = record(&folder.ok("solve sokoban in --any --nodes 2000000 --threads 1 --json"));
+    assert_eq!(run["score"], 400);
 }
 
 #[test]

@@ -51,12 +51,15 @@ impl Propagator for Connected {
 
     /// A hint is a cell that would be cut off.
     fn propagate(&self, now: &mut Deductions, space: &mut Workspace) -> Result<(), Conflict> {
-        let (Connected(area), Space { visits, stack, .. }) = (self, space.get());
+        let Connected(area) = self;
+        let Space { visits, stack, .. } = space.get();
         let Some(root) = area.cells.iter().position(|&lit| now.is_true(lit)) else { return Ok(()) };
         visits.clear();
         visits.resize(area.cells.len(), Visit::default());
         stack.clear();
-        let (mut cell, mut tried, mut time) = (root, 0, 1);
+        let mut cell = root;
+        let mut tried = 0;
+        let mut time = 1;
         visits[root] = Visit { time, earliest: time, witness: root as u32 };
         loop {
             if let Some(&next) = area.neighbours(cell).get(tried) {
@@ -68,7 +71,8 @@ impl Propagator for Connected {
                     let witness = if now.is_true(area.cells[next]) { next as u32 } else { 0 };
                     visits[next] = Visit { time, earliest: time, witness };
                     stack.push((cell, tried));
-                    (cell, tried) = (next, 0);
+                    cell = next;
+                    tried = 0;
                 }
                 continue;
             }
@@ -76,8 +80,8 @@ impl Propagator for Connected {
             let Some(before) = stack.pop() else { break };
             (cell, tried) = before;
             let visit = &mut visits[cell];
-            (visit.earliest, visit.witness) =
-                (visit.earliest.min(earliest), visit.witness.max(witness));
+            visit.earliest = visit.earliest.min(earliest);
+            visit.witness = visit.witness.max(witness);
             if witness > 0 && earliest >= visit.time {
                 now.fix_lazily(area.cells[cell], witness)?;
             }
@@ -96,7 +100,8 @@ impl Propagator for Connected {
         space: &mut Workspace,
         reasons: &mut Vec<Lit>,
     ) {
-        let (Connected(area), Space { is_flooded, floods, .. }) = (self, space.get());
+        let Connected(area) = self;
+        let Space { is_flooded, floods, .. } = space.get();
         let holds = |other: Lit| other == !lit || other != lit && past.is_true(other);
         is_flooded.clear();
         is_flooded.resize(area.cells.len(), false);

@@ -23,17 +23,24 @@ impl Model<'_> {
         lits: impl IntoIterator<Item = Lit>,
         range: RangeInclusive<usize>,
     ) {
-        self.between(condition, Vec::from_iter(lits), range);
+        if !self.has_stopped {
+            self.between(condition, Vec::from_iter(lits), range);
+        }
     }
 
     /// No two of `ints` have the same value.
     pub fn all_different(&mut self, ints: impl IntoIterator<Item = Int>) {
+        if self.has_stopped {
+            return;
+        }
         let ints = Vec::from_iter(ints);
         let low = ints.iter().map(|int| *int.values().start()).min().unwrap_or(0);
         let high = ints.iter().map(|int| *int.values().end()).max().unwrap_or(0);
         // With no value to spare, each must be used.
         let least = usize::from((low..=high).len() == ints.len());
-        (low..=high).for_each(|value| self.count(ints.iter().map(|int| int.is(value)), least..=1));
+        for value in low..=high {
+            self.count(ints.iter().map(|int| int.is(value)), least..=1);
+        }
     }
 
     fn between(&mut self, condition: Lit, mut lits: Vec<Lit>, range: RangeInclusive<usize>) {
@@ -42,14 +49,18 @@ impl Model<'_> {
         lits.retain(|lit| lit.variable() > 0);
         lits.sort_unstable();
         self.at_least(condition, &lits, range.start().saturating_sub(holding));
-        lits.iter_mut().for_each(|lit| *lit = !*lit);
+        for lit in lits.iter_mut() {
+            *lit = !*lit;
+        }
         self.at_least(condition, &lits, lits.len().saturating_sub(most));
     }
 
     fn at_least(&mut self, condition: Lit, lits: &[Lit], least: usize) {
         let are_distinct = || lits.windows(2).all(|pair| pair[0].variable() != pair[1].variable());
+        if least == 0 {
+            return;
+        }
         match lits.len().checked_sub(least) {
-            _ if least == 0 => {}
             None => self.fix(!condition),
             Some(_) if least == 1 => self.clause(lits.iter().copied().chain([!condition])),
             Some(0) => lits.iter().for_each(|&lit| self.implies(condition, lit)),

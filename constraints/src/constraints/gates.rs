@@ -11,8 +11,11 @@ impl Model<'_> {
 
     /// A new literal that holds just if some of `lits` does.
     pub fn any(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
-        let (any, lits) = (self.boolean(), Vec::from_iter(lits));
-        lits.iter().for_each(|&lit| self.implies(lit, any));
+        let any = self.boolean();
+        let lits = Vec::from_iter(lits);
+        for &lit in lits.iter() {
+            self.implies(lit, any);
+        }
         self.clause(lits.into_iter().chain([!any]));
         any
     }

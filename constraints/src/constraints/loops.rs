@@ -62,7 +62,9 @@ impl Model<'_> {
     /// The edges that hold form one loop, which never touches itself. There is such a loop.
     pub fn single_loop(&mut self, edges: &Edges) {
         for at in edges.0.positions().map(|point| edges.at(point)) {
-            (0..4).for_each(|way| self.clause((0..4).map(|other| at[other].is(other != way))));
+            for way in 0..4 {
+                self.clause((0..4).map(|other| at[other].is(other != way)));
+            }
         }
         self.clause(edges.0.cells().iter().flatten().copied());
         self.trace(edges, true);
@@ -74,7 +76,9 @@ impl Model<'_> {
     }
 
     fn trace(&mut self, edges: &Edges, allows_one: bool) {
-        let (grid, mut ends, mut exits) = (&edges.0, Vec::new(), Vec::new());
+        let grid = &edges.0;
+        let mut ends = Vec::new();
+        let mut exits = Vec::new();
         for (number, point) in grid.positions().enumerate() {
             let at = edges.at(point);
             self.count(at, 0..=2);
@@ -89,7 +93,8 @@ impl Model<'_> {
             return;
         };
         let points = 0..exits.len() as u32;
-        let (mates, lengths) = (self.slots(points.clone()), self.slots(points.map(|_| 0)));
+        let mates = self.slots(points.clone());
+        let lengths = self.slots(points.map(|_| 0));
         let total = self.slots([0]);
         self.add(Loops { allows_one, first, ends, exits, mates, lengths, total });
     }
@@ -124,7 +129,8 @@ impl Loops {
 
     /// Appends the path that joins the ends of an edge without using it, sorted.
     fn way_round(&self, number: usize, is_true: impl Fn(Lit) -> bool, path: &mut Vec<Lit>) {
-        let ([start, end], first) = (self.ends[number], path.len());
+        let [start, end] = self.ends[number];
+        let first = path.len();
         for exit in
             self.exits[start as usize].into_iter().filter(|exit| exit.0 != self.edge(number))
         {
@@ -187,10 +193,8 @@ impl Propagator for Loops {
             }
             let closing =
                 self.exits[a as usize].into_iter().find(|exit| exit.1 == b && now.is_open(exit.0));
-            if let Some(number) = closing
-                .filter(|_| length < total || !self.allows_one)
-                .and_then(|exit| self.number(exit.0))
-            {
+            let may_close = length >= total && self.allows_one;
+            if !may_close && let Some(number) = closing.and_then(|exit| self.number(exit.0)) {
                 now.fix_lazily(!self.edge(number), number as u32)?;
             }
         }
@@ -199,7 +203,8 @@ impl Propagator for Loops {
 
     /// The loop, and the oldest edge off it.
     fn explain(&self, lit: Lit, hint: u32, past: &Past, _: &mut Workspace, reasons: &mut Vec<Lit>) {
-        let (closing, first) = (self.edge(hint as usize), reasons.len());
+        let closing = self.edge(hint as usize);
+        let first = reasons.len();
         self.way_round(hint as usize, |lit| past.is_true(lit), reasons);
         let is_stray = |&&edge: &&Lit| {
             self.number(edge).is_some()
@@ -211,6 +216,8 @@ impl Propagator for Loops {
         } else {
             Some(closing)
         };
-        reasons.extend(last.filter(|_| self.allows_one));
+        if self.allows_one {
+            reasons.extend(last);
+        }
     }
 }

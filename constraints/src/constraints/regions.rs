@@ -13,8 +13,11 @@ impl Model<'_> {
     /// The `cells` that hold form regions, joined by their sides. Each has just one of the `seeds`, and
     /// as many cells as that says, if it does.
     pub fn regions(&mut self, cells: &Grid<Lit>, seeds: &[(Pos, Option<usize>)]) {
-        let (mut owners, mut is_seed) = (cells.map(|_| Vec::new()), cells.map(|_| false));
-        seeds.iter().for_each(|seed| is_seed[seed.0] = true);
+        let mut owners = cells.map(|_| Vec::new());
+        let mut is_seed = cells.map(|_| false);
+        for seed in seeds.iter() {
+            is_seed[seed.0] = true;
+        }
         for &(seed, size) in seeds {
             // A variable for each cell that this region could have.
             let places = within_reach(&is_seed, seed, size.unwrap_or(usize::MAX));
@@ -26,7 +29,9 @@ impl Model<'_> {
             let inner =
                 |pos: Pos| Pos::new(pos.row.wrapping_sub(top), pos.column.wrapping_sub(left));
             let mut own = Grid::from_fn(bottom - top, right - left, |_| Lit::FALSE);
-            places.iter().for_each(|&pos| own[inner(pos)] = self.boolean());
+            for &pos in places.iter() {
+                own[inner(pos)] = self.boolean();
+            }
             self.fix(own[inner(seed)]);
             for &pos in &places {
                 owners[pos].push(own[inner(pos)]);
@@ -45,9 +50,9 @@ impl Model<'_> {
             if size.is_none_or(|size| size > 2) {
                 self.connected(&own);
                 let area = Area::new(&own);
-                size.into_iter().for_each(|size| {
+                if let Some(size) = size {
                     self.add(Reach { seed: area.number(inner(seed)), area: area.clone(), size })
-                });
+                }
             }
         }
         for pos in cells.positions() {
@@ -65,7 +70,8 @@ fn extent(numbers: impl Iterator<Item = usize>) -> [usize; 2] {
 fn within_reach(is_seed: &Grid<bool>, seed: Pos, size: usize) -> Vec<Pos> {
     let is_free =
         |pos: Pos| is_seed.neighbours(pos).chain([pos]).all(|near| near == seed || !is_seed[near]);
-    let (mut places, mut done) = (vec![seed], 0);
+    let mut places = vec![seed];
+    let mut done = 0;
     let mut lengths = HashMap::<Pos, usize, hash::Fast>::from_iter([(seed, 1)]);
     while let Some(&pos) = places.get(done).filter(|pos| lengths[pos] < size) {
         for next in is_seed.neighbours(pos).filter(|&next| is_free(next)) {
@@ -140,7 +146,8 @@ impl Propagator for Reach {
     /// The cells that it has, and the false ones that bar a way which it could afford.
     fn explain(&self, _: Lit, _: u32, past: &Past, space: &mut Workspace, reasons: &mut Vec<Lit>) {
         let space = space.get();
-        let (spare, costs) = (self.measure(|lit| past.is_true(lit), space), &space.costs);
+        let spare = self.measure(|lit| past.is_true(lit), space);
+        let costs = &space.costs;
         for (cell, &lit) in self.area.cells.iter().enumerate().filter(|(_, lit)| lit.variable() > 0)
         {
             let is_in_the_way =

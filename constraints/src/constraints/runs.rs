@@ -16,7 +16,8 @@ impl Model<'_> {
     ///
     /// If the runs and their gaps take more than 1,022 cells.
     pub fn runs(&mut self, lits: impl IntoIterator<Item = Lit>, lengths: &[usize]) {
-        let (lits, mut pattern) = (Vec::from_iter(lits), vec![false]);
+        let lits = Vec::from_iter(lits);
+        let mut pattern = vec![false];
         for &length in lengths.iter().filter(|&&length| length > 0) {
             pattern.extend(std::iter::repeat_n(true, length.min(lits.len() + 1)).chain([false]));
             if pattern.len() > lits.len() + 2 {
@@ -40,7 +41,9 @@ impl<const WORDS: usize> Places<WORDS> {
 
     fn of(places: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self::NONE;
-        places.into_iter().for_each(|place| set.0[place / 64] |= 1 << (place % 64));
+        for place in places {
+            set.0[place / 64] |= 1 << (place % 64);
+        }
         set
     }
 
@@ -146,7 +149,8 @@ impl<const WORDS: usize> Propagator for Runs<WORDS> {
         space: &mut Workspace,
         reasons: &mut Vec<Lit>,
     ) {
-        let (cells, mut places) = (space.get::<Backward<WORDS>>(), Places::of([0]));
+        let cells = space.get::<Backward<WORDS>>();
+        let mut places = Places::of([0]);
         self.pass_back(|other| other == !lit || other != lit && past.is_true(other), cells);
         for (&cell, &(known, onward)) in self.lits.iter().zip(cells.iter()) {
             places = places.onward(self.fitting[EMPTY]).and(self.fitting[OPEN]);

@@ -19,6 +19,9 @@ impl Model<'_> {
     /// No two of `ints` have the same value, and they add up to `total`. This deduces far more than
     /// the two constraints apart: two different digits that add up to 4 are 1 and 3.
     pub fn different_sum(&mut self, ints: impl IntoIterator<Item = Int>, total: usize) {
+        if self.has_stopped {
+            return;
+        }
         let ints = Vec::from_iter(ints);
         self.all_different(ints.iter().copied());
         let low = ints.iter().map(|int| *int.values().start()).min().unwrap_or(0);
@@ -41,7 +44,9 @@ impl Model<'_> {
                 let alike = || {
                     sets.iter().filter(|set| (set.0 >> value & 1 == 1) == has_it).map(|set| set.1)
                 };
-                alike().for_each(|set| self.implies(set, is_used.is(has_it)));
+                for set in alike() {
+                    self.implies(set, is_used.is(has_it));
+                }
                 self.clause(alike().chain([is_used.is(!has_it)]));
             }
         }

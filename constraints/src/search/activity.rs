@@ -39,7 +39,9 @@ impl Activity {
         const HUGE: f32 = 1e30;
         self.increment /= DECAY;
         if self.increment > HUGE {
-            self.scores.iter_mut().for_each(|score| *score /= HUGE);
+            for score in self.scores.iter_mut() {
+                *score /= HUGE;
+            }
             self.increment /= HUGE;
         }
     }
@@ -47,7 +49,8 @@ impl Activity {
     pub fn pop(&mut self) -> Option<usize> {
         let last = self.heap.pop()?;
         let first = self.heap.first().copied().unwrap_or(last);
-        let (mut place, score) = (0, |variable: u32| self.scores[variable as usize]);
+        let mut place = 0;
+        let score = |variable: u32| self.scores[variable as usize];
         while let Some(&left) = self.heap.get(2 * place + 1) {
             let goes_right =
                 self.heap.get(2 * place + 2).is_some_and(|&right| score(right) > score(left));
@@ -59,7 +62,9 @@ impl Activity {
             self.places[self.heap[place] as usize] = place as u32;
             place = child;
         }
-        self.heap.get_mut(place).into_iter().for_each(|slot| *slot = last);
+        if let Some(slot) = self.heap.get_mut(place) {
+            *slot = last;
+        }
         self.places[last as usize] = place as u32;
         self.places[first as usize] = ABSENT;
         Some(first as usize)
@@ -72,6 +77,7 @@ impl Activity {
             self.places[self.heap[place] as usize] = place as u32;
             place = (place - 1) / 2;
         }
-        (self.heap[place], self.places[variable]) = (variable as u32, place as u32);
+        self.heap[place] = variable as u32;
+        self.places[variable] = place as u32;
     }
 }

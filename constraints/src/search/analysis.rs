@@ -39,7 +39,8 @@ impl Analysis {
             .filter(|&level| level > 0)?;
         clause.clear();
         clause.push(Lit::FALSE);
-        let (mut pending, mut place) = (0, store.values.trail.len());
+        let mut pending = 0;
+        let mut place = store.values.trail.len();
         loop {
             for lit in reasons.drain(..) {
                 let its_level = store.values.origin(lit).level;
@@ -50,7 +51,8 @@ impl Analysis {
             }
             place = store.values.trail[..place].iter().rposition(|lit| is_met[lit.variable()])?;
             let lit = store.values.trail[place];
-            (is_met[lit.variable()], pending) = (false, pending - 1);
+            is_met[lit.variable()] = false;
+            pending -= 1;
             if pending == 0 {
                 clause[0] = !lit;
                 break;
@@ -59,7 +61,8 @@ impl Analysis {
         }
         self.shorten(store);
 
-        let (clause, levels) = (&mut self.clause, &mut self.levels);
+        let clause = &mut self.clause;
+        let levels = &mut self.levels;
         levels.clear();
         levels.extend(clause[1..].iter().map(|&lit| store.values.origin(lit).level));
         let Some(newest) = (0..levels.len()).max_by_key(|&place| levels[place]) else {
@@ -87,7 +90,9 @@ impl Analysis {
                 kept += 1;
             }
         }
-        clause.iter().for_each(|lit| is_met[lit.variable()] = false);
+        for lit in clause.iter() {
+            is_met[lit.variable()] = false;
+        }
         clause.truncate(kept);
     }
 }

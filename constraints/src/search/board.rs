@@ -90,16 +90,16 @@ impl State for Board {
     const REPEATS: Repeats = Repeats::Never;
 
     fn cursor(&self, _: &()) -> Cursor {
-        let Some(Store { network, values, .. }) =
-            self.store.as_ref().filter(|_| self.stage == Stage::Open)
-        else {
+        let (Some(Store { network, values, .. }), Stage::Open) = (&self.store, self.stage) else {
             return Cursor::End;
         };
-        let (mut fewest, mut cursor) = (usize::MAX, Cursor::Answer);
+        let mut fewest = usize::MAX;
+        let mut cursor = Cursor::Answer;
         for pos in network.cells.positions() {
             let left = network.cells[pos].literals().filter(|&lit| values.is_open(lit)).count();
             if (1..fewest).contains(&left) {
-                (fewest, cursor) = (left, Cursor::Values(pos, 0));
+                fewest = left;
+                cursor = Cursor::Values(pos, 0);
             }
             if fewest <= 2 {
                 break;

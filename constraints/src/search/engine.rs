@@ -1,76 +1,130 @@
-use std::any::Any;
-use std::iter;
+use std::sync::Mutex;
 
-use gridseek::engine::{Line, Model, MoveOf, SearchEngine, Team, Worker};
-use gridseek::{Error, Settings};
+use gridseek::engine::{
+    Advance, EngineEntry, Lead, Line, Profile, Progress, Started, Threads, Worker,
+};
+use gridseek::{Choice, Claim, EngineFor, Engines, Error, Method, Problem, Settings};
 
-use super::{Board, Learner, Mark, Verdict, probe};
-use crate::store::Halt;
+use super::{Board, Filled, Learner, Mark, Verdict, probe};
+use crate::store::{Halt, Store};
+use crate::{Logic, Pencil};
 
-/// The conflicts between two looks at whether other threads can join in.
+/// The conflicts between two chances to pause.
 const SLICE: u64 = 256;
+
+type Rules = Problem<Board, Filled>;
 
 /// Probing at the root, and then clause learning with restarts. It runs on a [`Board`] alone.
 ///
 /// From each conflict it learns a clause that rules out its cause, wherever that arises again. It
 /// proves that there is no answer once a conflict rests on no choice. Threads run side by side, each
-/// with other first choices. Near the memory limit it forgets clauses.
+/// with other first choices, as far as their copies fit the memory. Near the limit it forgets clauses.
 #[derive(Debug, Clone, Default)]
 pub struct Learn;
 
-impl SearchEngine for Learn {
-    const NAME: &str = "learn";
-    const ABOUT: &str = "Probing and clause learning, for pencil puzzles";
+impl Learn {
+    /// The name on the command line and in records.
+    pub const NAME: &str = "learn";
+}
 
-    fn new(_: &Settings) -> Result<Self, Error> {
-        Ok(Learn)
-    }
-
-    fn declines<M: Model>(&self, problem: &M) -> Option<String> {
-        board(problem).is_none().then(|| "it needs rules that are stated as constraints".into())
-    }
-
-    fn search<M: Model>(&self, team: &mut Team<M>) {
-        let Some(mut store) = board(team.model()).and_then(|board| board.store.clone()) else {
-            return;
-        };
-        match probe(&mut store, team.leader().meter()) {
-            Ok(()) => {}
-            Err(Halt::Conflict) => return conclude(team.leader(), Verdict::Refuted),
-            Err(Halt::Limit) => return,
+impl EngineEntry<Rules> for Learn {
+    fn profile(&self) -> Profile {
+        Profile {
+            name: Learn::NAME,
+            about: "Probing and clause learning, for pencil puzzles",
+            settings: &[],
+            is_anytime: false,
+            threads: Threads::Shared,
+            splits: false,
+            check_settings: |_| Ok(()),
+            leads: |_| Lead::Alone,
+            joins: |_, _| Vec::new(),
         }
-        let mut first = Learner::new(store.clone(), None, team.leader().meter());
-        loop {
-            let verdict = first.solve(&[], SLICE, team.leader().meter());
-            conclude(team.leader(), verdict);
-            if !team.leader().meter().look() {
-                return;
-            } else if team.muster() > 1 {
-                break;
+    }
+
+    fn start<'a>(
+        &self,
+        _: &Settings,
+        worker: &mut Worker<'a, Rules>,
+    ) -> Result<Started<'a, Rules>, Error> {
+        let unprobed = worker.model().root.store.clone();
+        Ok(Box::new(Learning { unprobed, learners: Vec::new(), claims: Vec::new() }))
+    }
+}
+
+impl Method<Rules> for Learn {
+    fn name(&self) -> &'static str {
+        Learn::NAME
+    }
+
+    fn entries(&self) -> Vec<&dyn EngineEntry<Rules>> {
+        vec![self]
+    }
+}
+
+impl<P: Pencil> EngineFor<Logic<P>> for Learn {
+    fn add_to(engines: Engines<Logic<P>>) -> Engines<Logic<P>> {
+        engines.with_entry(Learn)
+    }
+}
+
+impl<P: Pencil> From<Learn> for Choice<Logic<P>> {
+    fn from(_: Learn) -> Self {
+        let engines = Engines::none().with_entry(Learn).into();
+        Choice::new(&engines, Learn::NAME, &Settings::new()).expect("the list has it")
+    }
+}
+
+struct Learning {
+    /// The root, until the first turn.
+    unprobed: Option<Store>,
+    /// One for each thread. The model's own claim pays for the first, and these for the others.
+    learners: Vec<Mutex<Learner>>,
+    claims: Vec<Claim>,
+}
+
+impl Advance<Rules> for Learning {
+    fn advance(&mut self, worker: &mut Worker<Rules>) -> Progress {
+        if let Some(mut store) = self.unprobed.take() {
+            match probe(&mut store, worker.meter()) {
+                Ok(()) => self.learners.push(Learner::new(store, None, worker.meter()).into()),
+                Err(Halt::Conflict) => conclude(worker, Verdict::Refuted),
+                Err(Halt::Limit) => {}
             }
         }
-        team.share(iter::once(Some(first)).chain(iter::repeat_with(|| None)), |worker, learner| {
-            let mut rng = worker.rng().clone();
-            let mut learner = learner
-                .unwrap_or_else(|| Learner::new(store.clone(), Some(&mut rng), worker.meter()));
-            let verdict = learner.solve(&[], u64::MAX, worker.meter());
-            conclude(worker, verdict);
+        if self.learners.is_empty() {
+            return Progress::Finished;
+        }
+        self.add_learners(worker);
+        worker.share(&|worker, number| {
+            let Some(Ok(mut learner)) = self.learners.get(number).map(Mutex::lock) else { return };
+            while worker.has_turn() {
+                let verdict = learner.solve(&[], SLICE, worker.meter());
+                conclude(worker, verdict);
+            }
         });
+        Progress::Paused
     }
 }
 
-fn board<M: Model>(problem: &M) -> Option<&Board> {
-    (&problem.problem().root as &dyn Any).downcast_ref()
+impl Learning {
+    fn add_learners(&mut self, worker: &mut Worker<Rules>) {
+        while self.learners.len() < worker.threads()
+            && worker.meter().look()
+            && let Ok(first) = self.learners[0].get_mut()
+            && let Some(claim) = worker.meter().claim(first.bytes_of_a_copy())
+        {
+            let store = first.root();
+            let mut rng = gridseek::Rng::new(worker.rng().bits());
+            self.learners.push(Learner::new(store, Some(&mut rng), worker.meter()).into());
+            self.claims.push(claim);
+        }
+    }
 }
 
-fn conclude<M: Model>(worker: &mut Worker<M>, verdict: Verdict) {
+fn conclude(worker: &mut Worker<Rules>, verdict: Verdict) {
     match verdict {
-        Verdict::Answer(cells) => {
-            let mark = Mark::Answer(cells.into());
-            worker.offer(1, || {
-                Line::from_iter((&mark as &dyn Any).downcast_ref::<MoveOf<M>>().cloned())
-            });
-        }
+        Verdict::Answer(cells) => worker.offer(1, || Line::new().then(Mark::Answer(cells.into()))),
         Verdict::Refuted => _ = worker.exhausted(),
         Verdict::Undecided => {}
     }

@@ -12,6 +12,8 @@ const RESTART_UNIT: u64 = 100;
 /// The learned clauses that are kept at first, and how many more after each clear-out.
 const FIRST_ROOM: usize = 2000;
 const MORE_ROOM: usize = 300;
+/// About what a learner holds for a variable, beside its store.
+const VARIABLE_BYTES: usize = 32;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -33,7 +35,10 @@ pub(crate) struct Learner {
     until_restart: u64,
     room: usize,
     is_refuted: bool,
+    /// The bytes of the store before anything was learned, and the claim for what it has grown by.
+    first_bytes: usize,
     claim: Option<Claim>,
+    is_short_of_memory: bool,
 }
 
 impl Learner {
@@ -42,8 +47,8 @@ impl Learner {
     pub fn new(mut store: Store, mut rng: Option<&mut Rng>, meter: &Meter) -> Self {
         store.tidy(usize::MAX);
         let variables = store.values.variables();
-        let (mut phases, mut scores) =
-            (Vec::from_iter((0..variables).map(|it| !Lit::of(it))), vec![0.0; variables]);
+        let mut phases = Vec::from_iter((0..variables).map(|it| !Lit::of(it)));
+        let mut scores = vec![0.0; variables];
         // The cells of the answer come first, and to give one a value says more than to rule one out.
         for lit in store.network.cells.cells().iter().flat_map(|cell| cell.literals()) {
             scores[lit.variable()] = rng.as_mut().map_or(0.5, |rng| rng.unit() as f32);
@@ -52,10 +57,12 @@ impl Learner {
             }
         }
         let mut activity = Activity::new(scores);
-        (0..variables)
-            .filter(|&it| store.values.is_open(Lit::of(it)))
-            .for_each(|it| activity.insert(it));
+        for it in (0..variables).filter(|&it| store.values.is_open(Lit::of(it))) {
+            activity.insert(it);
+        }
         Learner {
+            first_bytes: store.bytes(),
+            is_short_of_memory: false,
             store,
             activity,
             analysis: Analysis::new(variables),
@@ -66,6 +73,17 @@ impl Learner {
             is_refuted: false,
             claim: meter.claim(0),
         }
+    }
+
+    /// A copy of its store at the root, with what it has learned.
+    pub fn root(&mut self) -> Store {
+        self.go_back(0);
+        self.store.clone()
+    }
+
+    /// The memory of another learner on that, which holds its clauses twice while it tidies them.
+    pub fn bytes_of_a_copy(&self) -> usize {
+        2 * self.store.bytes() + VARIABLE_BYTES * self.store.values.variables()
     }
 
     /// Makes choices take this literal, until the search has reason to do otherwise.
@@ -116,7 +134,7 @@ impl Learner {
                     return Verdict::Undecided;
                 }
                 _ if self.until_restart == 0 => {
-                    self.restart();
+                    self.restart(meter);
                     Ok(())
                 }
                 _ => match assumptions
@@ -152,22 +170,29 @@ impl Learner {
         self.go_back(level);
         self.activity.decay();
         self.until_restart = self.until_restart.saturating_sub(1);
-        let (clause, store) = (&self.analysis.clause, &mut self.store);
+        let clause = &self.analysis.clause;
+        let store = &mut self.store;
         let reason = if clause.len() > 1 {
             Reason::Clause(store.clauses.learn(clause, Some(glue)))
         } else {
             Reason::Choice
         };
         store.values.assign(clause[0], reason)?;
-        // Clearing out holds the clauses twice.
-        let bytes = 2 * store.bytes();
-        if self.claim.as_mut().is_some_and(|claim| !claim.cover(bytes)) {
-            meter.require(bytes);
+        if !self.claim_growth() {
+            self.is_short_of_memory = true;
+            self.until_restart = 0;
         }
-        store.propagate(Some(meter))
+        self.store.propagate(Some(meter))
     }
 
-    fn restart(&mut self) {
+    /// Returns whether the memory limit allows for what the store has grown by. Clearing out holds the
+    /// clauses twice.
+    fn claim_growth(&mut self) -> bool {
+        let bytes = 2 * self.store.bytes().saturating_sub(self.first_bytes);
+        self.claim.as_mut().is_none_or(|claim| claim.cover(bytes))
+    }
+
+    fn restart(&mut self, meter: &mut Meter) {
         self.go_back(0);
         let (count, length) = self.luby;
         self.luby = if count & count.wrapping_neg() == length {
@@ -176,10 +201,14 @@ impl Learner {
             (count, 2 * length)
         };
         self.until_restart = RESTART_UNIT * self.luby.1;
-        let is_short_of_memory =
-            self.claim.as_ref().is_some_and(|claim| claim.bytes() > claim.limit() / 2);
-        if self.store.clauses.learned > self.room || is_short_of_memory {
-            self.store.tidy(self.store.clauses.learned / 2);
+        let learned = self.store.clauses.learned;
+        if std::mem::take(&mut self.is_short_of_memory) {
+            self.store.tidy(learned / 2);
+            if learned <= 1 && !self.claim_growth() {
+                meter.require(usize::MAX);
+            }
+        } else if learned > self.room {
+            self.store.tidy(learned / 2);
             self.room += MORE_ROOM;
         }
     }

@@ -15,7 +15,8 @@ fn candidates(store: &Store) -> Vec<Int> {
 /// The values that `int` has left, if they are just two.
 fn two_ways(store: &Store, int: Int) -> Option<[Lit; 2]> {
     let mut left = int.literals().filter(|&lit| store.values.is_open(lit));
-    Some([left.next()?, left.next()?]).filter(|_| left.next().is_none())
+    let two = [left.next()?, left.next()?];
+    if left.next().is_none() { Some(two) } else { None }
 }
 
 /// The literals worth trying now.
@@ -27,7 +28,8 @@ pub(crate) fn probes(store: &Store) -> Vec<Lit> {
 pub(crate) fn probe(store: &mut Store, meter: &mut Meter) -> Result<(), Halt> {
     let candidates = candidates(store);
     // What follows from a harmless probe is harmless too, as long as the root stays as it is.
-    let (mut harmless_at, mut untried) = (vec![0; 2 * store.values.variables()], candidates.len());
+    let mut harmless_at = vec![0; 2 * store.values.variables()];
+    let mut untried = candidates.len();
     for &int in candidates.iter().cycle() {
         if untried == 0 || store.values.is_complete() {
             break;
@@ -38,9 +40,13 @@ pub(crate) fn probe(store: &mut Store, meter: &mut Meter) -> Result<(), Halt> {
             if !store.values.is_open(lit) || harmless_at[lit.index()] == known {
                 continue;
             }
-            meter.work(1).then_some(()).ok_or(Halt::Limit)?;
+            if !meter.work(1) {
+                return Err(Halt::Limit);
+            }
             let result = store.choose(lit, Some(meter));
-            store.since(0).iter().for_each(|lit| harmless_at[lit.index()] = known);
+            for lit in store.since(0).iter() {
+                harmless_at[lit.index()] = known;
+            }
             store.go_back(0);
             if result == Err(Halt::Conflict) {
                 store.values.assign(!lit, Reason::Choice)?;

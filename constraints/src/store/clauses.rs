@@ -61,7 +61,8 @@ impl Clauses {
     pub fn watch_all(&mut self, literals: usize) {
         let mut entries = Vec::with_capacity(self.words.len() / 2);
         for clause in self.all() {
-            let (a, b) = (self.literals(clause)[0], self.literals(clause)[1]);
+            let a = self.literals(clause)[0];
+            let b = self.literals(clause)[1];
             entries.extend(
                 [(a, b), (b, a)].map(|(lit, other)| (lit, Watch { clause, blocker: other.0 })),
             );
@@ -78,9 +79,11 @@ impl Store {
     /// Draws the consequences for the clauses that watch the literal that has just turned false.
     #[inline(always)]
     pub(super) fn visit_clauses(&mut self, falsified: Lit) -> Result<(), Conflict> {
-        let (Clauses { words, watches, .. }, values) = (&mut self.clauses, &mut self.values);
+        let Clauses { words, watches, .. } = &mut self.clauses;
+        let values = &mut self.values;
         let span = watches.spans[falsified.index()];
-        let (mut next, mut end) = (span.start as usize, (span.start + span.length) as usize);
+        let mut next = span.start as usize;
+        let mut end = (span.start + span.length) as usize;
         let mut result = Ok(());
         while next < end {
             let Watch { clause, blocker } = watches.items[next];
@@ -94,7 +97,9 @@ impl Store {
             let watch = Watch { clause, blocker: other.0 };
             if !values.is_true(other) {
                 if let Some(place) = (2..length).find(|&place| !values.is_true(!lits[place])) {
-                    (lits[0], lits[1], lits[place]) = (other, lits[place], falsified);
+                    lits[0] = other;
+                    lits[1] = lits[place];
+                    lits[place] = falsified;
                     watches.push(lits[1], watch);
                     end -= 1;
                     watches.items[next] = watches.items[end];
@@ -115,7 +120,8 @@ impl Store {
     /// At the root, once all consequences are drawn: drops the clauses that hold and the literals that
     /// are false. Of the learned clauses it keeps at most `most`: those with little glue, and the newest.
     pub fn tidy(&mut self, most: usize) {
-        let (old, values) = (std::mem::take(&mut self.clauses), &self.values);
+        let old = std::mem::take(&mut self.clauses);
+        let values = &self.values;
         let rank = |clause: u32| (old.tag(clause), !clause);
         let mut learned = Vec::from_iter(old.all().map(rank).filter(|rank| rank.0 >= LEARNED));
         let bar = (most < learned.len()).then(|| *learned.select_nth_unstable(most).1);

@@ -17,13 +17,19 @@ pub(crate) struct Span {
 impl<T: Copy + Default> Lists<T> {
     /// The lists of so many `literals` that hold these `entries`, each with room for some `spare` ones.
     pub fn new(literals: usize, entries: &[(Lit, T)], spare: u32) -> Self {
-        let (mut spans, mut start) = (vec![Span { start: 0, length: 0, room: spare }; literals], 0);
-        entries.iter().for_each(|(lit, _)| spans[lit.index()].room += 1);
+        let mut spans = vec![Span { start: 0, length: 0, room: spare }; literals];
+        let mut start = 0;
+        for (lit, _) in entries.iter() {
+            spans[lit.index()].room += 1;
+        }
         for span in &mut spans {
-            (span.start, start) = (start, start + span.room);
+            span.start = start;
+            start += span.room;
         }
         let mut lists = Lists { spans, items: vec![T::default(); start as usize] };
-        entries.iter().for_each(|&(lit, item)| lists.push(lit, item));
+        for &(lit, item) in entries.iter() {
+            lists.push(lit, item);
+        }
         lists
     }
 
@@ -45,9 +51,11 @@ impl<T: Copy + Default> Lists<T> {
 
     #[cold]
     fn move_to_end(&mut self, lit: Lit) {
-        let (span, end) = (&mut self.spans[lit.index()], self.items.len());
+        let span = &mut self.spans[lit.index()];
+        let end = self.items.len();
         self.items.extend_from_within(span.start as usize..(span.start + span.length) as usize);
-        (span.start, span.room) = (end as u32, 2 * span.room + 4);
+        span.start = end as u32;
+        span.room = 2 * span.room + 4;
         self.items.resize(end + span.room as usize, T::default());
     }
 

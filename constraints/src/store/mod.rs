@@ -93,7 +93,8 @@ pub(crate) struct Store {
 impl Store {
     /// A store in which no consequence is drawn yet.
     pub fn new(network: Network, values: Values, clauses: Clauses, slots: Vec<u32>) -> Self {
-        let (mut queues, count) = (<[VecDeque<u32>; 2]>::default(), network.propagators.len());
+        let mut queues = <[VecDeque<u32>; 2]>::default();
+        let count = network.propagators.len();
         for (number, entry) in (0..).zip(&network.propagators) {
             queues[usize::from(entry.is_slow)].push_back(number);
         }
@@ -134,7 +135,8 @@ impl Store {
         let Some(&[values, changes, reasons]) = self.choices.get(level as usize) else { return };
         self.choices.truncate(level as usize);
         self.values.keep(values);
-        (self.values.level, self.done) = (level, self.done.min(values));
+        self.values.level = level;
+        self.done = self.done.min(values);
         for (slot, old) in self.notes.changes.drain(changes..).rev() {
             self.notes.slots[slot as usize] = old;
         }
@@ -164,7 +166,8 @@ impl Store {
             if !goes_on {
                 return Err(Halt::Limit);
             }
-            let (values, notes) = (&mut self.values, &mut self.notes);
+            let values = &mut self.values;
+            let notes = &mut self.notes;
             let now = &mut Deductions { values, notes, propagator: number, seen: entry.seen };
             entry.propagator.propagate(now, &mut self.scratch.0)?;
         }
@@ -232,10 +235,8 @@ impl Store {
                 );
             }
             Reason::Lazy(number, hint) => {
-                let (entry, past) = (
-                    &self.network.propagators[number as usize],
-                    Past { values: &self.values, end },
-                );
+                let entry = &self.network.propagators[number as usize];
+                let past = Past { values: &self.values, end };
                 entry.propagator.explain(lit, hint, &past, &mut self.scratch.0, reasons);
             }
         }

@@ -100,13 +100,17 @@ impl Values {
     /// Takes back all but the first so many values.
     #[inline]
     pub fn keep(&mut self, count: usize) {
-        self.trail[count..].iter().for_each(|lit| self.holds[lit.index()] = false);
+        for lit in self.trail[count..].iter() {
+            self.holds[lit.index()] = false;
+        }
         self.trail.truncate(count);
     }
 
     pub fn forget_levels(&mut self) {
         self.level = 0;
-        self.origins.iter_mut().for_each(|origin| origin.level = 0);
+        for origin in self.origins.iter_mut() {
+            origin.level = 0;
+        }
     }
 
     pub fn bytes(variables: usize) -> usize {

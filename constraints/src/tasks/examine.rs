@@ -39,9 +39,9 @@ pub(crate) fn examine(
     }
     findings.is_complete = shared.is_some();
     findings.grade = (findings.is_complete && answers.len() == 1).then_some(grade);
-    findings.forced = shared
-        .filter(|_| inquiry == Inquiry::Forced && !answers.is_empty())
-        .map(|cells| notation.write(&cells));
+    if inquiry == Inquiry::Forced && !answers.is_empty() {
+        findings.forced = shared.map(|cells| notation.write(&cells));
+    }
     findings.answers = answers.into_iter().map(|cells| Sheet { cells, notation }).collect();
     findings
 }
@@ -53,7 +53,8 @@ pub(super) fn shared_cells(
     most: usize,
     meter: &mut Meter,
 ) -> (Vec<Grid<u8>>, Option<Grid<Option<u8>>>) {
-    let (mut answers, mut shared) = (Vec::new(), learner.store.cells());
+    let mut answers = Vec::new();
+    let mut shared = learner.store.cells();
     for count in 0..most {
         let answer = match learner.solve(&[], u64::MAX, meter) {
             Verdict::Answer(answer) => answer,

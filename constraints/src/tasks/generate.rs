@@ -99,8 +99,8 @@ impl Setter<'_> {
         answer: Grid<u8>,
     ) -> Option<Draft<P>> {
         let mut draft = self.draft(blank, answer);
-        let (mut doubt, mut idle) =
-            (self.doubt(&|model| draft.puzzle.rules(model), &draft.answer)?, 0);
+        let mut doubt = self.doubt(&|model| draft.puzzle.rules(model), &draft.answer)?;
+        let mut idle = 0;
         while doubt.open_values > 0 {
             self.goes_on(&mut idle, &draft)?;
             let centre = doubt.cells[self.rng.below(doubt.cells.len())];
@@ -109,7 +109,8 @@ impl Setter<'_> {
             let its = self.doubt(&|model| rival.puzzle.rules(model), &rival.answer);
             if let Some(its) = its.filter(|its| its.open_values <= doubt.open_values) {
                 idle *= usize::from(its.open_values == doubt.open_values);
-                (draft, doubt) = (rival, its);
+                draft = rival;
+                doubt = its;
             }
         }
         Some(draft)
@@ -121,17 +122,26 @@ impl Setter<'_> {
         let mut places = Vec::from_iter(clues.positions().filter(|&pos| clues[pos].is_some()));
         self.rng.shuffle(&mut places);
         // At first most clues can go, so several are tried at once.
-        let (mut rest, mut count) = (&places[..], 1);
+        let mut rest = &places[..];
+        let mut count = 1;
         while !rest.is_empty() {
-            let (mut rival, tried) = (puzzle.clone(), count.min(rest.len()));
+            let mut rival = puzzle.clone();
+            let tried = count.min(rest.len());
             let clues = rival.optional_clues()?;
-            rest[..tried].iter().for_each(|&pos| clues[pos] = None);
-            if self.is_only(&|model| rival.rules(model), answer) {
-                (*puzzle, rest, count) = (rival, &rest[tried..], count + 1);
-            } else {
-                (rest, count) = (&rest[usize::from(tried == 1)..], (count / 4).max(1));
+            for &pos in rest[..tried].iter() {
+                clues[pos] = None;
             }
-            self.meter.work(1).then_some(())?;
+            if self.is_only(&|model| rival.rules(model), answer) {
+                *puzzle = rival;
+                rest = &rest[tried..];
+                count += 1;
+            } else {
+                rest = &rest[usize::from(tried == 1)..];
+                count = (count / 4).max(1);
+            }
+            if !self.meter.work(1) {
+                return None;
+            }
         }
         Some(())
     }
@@ -144,16 +154,17 @@ impl Setter<'_> {
         learner: &mut Learner,
         draft: &Draft<P>,
     ) -> Option<Draft<P>> {
-        let (rows, columns) = (draft.answer.rows(), draft.answer.columns());
+        let rows = draft.answer.rows();
+        let columns = draft.answer.columns();
         let places =
             [(); RESTORED].map(|()| Pos::new(self.rng.below(rows), self.rng.below(columns)));
-        let (mut rival, mut full) = (draft.clone(), self.draft(blank, draft.answer.clone()));
+        let mut rival = draft.clone();
+        let mut full = self.draft(blank, draft.answer.clone());
         if let Some((clues, all)) = rival.puzzle.optional_clues().zip(full.puzzle.optional_clues())
         {
-            places
-                .into_iter()
-                .filter(|&pos| all.get(pos).is_some())
-                .for_each(|pos| clues[pos] = all[pos]);
+            for pos in places.into_iter().filter(|&pos| all.get(pos).is_some()) {
+                clues[pos] = all[pos];
+            }
             self.thin_out(&mut rival)?;
         } else {
             let changed = self.change(learner, &draft.answer, places[0]);
@@ -180,7 +191,9 @@ impl Setter<'_> {
         self.rng.shuffle(&mut centres);
         for centre in centres {
             answer = self.change(&mut learner, &answer, centre);
-            self.meter.work(1).then_some(())?;
+            if !self.meter.work(1) {
+                return None;
+            }
         }
         Some((learner, answer))
     }
@@ -192,8 +205,9 @@ impl Setter<'_> {
             let start = middle.saturating_sub(self.rng.below(length));
             start..start + length
         };
-        let (rows, columns, network) =
-            (span(centre.row), span(centre.column), learner.store.network.clone());
+        let rows = span(centre.row);
+        let columns = span(centre.column);
+        let network = learner.store.network.clone();
         let (free, kept): (Vec<Pos>, _) = answer
             .positions()
             .partition(|pos| rows.contains(&pos.row) && columns.contains(&pos.column));
@@ -210,7 +224,8 @@ impl Setter<'_> {
     /// What the methods allowed leave open; `None` at a limit.
     fn doubt(&mut self, rules: Rules, answer: &Grid<u8>) -> Option<Doubt> {
         let store = deduce(rules, self.most, self.meter).ok()?.0.store;
-        let (known, open_values) = (store.cells(), open_values(&store));
+        let known = store.cells();
+        let open_values = open_values(&store);
         let mut cells = Vec::from_iter(known.positions().filter(|&pos| known[pos].is_none()));
         if self.most == Grade::Hard && open_values > 0 {
             match self.another(Learner::new(store, None, self.meter), answer) {
@@ -236,7 +251,9 @@ impl Setter<'_> {
     /// Looks for another answer, near this one first.
     fn another(&mut self, mut learner: Learner, answer: &Grid<u8>) -> Verdict {
         let network = learner.store.network.clone();
-        answer.positions().for_each(|pos| learner.prefer(network.cells[pos].is(answer[pos])));
+        for pos in answer.positions() {
+            learner.prefer(network.cells[pos].is(answer[pos]));
+        }
         learner.exclude(&answer.map(|&value| Some(value)));
         learner.solve(&[], CONFLICTS, self.meter)
     }

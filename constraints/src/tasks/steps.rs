@@ -9,7 +9,7 @@ use super::Rules;
 use super::examine::shared_cells;
 use crate::model::Model;
 use crate::search::{Learner, probes};
-use crate::store::{Lit, Reason, Store};
+use crate::store::{Lit, Network, Reason, Store};
 
 /// Reasons that show in no cell are traced back through so many others.
 const MOST_TRACED: usize = 200;
@@ -27,7 +27,7 @@ enum Fact {
 
 struct Narrator<'n> {
     store: Store,
-    facts: HashMap<Lit, Fact>,
+    facts: HashMap<Lit, Vec<Fact>>,
     describe: &'n dyn Fn(u8) -> String,
     /// Whether the points of the edges are the corners of the cells.
     has_corners: bool,
@@ -49,31 +49,12 @@ pub(crate) fn steps(
     show: &mut dyn FnMut(Picture),
 ) {
     let Some(built) = Model::build(None, true, rules) else { return };
-    let (network, mut facts) = (built.store.network.clone(), HashMap::new());
+    let network = built.store.network.clone();
     let corners = (network.cells.rows() + 1, network.cells.columns() + 1);
     let has_corners = network.edges.iter().all(|edges| (edges.rows(), edges.columns()) == corners);
     let is_lattice = |edges: &Grid<_>| (2 * edges.rows(), 2 * edges.columns()) == corners;
     let scale = 1 + usize::from(network.edges.iter().any(is_lattice));
-    for (edges, at) in
-        network.edges.iter().flat_map(|edges| edges.positions().map(move |at| (edges, at)))
-    {
-        for (edge, to) in edges[at]
-            .into_iter()
-            .zip([Pos::new(at.row, at.column + 1), Pos::new(at.row + 1, at.column)])
-        {
-            facts.extend(
-                [true, false].map(|is_drawn| (edge.is(is_drawn), Fact::Edge([at, to], is_drawn))),
-            );
-        }
-    }
-    for pos in network.cells.positions() {
-        facts.extend(
-            network.cells[pos]
-                .values()
-                .map(|value| (network.cells[pos].is(value), Fact::Value(pos, value))),
-        );
-    }
-    facts.retain(|lit, _| lit.variable() > 0);
+    let facts = facts_by_literal(&network);
     let cells = network.cells.map(|cell| {
         cell.values().find(|&value| cell.values().len() == 1 || cell.is(value) == Lit::TRUE)
     });
@@ -107,6 +88,29 @@ pub(crate) fn steps(
     narrator.tell(&words, []);
 }
 
+/// What each literal shows. One integer may stand in several cells.
+fn facts_by_literal(network: &Network) -> HashMap<Lit, Vec<Fact>> {
+    let mut facts = HashMap::<Lit, Vec<Fact>>::new();
+    for pos in network.cells.positions() {
+        for value in network.cells[pos].values() {
+            facts.entry(network.cells[pos].is(value)).or_default().push(Fact::Value(pos, value));
+        }
+    }
+    for edges in &network.edges {
+        for at in edges.positions() {
+            let ends = [Pos::new(at.row, at.column + 1), Pos::new(at.row + 1, at.column)];
+            for (edge, to) in edges[at].into_iter().zip(ends) {
+                for is_drawn in [true, false] {
+                    let fact = Fact::Edge([at, to], is_drawn);
+                    facts.entry(edge.is(is_drawn)).or_insert_with(|| vec![fact]);
+                }
+            }
+        }
+    }
+    facts.retain(|lit, _| lit.variable() > 0);
+    facts
+}
+
 impl Narrator<'_> {
     /// Tells every step, by the simplest method that gives one. Returns the last words.
     fn deduce(&mut self) -> Result<String, String> {
@@ -122,7 +126,7 @@ impl Narrator<'_> {
             let (answers, shared) = shared.get_or_insert_with(|| {
                 shared_cells(&mut Learner::new(self.store.clone(), None, meter), usize::MAX, meter)
             });
-            let Some(shared) = shared.as_ref().filter(|_| !answers.is_empty()) else {
+            let (Some(shared), [_, ..]) = (shared, &answers[..]) else {
                 return Err("A search shows that".into());
             };
             let is_new = |&pos: &Pos| self.cells[pos].is_none();
@@ -148,11 +152,10 @@ impl Narrator<'_> {
         let result = self.store.propagate(None);
         while let Some(&lit) = self.store.values.trail.get(self.told) {
             self.told += 1;
-            let Some(rule) = self
-                .store
-                .rule(self.store.values.origin(lit).reason)
-                .filter(|_| self.facts.contains_key(&lit))
-            else {
+            if !self.facts.contains_key(&lit) {
+                continue;
+            }
+            let Some(rule) = self.store.rule(self.store.values.origin(lit).reason) else {
                 continue;
             };
             let mut reasons = Vec::new();
@@ -172,7 +175,8 @@ impl Narrator<'_> {
     /// Tells the probe that fails the soonest, if any does.
     fn probe(&mut self) -> bool {
         let failures = probes(&self.store).into_iter().filter_map(|lit| {
-            let (result, length) = (self.store.choose(lit, None), self.store.since(0).len());
+            let result = self.store.choose(lit, None);
+            let length = self.store.since(0).len();
             self.store.go_back(0);
             result.is_err().then_some((length, lit))
         });
@@ -180,7 +184,8 @@ impl Narrator<'_> {
         let mut reasons = Vec::new();
         _ = self.store.choose(lit, None);
         self.store.explain_conflict(&mut reasons);
-        let ((rule, clue), grounds) = (self.broken_rule(), self.grounds(reasons));
+        let (rule, clue) = self.broken_rule();
+        let grounds = self.grounds(reasons);
         self.store.go_back(0);
         let words = format!("otherwise, step by step, this rule could not be met: {rule}");
         self.settle(!lit, &words, grounds.into_iter().chain(clue.map(|pos| self.in_answer(pos))));
@@ -194,13 +199,17 @@ impl Narrator<'_> {
 
     /// The cells that some reasons rest on.
     fn grounds(&mut self, mut reasons: Vec<Lit>) -> BTreeSet<Pos> {
-        let (mut grounds, mut seen, mut done) = (BTreeSet::new(), HashSet::new(), 0);
-        while let Some(&lit) = reasons.get(done).filter(|_| seen.len() < MOST_TRACED) {
+        let mut grounds = BTreeSet::new();
+        let mut seen = HashSet::new();
+        let mut done = 0;
+        while done < reasons.len() && seen.len() < MOST_TRACED {
+            let lit = reasons[done];
             done += 1;
-            match self.facts.get(&lit).filter(|_| self.store.values.origin(lit).level == 0) {
-                Some(&fact) => _ = grounds.insert(self.place(fact)),
-                None if seen.insert(lit) => self.store.explain(lit, &mut reasons),
-                None => {}
+            let is_settled = self.store.values.origin(lit).level == 0;
+            if is_settled && let Some(facts) = self.facts.get(&lit) {
+                grounds.extend(facts.iter().map(|&fact| self.place(fact)));
+            } else if seen.insert(lit) {
+                self.store.explain(lit, &mut reasons);
             }
         }
         grounds
@@ -222,7 +231,13 @@ impl Narrator<'_> {
 
     fn step(&mut self, lit: Lit, words: &str, grounds: impl IntoIterator<Item = Pos>) {
         let holds = self.facts.contains_key(&lit);
-        let Some(&fact) = self.facts.get(&lit.is(holds)) else { return };
+        let grounds = Vec::from_iter(grounds);
+        for fact in self.facts.get(&lit.is(holds)).cloned().unwrap_or_default() {
+            self.tell_fact(fact, holds, words, &grounds);
+        }
+    }
+
+    fn tell_fact(&mut self, fact: Fact, holds: bool, words: &str, grounds: &[Pos]) {
         let place = self.place(fact);
         let statement = match fact {
             Fact::Value(pos, _) if self.cells[pos].is_some() => return,
@@ -256,7 +271,7 @@ impl Narrator<'_> {
                 format!("the edge {edge} is {}", if is_drawn { "drawn" } else { "not drawn" })
             }
         };
-        let grounds = BTreeSet::from_iter(grounds.into_iter().filter(|&pos| pos != place));
+        let grounds = BTreeSet::from_iter(grounds.iter().copied().filter(|&pos| pos != place));
         let named = BTreeSet::from_iter(grounds.iter().map(|&pos| self.on_board(pos)));
         let named = Vec::from_iter(named.iter().map(Pos::to_string));
         let basis =

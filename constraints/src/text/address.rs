@@ -87,8 +87,9 @@ impl Address {
         &self,
         clue: impl Fn(char, &mut std::str::Chars) -> Option<(usize, usize)>,
     ) -> Result<Grid<Option<Clue>>, Error> {
-        let (count, mut cells, mut symbols) =
-            (self.rows * self.columns, Vec::new(), self.body.chars());
+        let count = self.rows * self.columns;
+        let mut cells = Vec::new();
+        let mut symbols = self.body.chars();
         while let Some(symbol) = symbols.next() {
             if cells.len() >= count {
                 return Err(self.error(format_args!(

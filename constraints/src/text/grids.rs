@@ -56,7 +56,8 @@ impl GridText {
         })?;
         paragraph.close(reader);
 
-        let (mut cells, mut size) = (Vec::new(), size?.2);
+        let mut cells = Vec::new();
+        let mut size = size?.2;
         for (number, line) in (1..).zip(&lines) {
             let words = split(reader, line)?;
             if number > rows {

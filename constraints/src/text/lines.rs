@@ -22,7 +22,8 @@ pub struct Next {
 
 /// Looks at the first line of data that is at least so many `ahead`, without reading on.
 pub fn next_data(reader: &mut Reader, ahead: usize) -> Result<Option<Next>, Error> {
-    let (mut title, mut is_apart) = (None, false);
+    let mut title = None;
+    let mut is_apart = false;
     for skipped in ahead.. {
         let Some(line) = reader.peek_line(skipped)? else { break };
         line.check_gap(skipped)?;

@@ -17,8 +17,8 @@ pub const GRADE: Setting = Setting::new("grade", "easy, medium, hard or any (the
 
 /// The generator's settings `rows` and `columns`.
 pub fn size(settings: &Settings) -> Result<(usize, usize), Error> {
-    let (rows, columns) =
-        (settings.number("rows", 2..=MAX_SIDE)?, settings.number("columns", 2..=MAX_SIDE)?);
+    let rows = settings.number("rows", 2..=MAX_SIDE)?;
+    let columns = settings.number("columns", 2..=MAX_SIDE)?;
     let rows = rows.or(columns).unwrap_or(10);
     Ok((rows, columns.unwrap_or(rows)))
 }

@@ -78,7 +78,8 @@ impl Notation {
         reader: &mut Reader,
         (rows, columns): (usize, usize),
     ) -> Result<Grid<u8>, Error> {
-        let (count, mut words) = (rows * columns, Vec::<Word>::new());
+        let count = rows * columns;
+        let mut words = Vec::<Word>::new();
         while words.is_empty() || !reader.at_end()? && words.len() < 2 * count + 8 {
             words.push(reader.word("the cells of an answer")?.clone());
         }

@@ -26,9 +26,9 @@ fn agrees(variables: usize, seeds: u64) {
 
         let problem = Model::problem(|model| {
             let ours = model.booleans(1, variables);
-            clauses.iter().for_each(|clause| {
+            for clause in clauses.iter() {
                 model.clause(clause.map(|(at, holds)| ours.cells()[at].is(holds)))
-            });
+            }
             ours.map(|&lit| lit.into())
         });
         let outcome = Search::new(Learn).threads(1 + seed as usize % 2).run(&problem).unwrap();

@@ -98,7 +98,8 @@ fn agree_with_brute_force(seeds: std::ops::Range<u64>) {
     let filling = |bits: usize| {
         Grid::from_fn(ROWS, COLUMNS, |pos| (bits >> (pos.row * COLUMNS + pos.column) & 1) as u8)
     };
-    let (fillings, mut seen) = (Vec::from_iter((0..1 << (ROWS * COLUMNS)).map(filling)), [0; 3]);
+    let fillings = Vec::from_iter((0..1 << (ROWS * COLUMNS)).map(filling));
+    let mut seen = [0; 3];
     for seed in seeds {
         let puzzle = Logic(Rules::draw(&mut Rng::new(seed)));
         let answers = Vec::from_iter(fillings.iter().filter(|cells| puzzle.0.check(cells).is_ok()));

@@ -116,7 +116,9 @@ fn a_single_loop() {
         Grid::new(1, 13, rails.chain(rungs).map(Int::from).collect())
     };
     let holds = |edges: &Grid<u8>| {
-        let (top, bottom, rungs) = (&edges.cells()[..4], &edges.cells()[4..8], &edges.cells()[8..]);
+        let top = &edges.cells()[..4];
+        let bottom = &edges.cells()[4..8];
+        let rungs = &edges.cells()[8..];
         let inside = |cell: usize| top.get(cell).copied().unwrap_or(0);
         let are_ends = (0..5).all(|at| rungs[at] == inside(at) ^ inside(at.wrapping_sub(1)));
         top == bottom && runs(top.iter().copied()).len() == 1 && are_ends
@@ -134,7 +136,9 @@ fn paths_that_never_close() {
         Grid::new(1, 10, rails.chain(rungs).map(Int::from).collect())
     };
     let holds = |edges: &Grid<u8>| {
-        let (top, bottom, rungs) = (&edges.cells()[..3], &edges.cells()[3..6], &edges.cells()[6..]);
+        let top = &edges.cells()[..3];
+        let bottom = &edges.cells()[3..6];
+        let rungs = &edges.cells()[6..];
         let branches =
             |at: usize| [top, bottom].iter().any(|rail| rail[at - 1] & rail[at] & rungs[at] == 1);
         let closes = |a: usize, b: usize| {

@@ -27,7 +27,9 @@ impl CellSet {
             words @ ..=4 => SmallVec::from_buf_and_len([0; 4], words),
             words => SmallVec::from_elem(0, words),
         });
-        cells.into_iter().for_each(|cell| set.insert(cell));
+        for cell in cells {
+            set.insert(cell);
+        }
         set
     }
 
@@ -64,10 +66,13 @@ impl CellSet {
     /// The cells, from the lowest.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        let (mut words, mut word, mut end) = (self.0.iter(), 0_u64, 0);
+        let mut words = self.0.iter();
+        let mut word = 0_u64;
+        let mut end = 0;
         std::iter::from_fn(move || {
             while word == 0 {
-                (word, end) = (*words.next()?, end + 64);
+                word = *words.next()?;
+                end += 64;
             }
             let cell = end - 64 + word.trailing_zeros() as usize;
             word &= word - 1;
@@ -91,7 +96,9 @@ impl CellSet {
     #[must_use]
     pub fn beside(&self, columns: usize) -> Self {
         let mut beside = self.clone();
-        (0..).zip(&mut beside.0).for_each(|(index, word)| *word = around(&self.0, index, columns));
+        for (index, word) in (0..).zip(&mut beside.0) {
+            *word = around(&self.0, index, columns);
+        }
         beside
     }
 
@@ -100,12 +107,16 @@ impl CellSet {
     #[must_use]
     pub fn flood(&self, start: usize, columns: usize) -> Self {
         let mut region = CellSet::of(64 * self.0.len(), [start]);
-        let (reached, open) = (&mut region.0[..], &self.0[..]);
-        let (mut index, reach) = (start / 64, columns.div_ceil(64));
+        let reached = &mut region.0[..];
+        let open = &self.0[..];
+        let mut index = start / 64;
+        let reach = columns.div_ceil(64);
         // A word grows until it stands still. If it has grown, the sweep goes back over its neighbours.
-        let (mut last, mut is_new) = (index, true);
+        let mut last = index;
+        let mut is_new = true;
         while index <= last.min(open.len() - 1) {
-            let (before, open) = (reached[index], open[index]);
+            let before = reached[index];
+            let open = open[index];
             let mut word = before | around(reached, index, columns) & open;
             loop {
                 // Adding carries a cell along its whole run of open ones.
@@ -119,7 +130,8 @@ impl CellSet {
             }
             reached[index] = word;
             if std::mem::take(&mut is_new) || word != before {
-                (last, index) = (last.max(index + reach), index.saturating_sub(reach));
+                last = last.max(index + reach);
+                index = index.saturating_sub(reach);
             } else {
                 index += 1;
             }
@@ -156,7 +168,9 @@ impl CellSet {
 
     #[inline]
     fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
-        self.0.iter_mut().zip(&other.0).for_each(|(word, &other)| *word = operation(*word, other));
+        for (word, &other) in self.0.iter_mut().zip(&other.0) {
+            *word = operation(*word, other);
+        }
     }
 }
 
@@ -173,7 +187,9 @@ fn window(words: &[u64], index: usize, offset: isize) -> u64 {
 fn around(words: &[u64], index: usize, columns: usize) -> u64 {
     if (1..64).contains(&columns) {
         let word = |index: usize| words.get(index).copied().unwrap_or(0);
-        let (before, own, after) = (word(index.wrapping_sub(1)), words[index], word(index + 1));
+        let before = word(index.wrapping_sub(1));
+        let own = words[index];
+        let after = word(index + 1);
         let apart = |by: usize| own << by | own >> by | before >> (64 - by) | after << (64 - by);
         return apart(1) | apart(columns);
     }
@@ -200,7 +216,9 @@ impl Clone for CellSet {
 impl Hash for CellSet {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.iter().for_each(|&word| hasher.write_u64(word));
+        for &word in self.0.iter() {
+            hasher.write_u64(word);
+        }
     }
 }
 

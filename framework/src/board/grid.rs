@@ -100,7 +100,8 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        let (mut group, mut seen) = (vec![start], HashSet::<_, Fast>::from_iter([start]));
+        let mut group = vec![start];
+        let mut seen = HashSet::<_, Fast>::from_iter([start]);
         let mut done = 0;
         while let Some(&pos) = group.get(done) {
             group.extend(
@@ -113,7 +114,8 @@ impl<T> Grid<T> {
 
     /// Exchanges two cells.
     pub fn swap(&mut self, a: Pos, b: Pos) {
-        let (a, b) = (self.offset(a), self.offset(b));
+        let a = self.offset(a);
+        let b = self.offset(b);
         self.cells.swap(a, b);
     }
 
@@ -176,7 +178,8 @@ impl<T> Grid<Option<T>> {
         for &pos in cells {
             self[pos] = None;
             let (highest, lowest) = gaps.entry(pos.column).or_insert((pos.row, pos.row));
-            (*highest, *lowest) = (pos.row.min(*highest), pos.row.max(*lowest));
+            *highest = pos.row.min(*highest);
+            *lowest = pos.row.max(*lowest);
         }
         for (column, (highest, lowest)) in gaps {
             let stack = (0..highest).rev().take_while(|&row| self[Pos::new(row, column)].is_some());

@@ -30,7 +30,9 @@ impl Matching {
         self.columns.resize(size, Column { row: None, price: 0, distance: 0, before: None });
         self.order.clear();
         self.order.extend(0..size);
-        (0..size).for_each(|row| self.add_row(row as u32, &costs));
+        for row in 0..size {
+            self.add_row(row as u32, &costs);
+        }
         self.pairs().map(|(row, column)| u32::from(costs(row)[column])).sum()
     }
 
@@ -44,7 +46,9 @@ impl Matching {
         for column in &mut self.columns {
             column.row = column.row.filter(|&row| !rows.contains(&(row as usize)));
         }
-        rows.iter().for_each(|&row| self.add_row(row as u32, &costs));
+        for &row in rows.iter() {
+            self.add_row(row as u32, &costs);
+        }
         self.pairs().map(|(row, column)| u32::from(costs(row)[column])).sum()
     }
 
@@ -55,26 +59,37 @@ impl Matching {
 
     #[inline]
     fn add_row<'c>(&mut self, new_row: u32, costs: &impl Fn(usize) -> &'c [u16]) {
-        let (columns, order) = (&mut self.columns[..], &mut self.order[..]);
-        columns.iter_mut().for_each(|column| column.distance = i32::MAX);
-        let (mut row, mut through, mut base, mut settled) = (new_row, None, 0, 0);
+        let columns = &mut self.columns[..];
+        let order = &mut self.order[..];
+        for column in columns.iter_mut() {
+            column.distance = i32::MAX;
+        }
+        let mut row = new_row;
+        let mut through = None;
+        let mut base = 0;
+        let mut settled = 0;
         let end = loop {
-            let (row_costs, mut nearest) = (costs(row as usize), (i32::MAX, 0));
+            let row_costs = costs(row as usize);
+            let mut nearest = (i32::MAX, 0);
             for (place, &at) in order.iter().enumerate().skip(settled) {
                 let column = &mut columns[at];
                 let distance = base + i32::from(row_costs[at]) - column.price;
                 if distance < column.distance {
-                    (column.distance, column.before) = (distance, through);
+                    column.distance = distance;
+                    column.before = through;
                 }
                 // Of equally near columns, a free one ends the search.
                 let rank = 2 * column.distance + i32::from(column.row.is_some());
                 nearest = if rank < nearest.0 { (rank, place) } else { nearest };
             }
             order.swap(settled, nearest.1);
-            let (at, column) = (order[settled], columns[order[settled]]);
+            let at = order[settled];
+            let column = columns[order[settled]];
             let Some(holder) = column.row else { break at };
             base = column.distance - (i32::from(costs(holder as usize)[at]) - column.price);
-            (row, through, settled) = (holder, Some(at as u32), settled + 1);
+            row = holder;
+            through = Some(at as u32);
+            settled += 1;
         };
         for &at in &order[..settled] {
             columns[at].price += columns[at].distance - columns[end].distance;

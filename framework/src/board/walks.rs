@@ -23,7 +23,8 @@ impl<T> Grid<T> {
         start: Pos,
         can_step: impl Fn(Pos, Direction) -> bool,
     ) -> Grid<Option<u32>> {
-        let (mut distances, mut queue) = (self.map(|_| None), VecDeque::from([(start, 0)]));
+        let mut distances = self.map(|_| None);
+        let mut queue = VecDeque::from([(start, 0)]);
         distances[start] = Some(0);
         while let Some((from, distance)) = queue.pop_front() {
             for direction in Direction::ALL {
@@ -46,7 +47,8 @@ impl<T> Grid<T> {
         end: Pos,
         is_open: impl Fn(Pos) -> bool,
     ) -> Option<Vec<Direction>> {
-        let (distances, mut at) = (self.distances(start, |to, _| is_open(to)), end);
+        let distances = self.distances(start, |to, _| is_open(to));
+        let mut at = end;
         let step_back = |distance| {
             let is_nearer = |&(_, to): &(_, Pos)| distances[to] == Some(distance);
             let ways =

@@ -1,22 +1,27 @@
 //! The law of the bound: on the way to an answer, nothing promises less than it scores.
 
 use super::{Failure, Law, Subject};
-use crate::model::{Bound, Model, Objective, Score, State};
-use crate::text::{Puzzle, PuzzleMove};
+use crate::model::{Bound, Model, MoveOf, Objective, Score, State};
 
 /// Checks every state on a line that ends in an answer with this score.
-pub(super) fn check_along<P: Puzzle>(
-    subject: &Subject<P>,
-    line: &[PuzzleMove<P>],
+pub(super) fn check_along<M: Model>(
+    subject: &Subject<M>,
+    line: &[MoveOf<M>],
     score: Score,
 ) -> Result<(), Failure> {
-    let (model, goal) = (&subject.problem, subject.problem.goal());
-    let (rules, objective) = (model.rules(), model.objective());
-    let (mut state, mut before) = (model.root.clone(), None);
+    let model = subject.problem;
+    let goal = subject.problem.goal();
+    let rules = model.rules();
+    let objective = model.objective();
+    let mut state = model.problem().root.clone();
+    let mut before = None;
     for depth in 0..=line.len() as u32 {
         let bound = match subject.estimate(&state, depth) {
             Bound::Unknown => None,
-            Bound::Score(bound) => Some(bound),
+            Bound::Score(bound) => {
+                subject.reach(Law::Bound);
+                Some(bound)
+            }
             Bound::DeadEnd => {
                 let detail = format!("after {depth} of these moves the estimate is a dead end");
                 return Err(subject.fail(Law::Bound, line, detail));
@@ -39,8 +44,8 @@ pub(super) fn check_along<P: Puzzle>(
             before = objective.bound_after(rules, &state, mv, depth);
             let paid = objective.score(rules, &state, depth);
             state.apply(rules, mv);
-            let (cost, least) =
-                (objective.score(rules, &state, depth + 1) - paid, objective.cheapest_move(rules));
+            let cost = objective.score(rules, &state, depth + 1) - paid;
+            let least = objective.cheapest_move(rules);
             if goal.minimises() && cost < least {
                 let detail =
                     format!("move {} costs {cost}, and none may cost less than {least}", depth + 1);

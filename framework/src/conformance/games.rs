@@ -1,23 +1,27 @@
 //! The laws that seeded games can test: undo, sampling, repeats, the checker and the answer's text.
 
 use super::{Failure, Law, Subject};
-use crate::model::{Objective, Problem, Repeats, State, Weights};
-use crate::text::{Puzzle, PuzzleMove};
+use crate::model::{Model, MoveOf, Objective, Problem, Repeats, State, Weights};
 
 const GAMES: u64 = 12;
 
-pub(super) fn check<P: Puzzle>(subject: &Subject<P>) -> Result<(), Failure> {
+pub(super) fn check<M: Model>(subject: &Subject<M>) -> Result<(), Failure> {
     // Short games first, so that a failure comes with few moves.
     (0..GAMES).try_for_each(|seed| play(subject, seed, 1 + (seed * seed) as usize / 2))
 }
 
-fn play<P: Puzzle>(subject: &Subject<P>, seed: u64, most_moves: usize) -> Result<(), Failure> {
-    let rules = &subject.problem.rules;
-    let (mut state, mut context) = (subject.problem.root.clone(), subject.context(seed));
-    let (mut line, mut keys) = (Vec::new(), Vec::new());
+fn play<M: Model>(subject: &Subject<M>, seed: u64, most_moves: usize) -> Result<(), Failure> {
+    let rules = subject.problem.rules();
+    let mut state = subject.problem.problem().root.clone();
+    let mut context = subject.context(seed);
+    let mut line = Vec::new();
+    let mut keys = Vec::new();
     loop {
         subject.check_line(&line, subject.answer(&state, line.len()))?;
-        if let Some(key) = state.key(rules).filter(|_| P::State::repeats(rules) == Repeats::Never) {
+        if M::State::repeats(rules) == Repeats::Never
+            && let Some(key) = state.key(rules)
+        {
+            subject.reach(Law::Repeats);
             if keys.contains(&key) {
                 return Err(subject.fail(
                     Law::Repeats,
@@ -37,6 +41,9 @@ fn play<P: Puzzle>(subject: &Subject<P>, seed: u64, most_moves: usize) -> Result
         context.rng.shuffle(&mut offered);
         offered.truncate(4);
         offered.extend(state.sample(rules, &mut context));
+        if !offered.is_empty() {
+            subject.reach(Law::Sampling);
+        }
         for mv in offered.iter().filter(|mv| !listed.contains(mv)) {
             check_unlisted(
                 subject,
@@ -53,6 +60,7 @@ fn play<P: Puzzle>(subject: &Subject<P>, seed: u64, most_moves: usize) -> Result
         let undo = state.apply(rules, mv);
         state.undo(rules, mv, undo);
         line.push(mv.clone());
+        subject.reach(Law::Undo);
         if view(subject, &state, line.len() - 1) != before {
             let detail = "after the last move is played and undone, the key, moves, score, bound or guide differ";
             return Err(subject.fail(Law::Undo, &line, detail));
@@ -63,30 +71,27 @@ fn play<P: Puzzle>(subject: &Subject<P>, seed: u64, most_moves: usize) -> Result
 
 /// The last move of `line` is not in the list. It is legal if it leads where a listed one does, or
 /// if the checker accepts it.
-fn check_unlisted<P: Puzzle>(
-    subject: &Subject<P>,
-    state: &P::State,
-    line: &[PuzzleMove<P>],
-    listed: &[PuzzleMove<P>],
+fn check_unlisted<M: Model>(
+    subject: &Subject<M>,
+    state: &M::State,
+    line: &[MoveOf<M>],
+    listed: &[MoveOf<M>],
     complete: bool,
 ) -> Result<(), Failure> {
-    let key = |mv| subject.after(state, mv).key(&subject.problem.rules);
+    let key = |mv| subject.after(state, mv).key(subject.problem.rules());
     let mv = &line[line.len() - 1];
     let is_legal = match subject.answer(&subject.after(state, mv), line.len()) {
         Some(score) => subject.check_line(line, Some(score)).is_ok(),
         None => !complete || key(mv).is_some() && listed.iter().any(|other| key(other) == key(mv)),
     };
     let detail = "the last move is not listed, and the checker does not vouch for it";
-    is_legal.then_some(()).ok_or_else(|| subject.fail(Law::Sampling, line, detail))
+    if is_legal { Ok(()) } else { Err(subject.fail(Law::Sampling, line, detail)) }
 }
 
 /// All that an engine can learn of a state.
-fn view<P: Puzzle>(
-    subject: &Subject<P>,
-    state: &P::State,
-    depth: usize,
-) -> impl PartialEq + use<P> {
-    let (Problem { rules, objective, .. }, depth) = (&subject.problem, depth as u32);
+fn view<M: Model>(subject: &Subject<M>, state: &M::State, depth: usize) -> impl PartialEq + use<M> {
+    let Problem { rules, objective, .. } = subject.problem.problem();
+    let depth = depth as u32;
     (
         state.key(rules),
         subject.moves(state),

@@ -46,14 +46,18 @@ impl Maze {
         let must_end = length == Unlimited && (goal == MostPoints || !has_keys);
         let kinds = [Repeats::Never, Repeats::Often, Repeats::Often, Repeats::Rarely];
         let repeats = kinds[if must_end { 0 } else { rng.below(4) }];
-        let (is_mirrored, cheapest, spread) = (rng.below(2) == 0, rng.below(2), 1 + rng.below(3));
+        let is_mirrored = rng.below(2) == 0;
+        let cheapest = rng.below(2);
+        let spread = 1 + rng.below(3);
         let pairs = 2 + rng.below(if is_mirrored && repeats != Repeats::Never { 4 } else { 7 });
 
         let mut exits = vec![Vec::new(); 2 * pairs];
         for _ in 0..pairs + rng.below(3 * pairs) {
-            let (a, b) = (rng.below(pairs), rng.below(pairs));
+            let a = rng.below(pairs);
+            let b = rng.below(pairs);
             let (from, to) = if repeats == Repeats::Never { (a.min(b), a.max(b)) } else { (a, b) };
-            let (from, to) = (2 * from as u8, (2 * to + rng.below(1 + is_mirrored as usize)) as u8);
+            let from = 2 * from as u8;
+            let to = (2 * to + rng.below(1 + is_mirrored as usize)) as u8;
             let edge = Edge(from, to, (cheapest + rng.below(spread)) as u8);
             let is_new = !exits[from as usize].contains(&edge);
             if is_new && exits[from as usize].len() < 4 && (a != b || repeats != Repeats::Never) {
@@ -63,7 +67,8 @@ impl Maze {
         }
         let ends = [rng.below(2 * pairs), pairs - 1 - rng.below(2)].map(|pair| 2 * pair as u8);
         let ends = ends.into_iter().flat_map(|room| [room, room + 1]).collect();
-        let (takes_maximum, divisor) = (rng.below(4) == 0, 1 + Score::from(rng.below(5) == 0));
+        let takes_maximum = rng.below(4) == 0;
+        let divisor = 1 + Score::from(rng.below(5) == 0);
         Maze { exits, ends, goal, length, repeats, has_keys, takes_maximum, divisor }
     }
 
@@ -96,7 +101,8 @@ impl Maze {
     pub fn answers(&self) -> Vec<Vec<Edge>> {
         let knows_detours =
             self.has_keys && self.goal != Goal::MostPoints && !self.length.is_exact();
-        let (mut lines, mut answers) = (vec![Vec::new()], Vec::new());
+        let mut lines = vec![Vec::new()];
+        let mut answers = Vec::new();
         while let Some(line) = lines.pop() {
             if (line.len() as u32) < self.length.most() {
                 let is_visited = |to: u8| to == 0 || line.iter().any(|edge: &Edge| edge.1 == to);

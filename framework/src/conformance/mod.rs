@@ -17,6 +17,7 @@
 //! ones are searched only as deep as that allows, which is a few moves where play can repeat.
 
 mod bounds;
+mod checked;
 mod engines;
 mod games;
 mod maze;
@@ -25,22 +26,28 @@ mod subject;
 mod tree;
 mod walker;
 
+use std::cell::RefCell;
 use std::fmt;
+use std::io::Write;
 
+pub use checked::Checked;
 pub use oracle::{Tally, check_engine};
-use subject::Subject;
+use subject::{Plain, Subject, WithGoal};
 
+use crate::engine::EngineEntry;
 use crate::error::Error;
+use crate::model::{Bound, Budget, Limits, Meter, Model, MoveOf, State};
 use crate::rng::Rng;
+use crate::search::Staged;
 use crate::settings::Settings;
-use crate::tables::Tables;
-use crate::text::Puzzle;
+use crate::tables::{Tables, Workshop};
+use crate::text::{Puzzle, staged};
 
 /// A dearer stage of tables is left out: test those on a smaller board.
 const MAX_STAGE_NODES: u64 = 1 << 23;
 
 /// A law that a plugin must obey.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Law {
     /// Instances and answers survive print and parse.
@@ -133,36 +140,99 @@ pub fn generate<P: Puzzle>(settings: &Settings, count: u64) -> Result<Vec<String
     (0..count).map(|seed| Ok(P::generate(&mut Rng::new(seed), settings)?.to_string())).collect()
 }
 
-/// Checks every [`Law`] on the instances with these texts, the shortest first: without
-/// distance tables, and with each stage of them that is quick to build.
+/// Checks every [`Law`] on the instances with these texts, the shortest first: on the plain problem and
+/// any compact one, without distance tables and with each stage of them that is quick to build.
 ///
 /// It also fails if no instance is small enough for the engines to prove anything, or if none
-/// yields an answer.
-pub fn check<P: Puzzle>(settings: &Settings, instances: &[impl AsRef<str>]) -> Result<(), Failure> {
+/// yields an answer. Any other [gap](Checked::gaps) it names on standard error.
+pub fn check<P: Puzzle>(
+    settings: &Settings,
+    instances: &[impl AsRef<str>],
+) -> Result<Checked, Failure> {
     let mut texts: Vec<&str> = instances.iter().map(AsRef::as_ref).collect();
     texts.sort_by_key(|text| text.len());
-    let (mut evidence, tables) = (engines::Evidence::default(), Tables::new());
+    let kit = Kit { checked: RefCell::default(), tables: Tables::new() };
+    let engines = P::engines();
     for &text in &texts {
         let puzzle = read_twice::<P>(text, settings)?;
-        let mut subject = Subject { problem: puzzle.problem(), puzzle };
-        let stages = subject.puzzle.stages();
-        let affordable = stages.iter().take_while(|stage| stage.nodes() <= MAX_STAGE_NODES).count();
-        for stage in [None].into_iter().chain((0..affordable).map(Some)) {
-            if let Some(stage) = stage {
-                subject.prepare(stage, &tables)?;
-            }
-            games::check(&subject)?;
-            let truth = tree::check(&subject)?;
-            engines::check(&subject, &truth, &mut evidence)?;
+        let plain = WithGoal(&puzzle, puzzle.goal());
+        kit.check_stages(&plain, &staged(&puzzle, &mut Meter::unlimited()), &engines.entries())?;
+        if let Some(compact) = puzzle.compact() {
+            kit.check_stages(&plain, &compact, &engines.compact_entries())?;
         }
     }
-    let detail = match (evidence.has_proof, evidence.has_answer) {
-        (true, true) => return Ok(()),
-        (true, false) => "no instance yields an answer; add one that is solved in a few moves",
-        (false, _) => "no instance is small enough for the engines to finish; add a smaller one",
-    };
-    let instance = texts.first().copied().unwrap_or_default().into();
-    Err(Failure { law: Law::Engines, detail: detail.into(), instance, moves: Vec::new() })
+    kit.finish(P::NAME, texts.first().copied().unwrap_or_default())
+}
+
+/// What the checks of all instances share.
+struct Kit {
+    checked: RefCell<Checked>,
+    tables: Tables,
+}
+
+impl Kit {
+    fn check_stages<M: Model>(
+        &self,
+        puzzle: &dyn Plain<MoveOf<M>>,
+        staged: &Staged<M>,
+        engines: &[&dyn EngineEntry<M>],
+    ) -> Result<(), Failure> {
+        let subject = Subject { puzzle, problem: &staged.problem, checked: &self.checked };
+        check_subject(&subject, engines)?;
+        for (number, stage) in staged.stages.iter().enumerate() {
+            self.checked.borrow_mut().expect(Law::Tables);
+            if stage.nodes() > MAX_STAGE_NODES {
+                break;
+            }
+            let mut workshop = Workshop::new(&self.tables, &Budget::of(Limits::default()), 2);
+            workshop.checked_tables = Some(0);
+            let prepared = (staged.prepare)(number, &mut workshop);
+            let problem =
+                &prepared.map_err(|why| subject.fail(Law::Tables, &[], why.to_string()))?;
+            if workshop.checked_tables > Some(0) {
+                subject.reach(Law::Tables);
+            }
+            check_subject(&Subject { problem, ..subject }, engines)?;
+        }
+        Ok(())
+    }
+
+    fn finish(self, puzzle: &str, instance: &str) -> Result<Checked, Failure> {
+        let checked = self.checked.into_inner();
+        let detail = if !checked.has_reached(Law::Engines) {
+            "no instance is small enough for the engines to finish; add a smaller one"
+        } else if !checked.has_answer {
+            "no instance yields an answer; add one that is solved in a few moves"
+        } else {
+            for gap in checked.gaps() {
+                // A test that passes would hide what `eprintln` prints.
+                _ = writeln!(std::io::stderr(), "note: {puzzle}: {gap}");
+            }
+            return Ok(checked);
+        };
+        let instance = instance.into();
+        Err(Failure { law: Law::Engines, detail: detail.into(), instance, moves: Vec::new() })
+    }
+}
+
+fn check_subject<M: Model>(
+    subject: &Subject<M>,
+    engines: &[&dyn EngineEntry<M>],
+) -> Result<(), Failure> {
+    let model = subject.problem;
+    let root = &model.problem().root;
+    for (law, bears_on_it) in [
+        (Law::Bound, matches!(subject.estimate(root, 0), Bound::Score(_))),
+        (Law::Keys, root.key(model.rules()).is_some() && model.can_cycle()),
+        (Law::Backward, model.backward().is_some()),
+    ] {
+        if bears_on_it {
+            subject.checked.borrow_mut().expect(law);
+        }
+    }
+    games::check(subject)?;
+    let truth = tree::check(subject)?;
+    engines::check(subject, engines, truth)
 }
 
 /// Reads an instance, and checks that its printed form reads as the same.

@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::maze::Edge;
-use super::walker::{Far, Knowing, NoReturn, Plugin};
+use super::walker::{Far, Knowing, NoReturn, Plugin, WalkerProblem};
 use super::{Failure, Law};
-use crate::engine::Status;
+use crate::driver::{Lineup, Options, Selection};
+use crate::engine::{EngineEntry, Schedule, SearchEngine, Status};
 use crate::error::Error;
 use crate::model::{Engine, Model, Pruner, Stop, Way};
 use crate::rng::Rng;
-use crate::search::{Launch, Method, Options, Outcome, Search};
-use crate::tables::{Stage, Workshop};
+use crate::search::{Listed, Outcome, Request, Search, Staged, Start, execute};
+use crate::tables::Stage;
 
 /// What an engine achieved in [`check_engine`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -22,7 +23,7 @@ pub struct Tally {
     pub answered: u64,
     /// Those on which it proved its result.
     pub proved: u64,
-    /// Those whose answer came from another engine's turn.
+    /// Those whose answer came from an engine other than the lead.
     pub helped: u64,
     /// Those on which it went on with distance tables.
     pub with_tables: u64,
@@ -36,55 +37,78 @@ pub struct Tally {
 /// The problems draw at random their goal, length, costs and cycles, and which optional methods of
 /// the traits they have. The runs draw their threads, limits, pruners, direction, stages of tables
 /// and an answer to start from. It also fails if the engine answers none.
-pub fn check_engine(engine: impl Method, seeds: Range<u64>) -> Result<Tally, Failure> {
+pub fn check_engine(engine: impl SearchEngine, seeds: Range<u64>) -> Result<Tally, Failure> {
+    let entry: &dyn EngineEntry<WalkerProblem> = &engine;
+    check_among(&[entry], &Selection::of(entry.profile().name), seeds)
+}
+
+/// The same for an engine of this list, or for `auto` over it.
+fn check_among(
+    engines: &[&dyn EngineEntry<WalkerProblem>],
+    selection: &Selection,
+    seeds: Range<u64>,
+) -> Result<Tally, Failure> {
     let mut tally = Tally::default();
     let fail = |detail, instance, moves| Failure { law: Law::Proofs, detail, instance, moves };
     for seed in seeds {
         let rng = &mut Rng::new(seed);
-        let (plugin, mut options) = (Plugin::draw(rng), draw_options(rng));
+        let plugin = Plugin::draw(rng);
+        let mut options = draw_options(rng);
         if plugin.problem().backward().is_some() && rng.below(3) == 0 {
             options.way = Some(Way::Backward);
         }
-        let stages =
-            Vec::from_iter((rng.below(4) == 0).then(|| Stage::costing(rng.below(30) as u64)));
+        let mut stages = Vec::new();
+        if rng.below(4) == 0 {
+            stages.push(Stage::costing(rng.below(30) as u64));
+        }
         let instance = || format!("seed {seed}: {plugin:?}\n{options:?}\nstages: {stages:?}");
-        let prepare = |_, _: &mut Workshop| Ok(plugin.with_tables().problem());
-        let start = plugin.maze.answers().pop().filter(|_| rng.below(4) == 0);
-        let moves = start.clone().filter(|_| rng.below(2) == 0);
-        let launch = Launch::new(
-            (&engine, &options),
-            start.as_ref().map(|it| (plugin.maze.score(it), moves)),
-            None,
-        );
-        let mut outcome = match launch.in_stages(plugin.problem(), stages.clone(), &prepare) {
+        let staged = Staged::new(plugin.problem(), stages.clone(), |_, _| {
+            Ok(plugin.with_tables().problem())
+        });
+        let start = if rng.below(4) == 0 { plugin.maze.answers().pop() } else { None };
+        let mut request = Request::new(&options, selection);
+        if let Some(line) = &start {
+            let moves = if rng.below(2) == 0 { Some(line.clone()) } else { None };
+            request.start = Some(Start { score: plugin.maze.score(line), moves });
+        }
+        let mut outcome = match execute(&staged.problem, Some(&staged), engines, request) {
+            Ok(outcome) => outcome,
             Err(Error::Declined { .. }) => continue,
-            other => other.map_err(|error| fail(error.to_string(), instance(), Vec::new()))?,
+            Err(error) => return Err(fail(error.to_string(), instance(), Vec::new())),
         };
         outcome.moves = outcome.moves.or(start);
         if let Some(detail) = fault(&plugin, &outcome) {
             let moves = outcome.moves.iter().flatten().map(|edge| format!("{edge:?}")).collect();
             return Err(fail(detail, instance(), moves));
         }
+        let lineup = Lineup::new(&Listed::new(&staged.problem, engines), selection, &options);
+        let lead = lineup.map_or("", |lineup| lineup.lead().profile.name);
         tally.tried += 1;
         tally.answered += u64::from(outcome.moves.is_some_and(|moves| !moves.is_empty()));
         tally.proved += u64::from(outcome.status.is_proved());
-        tally.helped +=
-            u64::from(!["start", engine.on(&plugin.problem()).name].contains(&outcome.engine));
+        tally.helped += u64::from(!["start", lead].contains(&outcome.engine));
         tally.with_tables += u64::from(!outcome.stats.preparation.is_zero());
         tally.out_of_memory += u64::from(outcome.stop == Stop::Memory);
     }
-    let detail = "it answered no problem that takes a move";
-    (tally.answered > 0).then_some(tally).ok_or_else(|| fail(detail.into(), "".into(), Vec::new()))
+    if tally.answered == 0 {
+        let detail = "it answered no problem that takes a move";
+        return Err(fail(detail.into(), String::new(), Vec::new()));
+    }
+    Ok(tally)
 }
 
 fn draw_options(rng: &mut Rng) -> Options {
     // Some runs are stopped early, which is when a bound matters.
     let nodes = if rng.below(4) == 0 { 1 + rng.below(40) as u64 } else { 3000 };
     let memory = if rng.below(6) == 0 { rng.below(6000) >> rng.below(4).pow(2) } else { 1 << 30 };
-    let search = Search::new(Engine::Auto).nodes(nodes).memory(memory);
-    let search = search.threads([1, 1, 2, 3][rng.below(4)]).seed(rng.bits());
-    let off = [Far::NAME, NoReturn::NAME, Knowing::NAME].into_iter().filter(|_| rng.below(3) > 0);
-    Options { is_test: true, ..off.fold(search, Search::without).options }
+    let mut search = Search::new(Engine::Auto).nodes(nodes).memory(memory);
+    search = search.threads([1, 1, 2, 3][rng.below(4)]).seed(rng.bits());
+    for pruner in [Far::NAME, NoReturn::NAME, Knowing::NAME] {
+        if rng.below(3) > 0 {
+            search = search.without(pruner);
+        }
+    }
+    Options { schedule: Schedule::short(rng), ..search.options }
 }
 
 /// What is false in `outcome`, if anything.
@@ -122,8 +146,11 @@ mod tests {
 
     use super::super::walker::Part::PartialList;
     use super::*;
-    use crate::engine::{Line, Part, SearchEngine, Team};
+    use crate::driver::AUTO;
+    use crate::engine::{Advance, Facts, Lead, Line, Member, MoveOf, Node, Part, Progress};
+    use crate::engine::{Started, Worker};
     use crate::engines::{Astar, Iddfs};
+    use crate::search::Method;
     use crate::settings::Settings;
 
     /// `GRIDSEEK_SEEDS` sets how many, for a longer run.
@@ -135,7 +162,8 @@ mod tests {
     fn every_claim_of_every_engine_is_true() {
         for &engine in Engine::ALL {
             let tally =
-                check_engine(engine, seeds()).unwrap_or_else(|why| panic!("{engine}: {why}"));
+                check_among(&Engine::Auto.entries(), &Selection::of(engine.name()), seeds());
+            let tally = tally.unwrap_or_else(|why| panic!("{engine}: {why}"));
             let is_exact = [Engine::Dfs, Engine::Iddfs, Engine::Tt].contains(&engine);
             assert!(
                 tally.proved * 10 > tally.tried * if is_exact { 8 } else { 3 },
@@ -147,10 +175,15 @@ mod tests {
     }
 
     #[test]
-    fn so_is_every_claim_of_weighted_astar() {
-        for weight in ["1.5", "inf"] {
-            let astar = Astar::new(&Settings::new().with("weight", weight)).unwrap();
-            check_engine(astar, seeds()).unwrap();
+    fn so_is_every_claim_under_other_settings() {
+        for (engine, key, value) in [
+            ("astar", "astar.weight", "1.5"),
+            ("astar", "astar.weight", "inf"),
+            ("restart", "restart.unit", "2"),
+            ("beam", "beam.width", "2"),
+        ] {
+            let selection = Selection { engine, settings: Settings::new().with(key, value) };
+            check_among(&Engine::Auto.entries(), &selection, seeds()).unwrap();
         }
     }
 
@@ -161,9 +194,11 @@ mod tests {
             if plugin.maze.goal.is_scored() || plugin.has(PartialList) {
                 continue;
             }
-            let (problem, expected, mut listed) =
-                (plugin.problem(), plugin.maze.answers(), Vec::new());
-            let search = Search::new(Engine::Dfs).threads(2).with(|it| it.is_test = true);
+            let problem = plugin.problem();
+            let expected = plugin.maze.answers();
+            let mut listed = Vec::new();
+            let schedule = Schedule::short(&mut Rng::new(seed));
+            let search = Search::new(Engine::Dfs).threads(2).with(|it| it.schedule = schedule);
             let listing = search.for_each_answer(&problem, |line| {
                 listed.push(line.to_vec());
                 ControlFlow::Continue(())
@@ -207,6 +242,8 @@ mod tests {
             assert!(parts.iter().all(|it| !it.status.is_proved() && it.bound.is_none()));
             let is_finished = parts.iter().all(|it| it.part.as_ref().unwrap().is_finished);
             assert!(is_finished || plugin.has(PartialList), "{plugin:?}");
+            let top = |part: &Outcome<Edge>| part.part.as_ref().unwrap().top;
+            assert!(!is_finished || parts.iter().all(|it| top(it) == top(&parts[0])), "{plugin:?}");
             let merit = |line: &Vec<Edge>| maze.goal.merit(maze.score(line));
             let answers = parts.into_iter().filter_map(|it| Some((it.moves?, it.part?.order)));
             let found =
@@ -220,34 +257,47 @@ mod tests {
         }
     }
 
-    /// `iddfs`, with a short turn of `astar` at every checkpoint. So the bound rises in the middle of
-    /// a pass, which `auto`'s shares seldom bring about on so small a problem.
-    struct Overtaken;
+    /// An outside engine that searches as the built-in `E` does, and leads `auto` or else joins it with
+    /// a share as large as the lead's.
+    struct Outside<E, const LEADS: bool>(E);
 
-    impl SearchEngine for Overtaken {
-        const NAME: &str = "overtaken";
+    impl<E: SearchEngine, const LEADS: bool> SearchEngine for Outside<E, LEADS> {
+        const NAME: &str = E::NAME;
 
-        fn new(_: &Settings) -> Result<Self, Error> {
-            Ok(Overtaken)
+        fn new(settings: &Settings) -> Result<Self, Error> {
+            E::new(settings).map(Outside)
         }
 
-        fn search<M: Model>(&self, team: &mut Team<M>) {
-            team.at_checkpoints(0, |team, nodes, _| {
-                let turn = team.leader().scaled(1);
-                team.turn(Astar::NAME, turn, &mut |team| Astar::weighted(1.0).search(team));
-                nodes + 1
-            });
-            Iddfs.search(team);
+        fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
+            SearchEngine::start(&self.0, worker)
+        }
+
+        fn leads(_: &Facts) -> Lead {
+            if LEADS { Lead::Good } else { Lead::Never }
+        }
+
+        fn joins(_: &Facts, _: &str) -> Vec<Member> {
+            vec![Member::new(1.0, 1.0).proving().first()]
         }
     }
 
+    /// With `astar` always beside `iddfs`, the bound rises in the middle of a pass.
     #[test]
     fn a_bound_that_overtakes_a_pass_is_no_proof() {
-        assert!(check_engine(Overtaken, seeds()).unwrap().helped > 0);
+        let lead = Outside::<Iddfs, true>::new(&Settings::new()).unwrap();
+        let member = Outside::<Astar, false>::new(&Settings::new()).unwrap();
+        assert!(check_among(&[&lead, &member], &Selection::of(AUTO), seeds()).unwrap().helped > 0);
     }
 
     /// Searches so many of the proposed moves of each state, and says that it has seen them all.
     struct Proposer(usize);
+
+    struct Proposing<M: Model> {
+        most: usize,
+        stack: Vec<Open<M>>,
+    }
+
+    type Open<M> = (Node<<M as Model>::State>, Line<MoveOf<M>>);
 
     impl SearchEngine for Proposer {
         const NAME: &str = "proposer";
@@ -260,22 +310,33 @@ mod tests {
             problem.can_cycle().then(|| "a line could go in circles".into())
         }
 
-        fn search<M: Model>(&self, team: &mut Team<M>) {
-            let worker = team.leader();
-            let mut stack = vec![(worker.root(), Line::new())];
-            while let Some((node, line)) = stack.pop().filter(|_| worker.running()) {
-                let mut moves = Vec::new();
-                worker.propose(&node, 1, &mut moves);
-                moves.retain(|mv| worker.admits(&node, line.last(), mv));
-                for mv in moves.into_iter().take(self.0) {
-                    let mut child = worker.copy(&node);
-                    worker.play(&mut child, &mv);
-                    let (finding, line) = (worker.assess(&child, Some(&mv)), line.then(mv));
-                    finding.answer.inspect(|&score| worker.offer(score, || line.clone()));
-                    stack.extend(finding.open.then_some((child, line)));
+        fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
+            Box::new(Proposing::<M> { most: self.0, stack: vec![(worker.root(), Line::new())] })
+        }
+    }
+
+    impl<M: Model> Advance<M> for Proposing<M> {
+        fn advance(&mut self, worker: &mut Worker<M>) -> Progress {
+            let Some((node, line)) = self.stack.pop() else {
+                worker.exhausted();
+                return Progress::Finished;
+            };
+            let mut moves = Vec::new();
+            worker.propose(&node, 1, &mut moves);
+            moves.retain(|mv| worker.admits(&node, line.last(), mv));
+            for mv in moves.into_iter().take(self.most) {
+                let mut child = worker.copy(&node);
+                worker.play(&mut child, &mv);
+                let finding = worker.assess(&child, Some(&mv));
+                let line = line.then(mv);
+                if let Some(score) = finding.answer {
+                    worker.offer(score, || line.clone());
+                }
+                if finding.open {
+                    self.stack.push((child, line));
                 }
             }
-            team.exhausted();
+            Progress::Paused
         }
     }
 

@@ -4,8 +4,7 @@
 use std::collections::HashMap;
 
 use super::{Failure, Law, Subject, bounds};
-use crate::model::{Length, Model, Objective, Score, State};
-use crate::text::{Puzzle, PuzzleMove};
+use crate::model::{Length, Model, MoveOf, Objective, Score, State};
 
 const MAX_NODES: usize = 20_000;
 /// So many answers go to the checker.
@@ -21,9 +20,9 @@ pub(super) struct Truth<Move> {
     pub complete: bool,
 }
 
-struct Node<P: Puzzle> {
-    state: P::State,
-    link: Option<(usize, PuzzleMove<P>)>,
+struct Node<M: Model> {
+    state: M::State,
+    link: Option<(usize, MoveOf<M>)>,
     depth: u32,
     /// The best answer at or below it: its merit, its score and its node.
     best: Option<(i64, Score, usize)>,
@@ -32,14 +31,14 @@ struct Node<P: Puzzle> {
 }
 
 /// The tree, breadth first, so that the first failure has the fewest moves.
-struct Tree<'a, P: Puzzle> {
-    subject: &'a Subject<P>,
-    nodes: Vec<Node<P>>,
+struct Tree<'a, M: Model> {
+    subject: &'a Subject<'a, M>,
+    nodes: Vec<Node<M>>,
     /// Whether no move list was cut short.
     all_listed: bool,
 }
 
-pub(super) fn check<P: Puzzle>(subject: &Subject<P>) -> Result<Truth<PuzzleMove<P>>, Failure> {
+pub(super) fn check<M: Model>(subject: &Subject<M>) -> Result<Truth<MoveOf<M>>, Failure> {
     let tree = Tree::grow(subject);
     let answers = (0..tree.nodes.len()).filter_map(|index| {
         tree.nodes[index].best.filter(|best| best.2 == index).map(|best| (index, best.1))
@@ -60,10 +59,10 @@ pub(super) fn check<P: Puzzle>(subject: &Subject<P>) -> Result<Truth<PuzzleMove<
     })
 }
 
-impl<'a, P: Puzzle> Tree<'a, P> {
-    fn grow(subject: &'a Subject<P>) -> Self {
+impl<'a, M: Model> Tree<'a, M> {
+    fn grow(subject: &'a Subject<'a, M>) -> Self {
         let goal = subject.problem.goal();
-        let node = |state, link, depth: u32, index| Node::<P> {
+        let node = |state, link, depth: u32, index| Node::<M> {
             best: subject
                 .answer(&state, depth as usize)
                 .map(|score| (goal.merit(score), score, index)),
@@ -72,8 +71,9 @@ impl<'a, P: Puzzle> Tree<'a, P> {
             link,
             depth,
         };
-        let mut nodes = vec![node(subject.problem.root.clone(), None, 0, 0)];
-        let (mut parent, mut all_listed) = (0, true);
+        let mut nodes = vec![node(subject.problem.problem().root.clone(), None, 0, 0)];
+        let mut parent = 0;
+        let mut all_listed = true;
         while parent < nodes.len() && nodes.len() < MAX_NODES {
             if !nodes[parent].complete {
                 let (moves, complete) = subject.moves(&nodes[parent].state);
@@ -105,7 +105,7 @@ impl<'a, P: Puzzle> Tree<'a, P> {
         Tree { subject, nodes, all_listed }
     }
 
-    fn line(&self, mut index: usize) -> Vec<PuzzleMove<P>> {
+    fn line(&self, mut index: usize) -> Vec<MoveOf<M>> {
         let mut line = Vec::new();
         while let Some((parent, mv)) = &self.nodes[index].link {
             line.insert(0, mv.clone());
@@ -116,7 +116,8 @@ impl<'a, P: Puzzle> Tree<'a, P> {
 
     /// Where repeats are told by exact keys, a mirror image must not pass for one.
     fn check_exact_keys(&self) -> Result<(), Failure> {
-        let (subject, model) = (self.subject, &self.subject.problem);
+        let subject = self.subject;
+        let model = self.subject.problem;
         if !model.can_cycle() || model.goal().is_scored() && !model.goal().is_ordered() {
             return Ok(());
         }
@@ -125,6 +126,9 @@ impl<'a, P: Puzzle> Tree<'a, P> {
             let Some(key) = node.state.exact_key(model.rules()) else { continue };
             let (moves, _) = subject.moves(&node.state);
             let (first, its_moves) = first_visits.entry(key).or_insert((index, moves.clone()));
+            if *first != index {
+                subject.reach(Law::ExactKeys);
+            }
             let is_same_set =
                 || moves.len() == its_moves.len() && moves.iter().all(|mv| its_moves.contains(mv));
             if moves != *its_moves && (model.goal().is_ordered() || !is_same_set()) {
@@ -146,13 +150,13 @@ impl<'a, P: Puzzle> Tree<'a, P> {
 
     /// A visit that has earned as much as another, with the moves to match, must do as well.
     fn check_keys(&self) -> Result<(), Failure> {
-        let model = &self.subject.problem;
-        let earned = |node: &Node<P>| {
+        let model = self.subject.problem;
+        let earned = |node: &Node<M>| {
             model.goal().merit(model.objective().earned(model.rules(), &node.state, node.depth))
         };
         // The tree is whole above its last layer.
         let whole_depth = self.nodes[self.nodes.len() - 1].depth.saturating_sub(1);
-        let is_refuted = |a: &Node<P>, b: &Node<P>| {
+        let is_refuted = |a: &Node<M>, b: &Node<M>| {
             let Some((merit, _, answer)) = b.best else { return false };
             let has_the_moves = match model.length() {
                 Length::Exactly(_) => a.depth == b.depth,
@@ -170,6 +174,9 @@ impl<'a, P: Puzzle> Tree<'a, P> {
         for (index, node) in self.nodes.iter().enumerate() {
             let Some(key) = node.state.key(model.rules()) else { continue };
             let earlier = visits.entry(key).or_default();
+            if !earlier.is_empty() {
+                self.subject.reach(Law::Keys);
+            }
             let mut pairs = earlier.iter().flat_map(|&other| [(index, other), (other, index)]);
             if let Some((worse, better)) =
                 pairs.find(|&(a, b)| is_refuted(&self.nodes[a], &self.nodes[b]))

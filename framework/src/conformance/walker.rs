@@ -8,6 +8,8 @@ use crate::model::{
 };
 use crate::rng::Rng;
 
+pub(super) type WalkerProblem = Problem<Walker, Arrive, (Far, NoReturn, Knowing)>;
+
 /// The optional parts that a plugin has.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Part {
@@ -55,7 +57,8 @@ impl Plugin {
         // Bellman and Ford's method.
         for &Edge(from, to, weight) in maze.exits.iter().flat_map(|_| maze.edges()) {
             if let Some((cost, moves)) = to_come[to as usize] {
-                let (cost, moves) = (maze.add(cost, weight.into()), moves + 1);
+                let cost = maze.add(cost, weight.into());
+                let moves = moves + 1;
                 let known = to_come[from as usize].get_or_insert((cost, moves));
                 *known = (known.0.min(cost), known.1.min(moves));
             }
@@ -68,7 +71,11 @@ impl Plugin {
             parts.push(CoarseKey);
         }
         parts.retain(|_| rng.below(2) == 0);
-        parts.extend([PartialList, Refutation].into_iter().filter(|_| rng.below(16) == 0));
+        for rare in [PartialList, Refutation] {
+            if rng.below(16) == 0 {
+                parts.push(rare);
+            }
+        }
         let insight = maze.exits.iter().map(|_| [0, 0, 2, 4, 4][rng.below(5)]).collect();
         let recommended = Engine::ALL[rng.below(Engine::ALL.len())];
         Plugin { best: maze.best(), maze, parts, recommended, insight, to_come }
@@ -84,9 +91,10 @@ impl Plugin {
         Plugin { parts, insight: vec![4; self.insight.len()], ..self.clone() }
     }
 
-    pub fn problem(&self) -> Problem<Walker, Arrive, (Far, NoReturn, Knowing)> {
+    pub fn problem(&self) -> WalkerProblem {
         let from = |room, best| {
-            let (plugin, root) = (Plugin { best, ..self.clone() }, Walker { room, earned: 0 });
+            let plugin = Plugin { best, ..self.clone() };
+            let root = Walker { room, earned: 0 };
             Problem::new(plugin, root, Arrive(self.maze.goal), (Far, NoReturn, Knowing))
         };
         let mut problem = from(0, self.best.clone());
@@ -265,7 +273,7 @@ impl Objective<Walker> for Arrive {
     fn cheapest_move(&self, plugin @ Plugin { maze, .. }: &Plugin) -> Score {
         let adds_up = plugin.has(Part::CheapestMove) && !maze.takes_maximum;
         let cheapest = maze.edges().map(|edge| Score::from(edge.2) / maze.divisor).min();
-        cheapest.filter(|_| adds_up).unwrap_or(0)
+        if adds_up { cheapest.unwrap_or(0) } else { 0 }
     }
 
     fn estimate(&self, plugin: &Plugin, at: &Walker, moves: u32, _: &mut Workspace) -> Bound {

@@ -4,7 +4,7 @@ use super::node::CursorOf;
 use super::window::{Cost, Window};
 use super::{Node, Worker};
 use crate::model::{Arrival, Bound, Goal, Merit, Model, MoveOf, NO_MERIT, Objective};
-use crate::model::{Pruner, Pruners, Question, Score, State, Step, Workspace};
+use crate::model::{Pruner, PrunerSet, Pruners, Question, Score, State, Step, Workspace};
 
 /// What a state turned out to be.
 #[derive(Debug, Clone, Copy)]
@@ -27,15 +27,24 @@ impl<'a, M: Model> Worker<'a, M> {
 
     /// The same, where the move `last` has led to `node`: pruners may take off what undoes it.
     #[inline(always)]
-    pub fn cursor_after(&mut self, node: &Node<M::State>, last: Option<&MoveOf<M>>) -> CursorOf<M> {
-        let (rules, state) = (self.model.rules(), &node.state);
-        let mut cursor = state.cursor(rules);
+    pub(crate) fn cursor_after(
+        &mut self,
+        node: &Node<M::State>,
+        last: Option<&MoveOf<M>>,
+    ) -> CursorOf<M> {
+        let rules = self.model.rules();
+        let mut cursor = node.state.cursor(rules);
         // A recorded graph shows each move that is skipped.
         if !self.is_recording {
-            let previous = last.filter(|_| !self.role.is_merging && self.skips_returns());
-            let moves_left = (self.window.horizon - node.depth).saturating_sub(1);
-            let (cursor, cuts) = (&mut cursor, &mut self.cuts);
-            let question = &mut Narrow { rules, state, cursor, previous, moves_left, cuts };
+            let shows_last = !self.role.is_merging && self.skips_returns();
+            let question = &mut Narrow {
+                rules,
+                state: &node.state,
+                cursor: &mut cursor,
+                previous: if shows_last { last } else { None },
+                moves_left: (self.window.horizon - node.depth).saturating_sub(1),
+                cuts: &mut self.cuts,
+            };
             self.model.problem().pruners.ask(self.pruners, question);
         }
         cursor
@@ -59,41 +68,48 @@ impl<'a, M: Model> Worker<'a, M> {
         last: Option<&MoveOf<M>>,
         mv: &MoveOf<M>,
     ) -> bool {
-        self.admits_unless_narrowed(0, node, last, mv)
+        self.admits_unless_narrowed(PrunerSet::NONE, node, last, mv)
     }
 
-    /// The same for a move from the list of [`cursor_after`](Worker::cursor_after), without asking
+    /// The same for a move from the list of `cursor_after`, without asking
     /// again the pruners that have narrowed it.
     #[inline(always)]
-    pub fn admits_listed(
+    pub(super) fn admits_listed(
         &mut self,
         node: &Node<M::State>,
         last: Option<&MoveOf<M>>,
         mv: &MoveOf<M>,
     ) -> bool {
-        let narrowed = if self.is_recording { 0 } else { M::Pruners::NARROW_ALL };
+        let narrowed = if self.is_recording { PrunerSet::NONE } else { M::Pruners::NARROW_ALL };
         self.admits_unless_narrowed(narrowed, node, last, mv)
     }
 
     #[inline(always)]
     fn admits_unless_narrowed(
         &mut self,
-        narrowed: u8,
+        narrowed: PrunerSet,
         node: &Node<M::State>,
         last: Option<&MoveOf<M>>,
         mv: &MoveOf<M>,
     ) -> bool {
-        let (model, Node { state, depth, .. }) = (self.model, node);
-        let (is_merging, skips_returns) = (self.role.is_merging, self.skips_returns());
-        let (previous, moves_left) =
-            (last.filter(|_| !is_merging), self.window.horizon - depth - 1);
+        let model = self.model;
+        let Node { state, depth, .. } = node;
+        let is_merging = self.role.is_merging;
+        let skips_returns = self.skips_returns();
         // Narrowing stands in for a question only if it was shown as much as the question is.
+        let not_narrowed = PrunerSet::ALL.without(narrowed);
         let question = &mut Before {
-            at: (model.rules(), state, depth + 1),
-            step: Step { mv, previous, moves_left },
-            asks_before: if is_merging || skips_returns { !narrowed } else { u8::MAX },
-            last: last.filter(|_| skips_returns),
-            asks_undoes: if is_merging { u8::MAX } else { !narrowed },
+            rules: model.rules(),
+            state,
+            depth: depth + 1,
+            step: Step {
+                mv,
+                previous: if is_merging { None } else { last },
+                moves_left: self.window.horizon - depth - 1,
+            },
+            asks_before: if is_merging || skips_returns { not_narrowed } else { PrunerSet::ALL },
+            last: if skips_returns { last } else { None },
+            asks_undoes: if is_merging { PrunerSet::ALL } else { not_narrowed },
             cost: cost(model, state, *depth).map(|cost| cost.after(1)),
             window: &mut self.window,
         };
@@ -116,19 +132,26 @@ impl<'a, M: Model> Worker<'a, M> {
     #[inline(always)]
     pub fn assess(&mut self, node: &Node<M::State>, last: Option<&MoveOf<M>>) -> Finding {
         const CUT: Finding = Finding { answer: None, open: false, bound: NO_MERIT };
-        let (model, window, state, depth) = (self.model, &mut self.window, &node.state, node.depth);
-        let (rules, goal, workspace) = (model.rules(), model.goal(), &mut self.context.workspace);
+        let model = self.model;
+        let rules = model.rules();
+        let goal = model.goal();
+        let state = &node.state;
+        let depth = node.depth;
+        let window = &mut self.window;
+        let workspace = &mut self.context.workspace;
         let arrival = Arrival::new(last, window.horizon - depth, workspace);
-        let (at, cost) = ((rules, state, depth), cost(model, state, depth));
-        let question = &mut After { at, arrival, cost, window };
+        let cost = cost(model, state, depth);
+        let question = &mut After { rules, state, depth, arrival, cost, window };
         if let Some(index) = model.problem().pruners.ask(self.pruners, question) {
             self.note_cut(node, None, Some(index));
             return CUT;
         }
-        let Some(bound) = best_case(model, state, depth, workspace).filter(|&at| window.admits(at))
-        else {
-            self.note_cut(node, None, None);
-            return CUT;
+        let bound = match best_case(model, state, depth, workspace) {
+            Some(bound) if window.admits(bound) => bound,
+            _ => {
+                self.note_cut(node, None, None);
+                return CUT;
+            }
         };
         if depth < model.length().fewest() || !model.objective().is_answer(rules, state) {
             return Finding { answer: None, open: window.reaches(depth + 1), bound };
@@ -151,15 +174,19 @@ impl<'a, M: Model> Worker<'a, M> {
     /// Whether better answers have overtaken the bound of `node` since it was judged open.
     #[inline(always)]
     pub fn is_hopeless(&mut self, node: &Node<M::State>) -> bool {
-        self.window.floor != NO_MERIT
-            && !best_case(self.model, &node.state, node.depth, &mut self.context.workspace)
-                .is_some_and(|bound| self.window.admits(bound))
+        if self.window.floor == NO_MERIT {
+            return false;
+        }
+        match best_case(self.model, &node.state, node.depth, &mut self.context.workspace) {
+            Some(bound) => !self.window.admits(bound),
+            None => true,
+        }
     }
 
     /// Whether it neither merges states nor records a graph. A hot loop that takes this worker's
     /// `model` as an argument, and tests this, compiles without those cases and reads the rules once.
     #[inline(always)]
-    pub fn is_plain(&mut self, model: &'a M) -> bool {
+    pub(super) fn is_plain(&mut self, model: &'a M) -> bool {
         debug_assert!(std::ptr::eq(self.model, model));
         self.model = model;
         !self.is_recording && !self.role.is_merging
@@ -205,13 +232,15 @@ impl<S: State> Question<S> for Narrow<'_, S> {
 }
 
 struct Before<'q, S: State> {
-    /// With the depth after the move.
-    at: (&'q S::Rules, &'q S, u32),
+    rules: &'q S::Rules,
+    state: &'q S,
+    /// The depth after the move.
+    depth: u32,
     step: Step<'q, S::Move>,
     last: Option<&'q S::Move>,
-    /// The pruners to ask each question, a bit each.
-    asks_before: u8,
-    asks_undoes: u8,
+    /// The pruners to ask each question.
+    asks_before: PrunerSet,
+    asks_undoes: PrunerSet,
     cost: Option<Cost>,
     window: &'q mut Window,
 }
@@ -219,16 +248,24 @@ struct Before<'q, S: State> {
 impl<S: State> Question<S> for Before<'_, S> {
     #[inline(always)]
     fn put_to<P: Pruner<S>>(&mut self, index: usize, pruner: &P) -> bool {
-        let ((rules, state, depth), step) = (self.at, &self.step);
-        self.asks_undoes >> index & 1 == 1
-            && self.last.is_some_and(|last| pruner.undoes(rules, last, step.mv))
-            || self.asks_before >> index & 1 == 1
-                && self.window.cuts(pruner.before(rules, state, step), depth, self.cost)
+        if self.asks_undoes.contains(index)
+            && let Some(last) = self.last
+            && pruner.undoes(self.rules, last, self.step.mv)
+        {
+            return true;
+        }
+        if !self.asks_before.contains(index) {
+            return false;
+        }
+        let verdict = pruner.before(self.rules, self.state, &self.step);
+        self.window.cuts(verdict, self.depth, self.cost)
     }
 }
 
 struct After<'q, S: State> {
-    at: (&'q S::Rules, &'q S, u32),
+    rules: &'q S::Rules,
+    state: &'q S,
+    depth: u32,
     arrival: Arrival<'q, S::Move>,
     cost: Option<Cost>,
     window: &'q mut Window,
@@ -237,19 +274,19 @@ struct After<'q, S: State> {
 impl<S: State> Question<S> for After<'_, S> {
     #[inline(always)]
     fn put_to<P: Pruner<S>>(&mut self, _: usize, pruner: &P) -> bool {
-        let (rules, state, depth) = self.at;
-        self.window.cuts(pruner.on_arrival(rules, state, &mut self.arrival), depth, self.cost)
+        let verdict = pruner.on_arrival(self.rules, self.state, &mut self.arrival);
+        self.window.cuts(verdict, self.depth, self.cost)
     }
 }
 
 /// The cost so far, under a least-cost goal.
 #[inline(always)]
 fn cost<M: Model>(model: &M, state: &M::State, depth: u32) -> Option<Cost> {
-    let (rules, objective) = (model.rules(), model.objective());
-    model.goal().minimises().then(|| Cost {
-        paid: objective.score(rules, state, depth),
-        cheapest_move: objective.cheapest_move(rules),
-    })
+    if !model.goal().minimises() {
+        return None;
+    }
+    let paid = model.objective().score(model.rules(), state, depth);
+    Some(Cost { paid, cheapest_move: model.objective().cheapest_move(model.rules()) })
 }
 
 /// The highest merit that an answer at or after `state` can have; `None` at a dead end.

@@ -24,6 +24,16 @@ impl<M: Move> Line<M> {
         Line(Some(Arc::new(Link { before: self.clone(), mv, length: self.len() + 1 })))
     }
 
+    /// This line, and then all of `moves`.
+    #[must_use]
+    pub fn then_all(&self, moves: &[M]) -> Self {
+        let mut line = self.clone();
+        for mv in moves {
+            line = line.then(mv.clone());
+        }
+        line
+    }
+
     /// The number of moves.
     pub fn len(&self) -> usize {
         self.0.as_ref().map_or(0, |link| link.length)
@@ -42,14 +52,33 @@ impl<M: Move> Line<M> {
     /// The line of its first `length` moves.
     #[must_use]
     pub fn prefix(&self, length: usize) -> Self {
-        let too_long = self.backwards().take_while(|link| link.length > length);
-        too_long.last().map_or(self, |link| &link.before).clone()
+        let mut line = self;
+        while let Some(link) = &line.0
+            && link.length > length
+        {
+            line = &link.before;
+        }
+        line.clone()
     }
 
     /// The moves, from the first.
     pub fn moves(&self) -> Vec<&M> {
-        let mut moves: Vec<&M> = self.backwards().map(|link| &link.mv).collect();
+        let mut moves = Vec::with_capacity(self.len());
+        let mut line = self;
+        while let Some(link) = &line.0 {
+            moves.push(&link.mv);
+            line = &link.before;
+        }
         moves.reverse();
+        moves
+    }
+
+    /// A copy of the moves, from the first.
+    pub fn to_vec(&self) -> Vec<M> {
+        let mut moves = Vec::with_capacity(self.len());
+        for mv in self.moves() {
+            moves.push(mv.clone());
+        }
         moves
     }
 
@@ -61,18 +90,15 @@ impl<M: Move> Line<M> {
     /// Drops the line, and returns the bytes of the moves that no other line shared.
     pub fn release(mut self) -> usize {
         let mut bytes = 0;
-        self.unlink(|mv| bytes += Self::bytes_for(mv));
+        self.unlink(&mut |mv| bytes += Self::bytes_for(mv));
         bytes
-    }
-
-    fn backwards(&self) -> impl Iterator<Item = &Link<M>> {
-        std::iter::successors(self.0.as_deref(), |link| link.before.0.as_deref())
     }
 }
 
 impl<M> Line<M> {
     /// Frees link after link: a long line would overflow the stack of a recursive drop.
-    fn unlink(&mut self, mut freed: impl FnMut(&M)) {
+    #[inline(never)]
+    fn unlink(&mut self, freed: &mut dyn FnMut(&M)) {
         while let Some(mut link) = self.0.take().and_then(Arc::into_inner) {
             freed(&link.mv);
             self.0 = link.before.0.take();
@@ -84,7 +110,7 @@ impl<M> Drop for Line<M> {
     #[inline]
     fn drop(&mut self) {
         if self.0.is_some() {
-            self.unlink(|_| {});
+            self.unlink(&mut |_| {});
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Nodes, and how a worker makes them and plays moves on them.
 
-use super::{Line, Worker};
-use crate::model::{
-    Advice, Context, Coverage, Model, Move, MoveOf, Next, Objective, State, Stop, Survey, Weights,
-};
+use super::{Visited, Worker};
+use crate::hash;
+use crate::model::{Bound, Coverage, Model, MoveOf, Next, Objective, State, Survey, Weights};
 
 /// A state in a search, which knows how many moves led to it. A [`Worker`] makes and changes it.
 pub struct Node<S> {
@@ -42,7 +41,8 @@ impl<S: Clone> Clone for Node<S> {
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.state.clone_from(&source.state);
-        (self.depth, self.number) = (source.depth, source.number);
+        self.depth = source.depth;
+        self.number = source.number;
     }
 }
 
@@ -52,15 +52,6 @@ pub struct Undo<S: State> {
     number: u32,
 }
 
-/// Hears of every move and every cut. The root has the number 0.
-pub(crate) trait Recorder<S: State>: Sync {
-    /// Notes that `mv` led from the node `from` to `state`, and returns that one's number.
-    fn played(&self, from: u32, mv: &S::Move, state: &S, depth: u32) -> u32;
-
-    /// Notes a cut: of `mv` from the node `at`, or else of that node.
-    fn cut(&self, at: u32, mv: Option<&S::Move>, reason: &'static str);
-}
-
 pub(super) type CursorOf<M> = <<M as Model>::State as State>::Cursor;
 
 impl<M: Model> Worker<'_, M> {
@@ -68,17 +59,11 @@ impl<M: Model> Worker<'_, M> {
     pub fn root(&mut self) -> Node<M::State> {
         let state = &self.model.problem().root;
         self.context.meter.scanned(state.heap_bytes(self.model.rules()) / 8);
-        Node { state: state.clone(), depth: 0, number: 0 }
-    }
-
-    /// The node at the end of `line`, unless the search stops on the way.
-    pub fn replay(&mut self, line: &Line<MoveOf<M>>) -> Option<Node<M::State>> {
-        let mut node = self.root();
-        for mv in line.moves() {
-            self.play(&mut node, mv);
-            self.context.meter.scanned(32 + mv.heap_bytes()).then_some(())?;
+        let mut root = Node { state: state.clone(), depth: 0, number: 0 };
+        if let Some(recorder) = self.run.recorder {
+            root.number = recorder.root(self.visited(&root));
         }
-        Some(node)
+        root
     }
 
     /// A copy of `node`, with the time that this takes reported.
@@ -95,7 +80,7 @@ impl<M: Model> Worker<'_, M> {
             Next::Move(mv) => Some(mv),
             Next::Done => None,
             Next::Partial => {
-                self.context.meter.budget.note_partial();
+                self.context.meter.note_partial();
                 None
             }
         }
@@ -111,7 +96,7 @@ impl<M: Model> Worker<'_, M> {
     ) -> Coverage {
         let coverage = self.suggest(node, effort, moves);
         if coverage == Coverage::Partial {
-            self.context.meter.budget.note_partial();
+            self.context.meter.note_partial();
         }
         coverage
     }
@@ -128,25 +113,10 @@ impl<M: Model> Worker<'_, M> {
         node.state.propose(self.model.rules(), &mut self.context, moves)
     }
 
-    /// What the plugin says of `node` in this `round`, if anything. Its moves go into `moves`, whose
-    /// memory is used again. Like a sample, they stand for no move list.
-    pub fn survey(
-        &mut self,
-        node: &Node<M::State>,
-        round: usize,
-        mut moves: Vec<Advice<MoveOf<M>>>,
-    ) -> Option<Survey<MoveOf<M>>> {
-        moves.clear();
-        let mut survey = Survey { round, features: [0; 3], moves };
-        node.state.survey(self.model.rules(), &mut self.context, &mut survey).then_some(survey)
-    }
-
-    /// Whether the plugin writes [`survey`](State::survey). It is asked with no time for any work.
-    pub fn has_hints(&self) -> bool {
-        let (problem, mut context) = (self.model.problem(), Context::detached(0));
-        context.meter.halt(Stop::Interrupt);
-        let mut survey = Survey { round: 0, features: [0; 3], moves: Vec::new() };
-        problem.root.survey(&problem.rules, &mut context, &mut survey)
+    /// Has the plugin fill in a `survey` of `node`, and returns whether it does. Like a sample, its
+    /// moves stand for no move list.
+    pub fn survey(&mut self, node: &Node<M::State>, survey: &mut Survey<MoveOf<M>>) -> bool {
+        node.state.survey(self.model.rules(), &mut self.context, survey)
     }
 
     /// A move by the playout policy.
@@ -176,17 +146,42 @@ impl<M: Model> Worker<'_, M> {
         }
     }
 
-    /// How promising `node` is; higher is better.
+    /// How promising `node` is; higher is better. Without a guide of the plugin's, that is the points
+    /// earned, or under a least-cost goal the bound.
     #[inline]
-    pub fn guide(&self, node: &Node<M::State>, weights: &Weights) -> f64 {
-        self.model.objective().guide(self.model.rules(), &node.state, node.depth, weights)
+    pub fn guide(&mut self, node: &Node<M::State>, weights: &Weights) -> f64 {
+        let Node { state, depth, .. } = node;
+        let rules = self.model.rules();
+        let objective = self.model.objective();
+        let guide = objective.guide(rules, state, *depth, weights);
+        if !guide.is_nan() {
+            return guide;
+        }
+        let goal = self.model.goal();
+        if goal.minimises() {
+            match objective.estimate(rules, state, *depth, &mut self.context.workspace) {
+                Bound::Score(bound) => return -bound as f64,
+                Bound::DeadEnd => return f64::MIN,
+                Bound::Unknown => {}
+            }
+        }
+        goal.merit(objective.earned(rules, state, *depth)) as f64
     }
 
     #[cold]
     #[inline(never)]
     fn record_move(&self, node: &mut Node<M::State>, mv: &MoveOf<M>) {
         if let Some(recorder) = self.run.recorder {
-            node.number = recorder.played(node.number, mv, &node.state, node.depth);
+            node.number = recorder.played(node.number, mv, self.visited(node));
         }
+    }
+
+    /// At an exact length, one position at two depths is two states of the graph.
+    #[cold]
+    fn visited(&self, node: &Node<M::State>) -> Visited {
+        let stage = if self.model.length().is_exact() { node.depth } else { 0 };
+        let key = node.state.key(self.model.rules());
+        let key = key.map(|key| hash::thorough(&(key, stage)));
+        Visited { key, depth: node.depth, way: self.role.way }
     }
 }

@@ -21,6 +21,24 @@ pub(super) struct Visit {
     pub stamp: u32,
 }
 
+impl Visit {
+    /// Where the length `is_exact`, a position with other moves left is another problem altogether.
+    #[inline(always)]
+    fn stage(self, is_exact: bool) -> u32 {
+        if is_exact { self.depth } else { 0 }
+    }
+
+    /// Entries of earlier passes give way first, and then the deepest, which stand for the least work.
+    fn dispensability(self, precedence: &Precedence) -> u64 {
+        u64::from(!precedence.shares_pass(self.stamp)) << 32 | u64::from(self.depth)
+    }
+}
+
+#[inline(always)]
+pub(super) fn hash_of(key: &impl Hash, visit: Visit, is_exact: bool) -> u64 {
+    hash::mix(hash::quick(key), visit.stage(is_exact).into())
+}
+
 pub(super) struct Shard<K> {
     pub entries: Vec<(K, Visit)>,
     /// Open addressing over a power of two of slots. A slot has an entry's place in the bits that an
@@ -30,18 +48,27 @@ pub(super) struct Shard<K> {
     pub claim: Claim,
 }
 
-impl<K: Hash> Shard<K> {
+impl<K: Eq + Hash> Shard<K> {
     pub fn new(claim: Claim) -> Self {
         Shard { entries: Vec::new(), index: Vec::new(), key_bytes: 0, claim }
     }
 
+    /// The recorded visit to the position of this one.
     #[inline(always)]
-    pub fn find(&mut self, hash: u64, is_it: impl Fn(&(K, Visit)) -> bool) -> Option<&mut Visit> {
-        let (mask, mut address) = (self.index.len().wrapping_sub(1), hash as usize);
+    pub fn find(&mut self, hash: u64, key: &K, visit: Visit, is_exact: bool) -> Option<&mut Visit> {
+        let mask = self.index.len().wrapping_sub(1);
+        let mut address = hash as usize;
         loop {
-            let slot = *self.index.get(address & mask).filter(|&&slot| slot != FREE)?;
+            let slot = *self.index.get(address & mask)?;
+            if slot == FREE {
+                return None;
+            }
+            // Under another hash, this lies beyond the entries.
             let place = (slot ^ hash as u32 & !(mask as u32)) as usize;
-            if self.entries.get(place).is_some_and(&is_it) {
+            if let Some((known, earlier)) = self.entries.get(place)
+                && known == key
+                && earlier.stage(is_exact) == visit.stage(is_exact)
+            {
                 return Some(&mut self.entries[place].1);
             }
             address = address.wrapping_add(1);
@@ -50,14 +77,10 @@ impl<K: Hash> Shard<K> {
 
     /// Adds an entry for a new key. Returns `false` if the limit or the system refuses the memory.
     #[inline(always)]
-    pub fn insert(
-        &mut self,
-        hash: u64,
-        entry: (K, Visit),
-        rehash: impl Fn(&(K, Visit)) -> u64,
-    ) -> bool {
+    pub fn insert(&mut self, hash: u64, entry: (K, Visit), is_exact: bool) -> bool {
         let key_bytes = hash::heap_bytes(&entry.0);
-        if (self.is_full() || key_bytes > 0) && !self.make_room(key_bytes, rehash) {
+        let needs_room = self.is_full() || key_bytes > 0;
+        if needs_room && !self.make_room(key_bytes, is_exact) {
             return false;
         }
         self.key_bytes += key_bytes;
@@ -72,7 +95,7 @@ impl<K: Hash> Shard<K> {
     }
 
     /// Claims the memory for one more entry, leaving an eighth of the limit to the search itself.
-    fn make_room(&mut self, key_bytes: usize, rehash: impl Fn(&(K, Visit)) -> u64) -> bool {
+    fn make_room(&mut self, key_bytes: usize, is_exact: bool) -> bool {
         // Small tables grow fourfold, since indexing them anew is much of a short search.
         let held = self.entries.len();
         let room = match self.is_full() {
@@ -85,47 +108,57 @@ impl<K: Hash> Shard<K> {
         let needed = bytes + bytes / 4 + self.key_bytes + key_bytes;
         let missing = needed.saturating_sub(self.claim.bytes());
         let reserve = self.claim.limit() / 8;
-        let fits = (missing == 0
-            || self.claim.grow_leaving(missing + self.key_bytes / 16, reserve))
-            && SLOTS * room <= FREE as usize
+        if missing > 0 && !self.claim.grow_leaving(missing + self.key_bytes / 16, reserve) {
+            return false;
+        }
+        let fits = SLOTS * room <= FREE as usize
             && self.entries.try_reserve_exact(room - held).is_ok()
             && self.index.try_reserve_exact(SLOTS * room - self.index.len()).is_ok();
         if fits && self.is_full() {
-            self.reindex(SLOTS * room, rehash);
+            self.reindex(SLOTS * room, is_exact);
         }
         fits
     }
 
-    fn reindex(&mut self, slots: usize, rehash: impl Fn(&(K, Visit)) -> u64) {
+    fn reindex(&mut self, slots: usize, is_exact: bool) {
         self.index.clear();
         self.index.resize(slots, FREE);
-        for (place, entry) in self.entries.iter().enumerate() {
-            enter(&mut self.index, rehash(entry), place);
+        for (place, (key, visit)) in self.entries.iter().enumerate() {
+            enter(&mut self.index, hash_of(key, *visit, is_exact), place);
         }
     }
 
-    /// Drops half of the entries: those of earlier passes, and then the deepest, which stand for the
-    /// least work.
+    /// Drops the more dispensable half of the entries.
     #[cold]
-    pub fn evict(&mut self, precedence: &Precedence, rehash: impl Fn(&(K, Visit)) -> u64) {
-        let rank = |visit: &Visit| {
-            u64::from(!precedence.shares_pass(visit.stamp)) << 32 | u64::from(visit.depth)
-        };
-        let (last, mut ties) = median(self.entries.iter().map(|(_, visit)| rank(visit)).collect());
-        self.entries.retain(|(_, visit)| {
-            let is_lucky = rank(visit) == last && ties > 0;
+    pub fn evict(&mut self, precedence: &Precedence, is_exact: bool) {
+        let mut ranks = Vec::with_capacity(self.entries.len());
+        for (_, visit) in &self.entries {
+            ranks.push(visit.dispensability(precedence));
+        }
+        let (last, mut ties) = median(ranks);
+        let mut kept = 0;
+        self.key_bytes = 0;
+        for place in 0..self.entries.len() {
+            let (key, visit) = &self.entries[place];
+            let rank = visit.dispensability(precedence);
+            let is_lucky = rank == last && ties > 0;
             ties -= usize::from(is_lucky);
-            rank(visit) < last || is_lucky
-        });
-        self.key_bytes = self.entries.iter().map(|(key, _)| hash::heap_bytes(key)).sum();
-        self.reindex(self.index.len(), rehash);
+            if rank < last || is_lucky {
+                self.key_bytes += hash::heap_bytes(key);
+                self.entries.swap(kept, place);
+                kept += 1;
+            }
+        }
+        self.entries.truncate(kept);
+        self.reindex(self.index.len(), is_exact);
     }
 }
 
 /// A place is below half of the slots, so a used slot is never `FREE`.
 #[inline(always)]
 fn enter(index: &mut [u32], hash: u64, place: usize) {
-    let (mask, mut address) = (index.len() - 1, hash as usize);
+    let mask = index.len() - 1;
+    let mut address = hash as usize;
     while index[address & mask] != FREE {
         address = address.wrapping_add(1);
     }
@@ -134,7 +167,10 @@ fn enter(index: &mut [u32], hash: u64, place: usize) {
 
 /// The rank that parts the lower half of `ranks` from the rest, and how many of that half have it.
 fn median(mut ranks: Vec<u64>) -> (u64, usize) {
-    let Some(half) = Some(ranks.len() / 2).filter(|&half| half > 0) else { return (0, 0) };
+    let half = ranks.len() / 2;
+    if half == 0 {
+        return (0, 0);
+    }
     let (lower, &mut median, _) = ranks.select_nth_unstable(half);
     (median, lower.iter().filter(|&&rank| rank == median).count())
 }

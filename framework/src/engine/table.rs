@@ -1,13 +1,13 @@
 //! The table of states: full keys, within the memory limit, for one thread or all.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::precedence::Precedence;
-use super::shard::{Shard, Visit};
-use super::{Node, Team, Worker};
-use crate::hash;
-use crate::model::{Goal, Length, Model, Objective, State, Stop, dispose};
-use crate::sync::lock;
+use super::shard::{Shard, Visit, hash_of};
+use super::{Node, Worker};
+use crate::model::{Goal, KeyOf, Length, Model, Objective, State, Stop, dispose};
+use crate::sync::{lock, unlocked};
 
 /// So many shards that threads seldom meet, and that growing one is never a long pause.
 const SHARDS: usize = 256;
@@ -15,17 +15,25 @@ const SHARDS: usize = 256;
 /// tens of milliseconds.
 const SMALL: usize = 1 << 19;
 
-type Key<M> = <<M as Model>::State as State>::Key;
-
 #[repr(align(64))]
 struct Padded<K>(Mutex<Shard<K>>);
 
 /// A transposition table. An entry records a visit to a position, and covers only the later visits
 /// that it dominates, so no proof is lost by skipping those. A state without a key is never covered.
 pub struct Table<M: Model> {
-    shards: Vec<Padded<Key<M>>>,
+    shards: Vec<Padded<KeyOf<M>>>,
     may_forget: bool,
-    has_paid: bool,
+    has_paid: AtomicBool,
+}
+
+/// A [`Table`] that is ready for several threads.
+pub struct SharedTable<'t, M: Model>(&'t Table<M>);
+
+impl<M: Model> SharedTable<'_, M> {
+    /// The handle for one of them.
+    pub fn handle(&self) -> Handle<'_, M> {
+        Handle(Access::Shared(self.0))
+    }
 }
 
 /// One thread's access to a [`Table`]. The only handle takes no lock.
@@ -48,32 +56,24 @@ pub enum Seen {
 }
 
 impl<M: Model> Table<M> {
-    /// A table that gives up its deepest entries when the memory limit is near.
-    pub fn new(team: &mut Team<M>) -> Self {
-        team.merge_states();
-        Table::for_worker(team.leader())
+    /// A table that gives up its deepest entries when the memory limit is near. From now on pruners are
+    /// not shown the previous move, since another line may reach the same state.
+    pub fn new(worker: &mut Worker<M>) -> Self {
+        worker.role.is_merging = true;
+        let shards = vec![Padded(Mutex::new(Shard::new(worker.claim())))];
+        Table { shards, may_forget: true, has_paid: false.into() }
     }
 
     /// A table that forgets nothing, and stops the search when the memory limit is near.
-    pub fn lossless(team: &mut Team<M>) -> Self {
-        let mut table = Table::new(team);
+    pub fn lossless(worker: &mut Worker<M>) -> Self {
+        let mut table = Table::new(worker);
         table.may_forget = false;
         table
     }
 
-    /// Like [`new`](Table::new), for one thread of a team that [merges states](Team::merge_states).
-    pub fn for_worker(worker: &mut Worker<M>) -> Self {
-        worker.role.is_merging = true;
-        Table {
-            shards: vec![Padded(Mutex::new(Shard::new(worker.claim())))],
-            may_forget: true,
-            has_paid: false,
-        }
-    }
-
-    /// Whether it has yet covered a visit on the thread that has it alone.
+    /// Whether it has yet [covered](Handle::covers) a visit.
     pub fn has_paid(&self) -> bool {
-        self.has_paid
+        self.has_paid.load(Relaxed)
     }
 
     /// The handle for one thread alone.
@@ -81,30 +81,29 @@ impl<M: Model> Table<M> {
         Handle(Access::Own(self))
     }
 
-    /// A handle for each thread at work in `team`.
-    pub fn handles(&mut self, team: &mut Team<M>) -> Vec<Handle<'_, M>> {
-        let threads = team.muster();
-        if threads == 1 {
-            return vec![self.handle()];
-        }
-        self.spread(team.leader());
-        let table = &*self;
-        (0..threads).map(|_| Handle(Access::Shared(table))).collect()
+    /// Makes it ready for the threads of a [shared job](Worker::share).
+    pub fn shared(&mut self, worker: &mut Worker<M>) -> SharedTable<'_, M> {
+        self.spread(worker);
+        SharedTable(self)
     }
 
     /// Deals the entries of the single shard out to many.
     #[cold]
     fn spread(&mut self, worker: &mut Worker<M>) {
-        let [Padded(single)] = &mut self.shards[..] else { return };
+        if self.shards.len() > 1 {
+            return;
+        }
         // Its claim stands until all its entries are dealt out.
         let Shard { entries, claim: _claim, .. } =
-            std::mem::replace(&mut *lock(single), Shard::new(worker.claim()));
-        self.shards = (0..SHARDS).map(|_| Padded(Mutex::new(Shard::new(worker.claim())))).collect();
-        let model = worker.model;
+            std::mem::replace(&mut *lock(&self.shards[0].0), Shard::new(worker.claim()));
+        for _ in 1..SHARDS {
+            self.shards.push(Padded(Mutex::new(Shard::new(worker.claim()))));
+        }
+        let is_exact = worker.model.length().is_exact();
         for entry in entries {
-            let hash = hash_of(model, &entry.0, entry.1);
-            let rehash = |(key, visit): &(_, _)| hash_of(model, key, *visit);
-            if !lock(self.shard(hash)).insert(hash, entry, rehash) && !self.may_forget {
+            let hash = hash_of(&entry.0, entry.1, is_exact);
+            let fits = lock(self.shard(hash)).insert(hash, entry, is_exact);
+            if !fits && !self.may_forget {
                 worker.stop(Stop::Memory);
             }
         }
@@ -117,14 +116,17 @@ impl<M: Model> Table<M> {
     }
 
     #[inline(always)]
-    fn shard(&self, hash: u64) -> &Mutex<Shard<Key<M>>> {
+    fn shard(&self, hash: u64) -> &Mutex<Shard<KeyOf<M>>> {
         &self.shards[self.index(hash)].0
     }
 }
 
 impl<M: Model> Drop for Table<M> {
     fn drop(&mut self) {
-        let bytes = self.shards.iter().map(|shard| lock(&shard.0).claim.bytes()).sum();
+        let mut bytes = 0;
+        for shard in &self.shards {
+            bytes += lock(&shard.0).claim.bytes();
+        }
         dispose(std::mem::take(&mut self.shards), bytes);
     }
 }
@@ -133,11 +135,10 @@ impl<M: Model> Handle<'_, M> {
     /// Whether a recorded visit dominates this one.
     #[inline]
     pub fn covers(&mut self, worker: &Worker<M>, node: &Node<M::State>) -> bool {
-        let (model, precedence) = (worker.model, &worker.role.precedence);
-        let known = self.known(worker, node);
-        let is_covered = known.is_some_and(|(old, new)| dominates(model, precedence, old, new));
-        if let Access::Own(table) = &mut self.0 {
-            table.has_paid |= is_covered;
+        let Some((old, new)) = self.known(worker, node) else { return false };
+        let is_covered = dominates(worker.model, &worker.role.precedence, old, new);
+        if is_covered && !self.table().has_paid() {
+            self.table().has_paid.store(true, Relaxed);
         }
         is_covered
     }
@@ -145,15 +146,12 @@ impl<M: Model> Handle<'_, M> {
     /// Whether a recorded visit dominates this one and has earned more, so is not this one itself.
     #[inline]
     pub fn outdoes(&mut self, worker: &Worker<M>, node: &Node<M::State>) -> bool {
-        let (model, precedence) = (worker.model, &worker.role.precedence);
-        let known = self.known(worker, node);
-        known.is_some_and(|(old, new)| {
-            old.earned > new.earned && dominates(model, precedence, old, new)
-        })
+        let Some((old, new)) = self.known(worker, node) else { return false };
+        old.earned > new.earned && dominates(worker.model, &worker.role.precedence, old, new)
     }
 
     /// Records this visit, unless it is covered. The engine must search on from it, or have done so.
-    #[inline]
+    #[inline(never)]
     pub fn record(&mut self, worker: &mut Worker<M>, node: &Node<M::State>) -> Seen {
         self.record_if(worker, node, |_| true)
     }
@@ -171,24 +169,25 @@ impl<M: Model> Handle<'_, M> {
             is_wanted(worker);
             return Seen::New;
         };
-        let (hash, may_forget) = (hash_of(model, &key, visit), self.table().may_forget);
+        let is_exact = model.length().is_exact();
+        let hash = hash_of(&key, visit, is_exact);
+        let may_forget = self.table().may_forget;
         let (seen, size) = self.with_shard(
             hash,
             #[inline(always)]
             |shard| {
-                let is_twin = |entry: &_| matches(model, entry, &key, visit);
-                if let Some(known) = shard.find(hash, is_twin) {
+                if let Some(known) = shard.find(hash, &key, visit, is_exact) {
                     if dominates(model, &worker.role.precedence, *known, visit) {
                         return (Seen::Covered, 0);
-                    } else if is_wanted(worker) {
+                    }
+                    if is_wanted(worker) {
                         *known = visit;
                     }
                     return (Seen::Worse, 0);
                 }
-                let rehash = |(key, visit): &(_, _)| hash_of(model, key, *visit);
-                if is_wanted(worker) && !shard.insert(hash, (key, visit), rehash) {
+                if is_wanted(worker) && !shard.insert(hash, (key, visit), is_exact) {
                     if may_forget {
-                        shard.evict(&worker.role.precedence, rehash)
+                        shard.evict(&worker.role.precedence, is_exact)
                     } else {
                         worker.stop(Stop::Memory)
                     }
@@ -208,11 +207,10 @@ impl<M: Model> Handle<'_, M> {
     #[inline(always)]
     fn known(&mut self, worker: &Worker<M>, node: &Node<M::State>) -> Option<(Visit, Visit)> {
         let (key, visit) = entry(worker, node)?;
-        let hash = hash_of(worker.model, &key, visit);
-        self.with_shard(hash, |shard| {
-            let is_twin = |entry: &_| matches(worker.model, entry, &key, visit);
-            Some((*shard.find(hash, is_twin)?, visit))
-        })
+        let is_exact = worker.model.length().is_exact();
+        let hash = hash_of(&key, visit, is_exact);
+        let known = self.with_shard(hash, |shard| shard.find(hash, &key, visit, is_exact).copied());
+        Some((known?, visit))
     }
 
     #[inline(always)]
@@ -224,12 +222,12 @@ impl<M: Model> Handle<'_, M> {
     }
 
     #[inline(always)]
-    fn with_shard<R>(&mut self, hash: u64, work: impl FnOnce(&mut Shard<Key<M>>) -> R) -> R {
+    fn with_shard<R>(&mut self, hash: u64, work: impl FnOnce(&mut Shard<KeyOf<M>>) -> R) -> R {
         let mut guard;
         work(match &mut self.0 {
             Access::Own(table) => {
                 let index = table.index(hash);
-                table.shards[index].0.get_mut().unwrap_or_else(PoisonError::into_inner)
+                unlocked(&mut table.shards[index].0)
             }
             Access::Shared(table) => {
                 guard = lock(table.shard(hash));
@@ -241,8 +239,9 @@ impl<M: Model> Handle<'_, M> {
 
 /// Where lines can repeat and order matters, a mirror image may have other lines ahead of it.
 #[inline(always)]
-fn entry<M: Model>(worker: &Worker<M>, node: &Node<M::State>) -> Option<(Key<M>, Visit)> {
-    let (model, Node { state, depth, .. }) = (worker.model, node);
+fn entry<M: Model>(worker: &Worker<M>, node: &Node<M::State>) -> Option<(KeyOf<M>, Visit)> {
+    let model = worker.model;
+    let Node { state, depth, .. } = node;
     let is_exact = model.goal().is_ordered() && model.can_cycle();
     let key = if is_exact { state.exact_key(model.rules()) } else { state.key(model.rules()) }?;
     let earned = model.goal().merit(model.objective().earned(model.rules(), state, *depth));
@@ -263,20 +262,4 @@ fn dominates<M: Model>(model: &M, precedence: &Precedence, known: Visit, later: 
             // An earlier pass stopped short, so it only shows that a poorer line is not needed.
             _ => precedence.shares_pass(known.stamp) || known.earned > later.earned,
         }
-}
-
-/// At an exact length, a position with other moves left is another problem altogether.
-#[inline(always)]
-fn stage<M: Model>(model: &M, visit: Visit) -> u32 {
-    if model.length().is_exact() { visit.depth } else { 0 }
-}
-
-#[inline(always)]
-fn matches<M: Model>(model: &M, known: &(Key<M>, Visit), key: &Key<M>, visit: Visit) -> bool {
-    known.0 == *key && stage(model, known.1) == stage(model, visit)
-}
-
-#[inline(always)]
-fn hash_of<M: Model>(model: &M, key: &Key<M>, visit: Visit) -> u64 {
-    hash::mix(hash::quick(key), stage(model, visit).into())
 }

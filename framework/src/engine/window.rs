@@ -48,7 +48,8 @@ impl Window {
             Some(Threshold::Moves(moves)) => moves.min(horizon),
             _ => horizon,
         };
-        let (next_floor, next_cap) = (NO_MERIT, u32::MAX);
+        let next_floor = NO_MERIT;
+        let next_cap = u32::MAX;
         let mut window = Window { threshold, floor: NO_MERIT, cap, horizon, next_floor, next_cap };
         window.reset_floor();
         window
@@ -70,18 +71,20 @@ impl Window {
 
     #[inline(always)]
     pub fn admits(&mut self, merit: Merit) -> bool {
-        merit >= self.floor || {
-            self.next_floor = self.next_floor.max(merit);
-            false
+        if merit >= self.floor {
+            return true;
         }
+        self.next_floor = self.next_floor.max(merit);
+        false
     }
 
     #[inline(always)]
     pub fn reaches(&mut self, moves: u32) -> bool {
-        moves <= self.cap || {
-            self.next_cap = self.next_cap.min(if moves <= self.horizon { moves } else { u32::MAX });
-            false
+        if moves <= self.cap {
+            return true;
         }
+        self.next_cap = self.next_cap.min(if moves <= self.horizon { moves } else { u32::MAX });
+        false
     }
 
     /// Applies a pruner's verdict on a state `depth` moves deep. What a pruner needs counts

@@ -1,12 +1,15 @@
 //! One thread of a search: its limits, and the answers that it hands in. How it plays moves is in
 //! `node`, how it judges them in `judge`, and what it may conclude in `proof`.
 
-use super::members::Gate;
-use super::precedence::{Precedence, Ranks};
+use std::sync::{Arc, Mutex};
+
+use super::incumbent::Offer;
+use super::precedence::{Precedence, Ranks, Stamps};
 use super::window::Window;
-use super::{Line, Run, Split};
-use crate::model::{Claim, Context, MAX_PRUNERS, Merit, Meter, Model, MoveOf, NO_MERIT};
-use crate::model::{Score, State, Stop};
+use super::{Line, Run, Schedule, Threshold};
+use crate::hash;
+use crate::model::{Claim, Context, MAX_PRUNERS, Merit, Meter, Model, MoveOf, NO_MERIT, PrunerSet};
+use crate::model::{Score, State, Stop, Turn, Way};
 use crate::rng::Rng;
 use crate::sync::lock;
 
@@ -14,56 +17,146 @@ use crate::sync::lock;
 // Aligned so that no two threads' counters share a cache line.
 #[repr(align(128))]
 pub struct Worker<'a, M: Model> {
-    pub(super) run: &'a Run<'a, M>,
+    pub(crate) run: &'a Run<'a, MoveOf<M>>,
+    /// The problem as it was posed, and the one that this worker searches, which may be the backward one.
+    posed: &'a M,
     pub(super) model: &'a M,
     pub(super) context: Context<<M::State as State>::Scratch>,
     pub(super) window: Window,
     pub(super) role: Role,
-    /// The pruners that are on, a bit each, and the cuts by each.
-    pub(super) pruners: u8,
+    pub(super) results: Results,
+    /// The pruners that are on, and the cuts by each since the last turn.
+    pub(super) pruners: PrunerSet,
     pub(super) cuts: [u64; MAX_PRUNERS],
     pub(super) is_recording: bool,
-    /// If it is a portfolio's member, where it waits for its turns.
-    pub(super) gate: Option<Gate>,
+    /// The threads of this turn, and the workers for all but this one.
+    pub(super) threads: usize,
+    pub(super) helpers: Vec<Worker<'a, M>>,
+    seed: u64,
     /// The revision of the best answer that the window reflects.
     revision: u64,
     /// Whether the observer may have yet to hear of this thread's last answer.
     has_news: bool,
-    /// The node count at which the last attempt began.
-    attempted_at: Option<u64>,
+    /// The nodes that are in earlier results.
+    nodes_before: u64,
 }
 
-/// How the engine at work uses a worker. Each turn has its own.
-#[derive(Clone, Default)]
-pub(super) struct Role {
-    pub engine: &'static str,
+/// How one engine's search uses its workers.
+#[derive(Clone)]
+pub(crate) struct Role {
+    pub(super) engine: &'static str,
+    pub(super) way: Way,
+    is_lead: bool,
     /// Whether the engine merges states, and so must hide the previous move from pruners.
-    pub is_merging: bool,
-    pub keeps_worse_lines: bool,
-    pub is_backward: bool,
+    pub(super) is_merging: bool,
+    keeps_worse_lines: bool,
+    /// Where this thread's stretch of the order begins, if it follows an order that matters.
+    pub(super) place: Option<Ranks>,
+    pub(super) precedence: Precedence,
+    stamps: Arc<Mutex<Stamps>>,
+}
+
+impl Role {
+    pub fn new(engine: &'static str, way: Way, is_lead: bool) -> Self {
+        let mut stamps = Stamps::default();
+        Role {
+            engine,
+            way,
+            is_lead,
+            is_merging: false,
+            keeps_worse_lines: false,
+            place: None,
+            precedence: stamps.begin_pass(),
+            stamps: Arc::new(stamps.into()),
+        }
+    }
+}
+
+/// What a search has spent and reached by itself, whatever others have.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Results {
+    pub nodes: u64,
     /// The merit of the best answer that it has offered.
-    pub best: Option<Merit>,
-    /// Where its stretch of the order begins, if it follows an order that matters.
-    pub place: Option<Ranks>,
-    pub precedence: Precedence,
+    pub best: Merit,
+    /// The lowest ceiling that it has proved.
+    pub ceiling: Merit,
+}
+
+impl Results {
+    pub const NONE: Results = Results { nodes: 0, best: NO_MERIT, ceiling: Merit::MAX };
+
+    pub fn add(&mut self, more: &Results) {
+        self.nodes += more.nodes;
+        self.best = self.best.max(more.best);
+        self.ceiling = self.ceiling.min(more.ceiling);
+    }
 }
 
 impl<'a, M: Model> Worker<'a, M> {
-    pub(super) fn new(run: &'a Run<'a, M>, meter: Meter, seed: u64) -> Self {
-        Worker {
+    pub(crate) fn new(
+        run: &'a Run<'a, MoveOf<M>>,
+        posed: &'a M,
+        role: Role,
+        meter: Meter,
+        seed: u64,
+    ) -> Self {
+        let model = match posed.backward() {
+            Some((backward, _)) if role.way == Way::Backward => backward,
+            _ => posed,
+        };
+        let mut worker = Worker {
             run,
-            model: run.model,
+            posed,
+            model,
             context: Context::new(Rng::new(seed), meter),
-            window: Window::new(run.model.length().most(), None),
-            role: Role::default(),
-            pruners: run.pruners,
+            window: Window::new(model.length().most(), None),
+            role,
+            results: Results::NONE,
+            pruners: run.common.pruners,
             cuts: [0; MAX_PRUNERS],
             is_recording: run.recorder.is_some(),
-            gate: None,
+            threads: 1,
+            helpers: Vec::new(),
+            seed,
             revision: 0,
             has_news: false,
-            attempted_at: None,
-        }
+            nodes_before: 0,
+        };
+        worker.catch_up();
+        worker
+    }
+
+    pub(super) fn new_helper(&self, number: usize) -> Self {
+        let seed = hash::mix(self.seed, (number as u64 + 1) << 32);
+        Worker::new(self.run, self.posed, self.role.clone(), self.context.meter.for_helper(), seed)
+    }
+
+    /// Makes a helper ready for a job in the `leader`'s pass and turn.
+    pub(super) fn follow(&mut self, leader: &Self) {
+        self.window = leader.window;
+        self.role = leader.role.clone();
+        self.reset_floor();
+        self.begin_turn(&leader.context.meter.rest_of_turn(), 1);
+    }
+
+    pub(crate) fn begin_turn(&mut self, turn: &Turn, threads: usize) {
+        self.threads = threads;
+        self.context.meter.begin_turn(turn);
+        self.catch_up();
+    }
+
+    /// It grows with each node of this worker or its helpers.
+    pub(crate) fn nodes_of_all_threads(&self) -> u64 {
+        self.context.meter.nodes() + self.results.nodes
+    }
+
+    /// Reports its nodes and cuts, and returns its results since the last call.
+    pub(crate) fn take_results(&mut self) -> Results {
+        self.context.meter.report();
+        self.run.common.add_cuts(std::mem::take(&mut self.cuts));
+        self.results.nodes += self.context.meter.nodes() - self.nodes_before;
+        self.nodes_before = self.context.meter.nodes();
+        std::mem::replace(&mut self.results, Results::NONE)
     }
 
     /// The problem.
@@ -72,65 +165,61 @@ impl<'a, M: Model> Worker<'a, M> {
         self.model
     }
 
+    /// When to take the later steps of a search.
+    pub fn schedule(&self) -> &'a Schedule {
+        &self.run.common.schedule
+    }
+
     /// This thread's random numbers.
     #[inline(always)]
     pub fn rng(&mut self) -> &mut Rng {
         &mut self.context.rng
     }
 
-    /// This thread's meter, to report slow work or set an alarm.
+    /// This thread's meter, to report slow work.
     #[inline(always)]
     pub fn meter(&mut self) -> &mut Meter {
         &mut self.context.meter
     }
 
-    /// Whether the search goes on. Ask for every node: it costs a comparison, and now and then it
-    /// looks at the limits and at the other threads' answers.
+    /// Whether no limit has ended the search. Ask for every node: it costs a comparison, and now and
+    /// then it looks at the limits and at the other threads' answers.
     #[inline(always)]
     pub fn running(&mut self) -> bool {
         !self.context.meter.is_due() || self.look()
     }
 
+    /// Whether it is [running](Worker::running), and the turn goes on too. Ask wherever the search can
+    /// pause.
+    #[inline]
+    pub fn has_turn(&mut self) -> bool {
+        self.catch_up();
+        if !self.context.meter.may_have_to_pause() {
+            return self.running();
+        }
+        !self.context.meter.must_pause() && self.look() && !self.context.meter.must_pause()
+    }
+
     #[cold]
+    #[inline(never)]
     pub(super) fn look(&mut self) -> bool {
-        self.pause_if_due();
-        let account = self.run.account;
-        self.has_news = self.has_news && !account.incumbent.publish(&account.budget);
+        if self.has_news {
+            self.has_news = !self.run.common.account.publish();
+        }
         self.catch_up();
         self.context.meter.look()
     }
 
     /// Makes `running` say so at once, if the account has just ended the search.
     pub(super) fn notice_end(&mut self) {
-        if self.run.account.budget.stop().is_some() {
+        if self.run.common.account.budget.stop().is_some() {
             self.context.meter.look();
         }
     }
 
-    /// Says whether an engine that tries again and again may do so once more. An attempt in which
-    /// every move was skipped counts as a node, or a node limit would never come.
-    pub fn begin_attempt(&mut self) -> bool {
-        let meter = &mut self.context.meter;
-        if self.attempted_at == Some(meter.nodes()) {
-            meter.count_node();
-        }
-        self.attempted_at = Some(meter.nodes());
-        self.look()
-    }
-
-    /// A number in a schedule, such as the nodes before a helper's turn. It is `count` itself, but
-    /// the conformance kit makes it small and random, so that tiny problems reach all of an engine.
-    pub fn scaled(&mut self, count: u64) -> u64 {
-        if !self.run.is_test {
-            return count;
-        }
-        let most = 2 << self.rng().below(5);
-        1 + self.rng().below(most) as u64
-    }
-
     /// An empty claim on the memory limit, to grow with what it pays for.
     pub fn claim(&self) -> Claim {
-        self.context.meter.budget.memory.claim()
+        self.context.meter.memory.claim()
     }
 
     /// Stops the engine on every thread, without a proof.
@@ -140,78 +229,106 @@ impl<'a, M: Model> Worker<'a, M> {
     }
 
     /// Hands in the answer that `line` leads to. From then on only better ones are looked for.
+    #[inline]
     pub fn offer(&mut self, score: Score, line: impl FnOnce() -> Line<MoveOf<M>>) {
-        let (account, merit) = (self.run.account, self.model.goal().merit(score));
-        let best = account.incumbent.merit();
-        self.role.best = self.role.best.max(Some(merit));
-        if merit > best || merit == best && self.role.place.is_some() {
-            self.context.meter.report();
-            account.offer(
-                score,
-                Some(self.forward(line())),
-                self.role.engine,
-                self.role.place.as_ref(),
-            );
-            self.has_news = true;
+        let merit = self.model.goal().merit(score);
+        let best = self.run.common.account.merit();
+        self.results.best = self.results.best.max(merit);
+        let may_come_first = merit == best && self.role.place.is_some();
+        if merit > best || may_come_first {
+            self.hand_in(score, line());
         }
         self.catch_up();
+    }
+
+    #[inline(never)]
+    fn hand_in(&mut self, score: Score, mut line: Line<MoveOf<M>>) {
+        if let Some((_, unwind)) = self.posed.backward()
+            && self.role.way == Way::Backward
+        {
+            let root = &self.posed.problem().root;
+            line = Line::new().then_all(&unwind(self.posed.rules(), root, &line.to_vec()));
+        }
+        self.context.meter.report();
+        let place = self.role.place.clone();
+        let offer = Offer { score, length: Some(line.len()), engine: self.role.engine, place };
+        self.run.offer(offer, Some(line));
+        self.has_news = true;
         self.notice_end();
-    }
-
-    /// The answer that a line of this worker amounts to.
-    fn forward(&self, line: Line<MoveOf<M>>) -> Line<MoveOf<M>> {
-        let forward = self.run.model;
-        let Some((_, unwind)) = forward.backward().filter(|_| self.role.is_backward) else {
-            return line;
-        };
-        let moves = Vec::from_iter(line.moves().into_iter().cloned());
-        unwind(forward.rules(), &forward.problem().root, &moves).into_iter().collect()
-    }
-
-    /// The part of the tree that this search is to cover, if not all.
-    pub fn split(&self) -> Option<Split> {
-        self.run.split
     }
 
     /// The merit of the best answer of any thread or engine so far.
     pub fn best(&self) -> Option<Merit> {
-        Some(self.run.account.incumbent.merit()).filter(|&best| best != NO_MERIT)
+        let best = self.run.common.account.merit();
+        if best == NO_MERIT { None } else { Some(best) }
     }
 
     /// The moves of that answer; none if they are unknown, or if this worker goes backward.
     pub fn best_line(&self) -> Line<MoveOf<M>> {
-        self.run
-            .account
-            .incumbent
-            .answer()
-            .filter(|_| !self.role.is_backward)
-            .and_then(|best| best.line)
-            .unwrap_or_default()
+        match &*lock(&self.run.lines.best) {
+            Some(line) if self.role.way == Way::Forward => line.clone(),
+            _ => Line::new(),
+        }
+    }
+
+    /// If this search leads `auto`, tells the members of a line that is worth finishing.
+    pub fn promise(&self, line: &Line<MoveOf<M>>) {
+        if self.role.is_lead {
+            *lock(&self.run.lines.promising) = line.clone();
+        }
+    }
+
+    /// The line that the lead has last [promised](Worker::promise), or an empty one.
+    pub fn promising_line(&self) -> Line<MoveOf<M>> {
+        lock(&self.run.lines.promising).clone()
+    }
+
+    /// Stops cutting lines that cannot beat the best answer, for an engine that learns from them.
+    pub fn keep_worse_lines(&mut self) {
+        self.role.keeps_worse_lines = true;
+        self.reset_floor();
+    }
+
+    /// Begins a pass that looks no further than `threshold`, or with `None` at everything. A merit
+    /// beyond the proved bound counts as that bound.
+    pub fn begin_pass(&mut self, mut threshold: Option<Threshold>) {
+        if let Some(Threshold::Merit(merit)) = &mut threshold {
+            *merit = self.run.common.account.ceiling().min(*merit);
+        }
+        self.window = Window::new(self.window.horizon, threshold);
+        self.role.precedence = lock(&self.role.stamps).begin_pass();
+        self.role.place = None;
+        self.reset_floor();
     }
 
     /// Learns of the other threads' answers now, without a look at the limits.
     #[inline]
-    pub fn catch_up(&mut self) {
-        let incumbent = &self.run.account.incumbent;
-        if incumbent.revision() != self.revision && !self.role.keeps_worse_lines {
-            self.revision = incumbent.revision();
-            self.window.floor = self.window.floor.max(incumbent.floor(self.role.place.as_ref()));
+    pub(super) fn catch_up(&mut self) {
+        if self.run.common.account.revision() != self.revision && !self.role.keeps_worse_lines {
+            self.raise_floor();
         }
+    }
+
+    #[inline(never)]
+    fn raise_floor(&mut self) {
+        let account = &self.run.common.account;
+        self.revision = account.revision();
+        self.window.floor = self.window.floor.max(account.floor(self.role.place.as_ref()));
     }
 
     /// Declares that from here on this thread tries moves in their listed order, skips lines that
     /// repeat an exact key, and starts at the line with these `ranks` among its siblings (none for
     /// the root). Only such a search can prove an answer first.
-    pub fn follow_order_from(&mut self, ranks: &[u32]) {
+    pub(crate) fn follow_order_from(&mut self, ranks: &[u32]) {
         if self.model.goal().is_ordered() {
             let place = self.role.place.insert(ranks.into());
-            lock(&self.run.stamps).begin_stretch(&mut self.role.precedence, place);
+            lock(&self.role.stamps).begin_stretch(&mut self.role.precedence, place);
             self.reset_floor();
         }
     }
 
     /// Sets the floor anew, from the threshold and the best answer.
-    pub(super) fn reset_floor(&mut self) {
+    fn reset_floor(&mut self) {
         self.window.reset_floor();
         self.revision = 0;
         self.catch_up();

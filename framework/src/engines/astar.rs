@@ -1,17 +1,20 @@
 use std::collections::BTreeMap;
 
-use super::depth_first::open_with_a_game;
-use super::graph::{Graph, NODES_A_STATE, Open, Queue, Rank};
-use crate::engine::{Line, Merit, Model, SearchEngine, Seen, Table, Team, Worker};
+use super::graph::{Child, Graph, Open, Place, Queue};
+use super::has_cheap_nodes;
+use crate::engine::{Advance, Facts, Lead, Member, Merit, Model, Progress, SearchEngine, Seen};
+use crate::engine::{Started, Table, Threads, Worker, dispose};
 use crate::error::Error;
-use crate::model::{Objective, Stop, Weights};
+use crate::model::{Goal, Objective, Stop, Weights};
 use crate::settings::{Setting, Settings};
 
 /// Threads share batches of at most this many states each, and at most this share of those so far.
 const BATCH: usize = 512;
 const BATCH_SHARE: usize = 64;
-/// The batches between checkpoints.
-const STRIDE: u64 = 16;
+
+const GREEDY: &[(&str, &str)] = &[("weight", "inf")];
+const DOUBLE: &[(&str, &str)] = &[("weight", "2")];
+const EXACT: &[(&str, &str)] = &[("weight", "1")];
 
 /// Best-first search: A*, with a weight if you like.
 ///
@@ -25,46 +28,201 @@ pub struct Astar {
     weight: f64,
 }
 
-impl Astar {
-    /// A* with this weight, from 1 up to infinity.
-    pub fn weighted(weight: f64) -> Self {
-        Astar { weight }
+impl SearchEngine for Astar {
+    const NAME: &str = "astar";
+    const ABOUT: &str = "Best first, within the memory limit";
+    const SETTINGS: &[Setting] =
+        &[Setting::new("weight", "the factor on the estimate, from 1 (the default) to inf")];
+    const THREADS: Threads = Threads::Shared;
+
+    fn new(settings: &Settings) -> Result<Self, Error> {
+        let weight = settings.number("weight", 1.0..=f64::INFINITY)?.unwrap_or(1.0);
+        Ok(Astar { weight })
     }
 
-    /// The lane and the rank of a new state.
-    #[inline]
-    fn place<M: Model>(&self, worker: &Worker<M>, open: &Open<M::State>) -> Place {
-        let (model, Open { node, bound, .. }) = (worker.model(), open);
-        let (guide, depth) = (in_order(worker.guide(node, &Weights::default())), node.depth());
-        if !self.is_weighted(model) {
-            return (None, (*bound, guide, depth));
-        }
-        let paid = model.objective().score(model.rules(), node.state(), depth);
-        let to_come = -bound - paid;
-        if self.weight.is_finite() {
-            (None, (in_order(-paid as f64 - self.weight * to_come as f64), guide, depth))
-        } else {
-            (model.objective().family(model.rules(), node.state()), (-to_come, guide, !depth))
-        }
+    fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
+        let weight = if worker.model().goal().minimises() { self.weight } else { 1.0 };
+        let table = Table::new(worker);
+        let (graph, root) = Graph::new(worker, table);
+        let mut frontier = Frontier::new(weight > 1.0);
+        frontier.add(Child { open: root, seen: Seen::New, place: Place::default() });
+        let best = worker.best();
+        Box::new(BestFirst { weight, graph, frontier, batch: Vec::new(), expanded: 0, best })
     }
 
-    fn is_weighted(&self, model: &impl Model) -> bool {
-        model.goal().minimises() && self.weight > 1.0
+    fn leads(facts: &Facts) -> Lead {
+        if facts.goal == Goal::LeastCost && facts.has_key { Lead::Fair } else { Lead::Never }
+    }
+
+    /// Greedy search is for a first answer, and a weight of 2 for better ones. The backward problem
+    /// may be far easier to prove.
+    fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
+        let mut members = Vec::new();
+        if facts.has_key && facts.goal != Goal::MostPoints {
+            members.push(Member::new(1.0 / 6.0, 1.0 / 3.0).with(EXACT).backward().proving());
+        }
+        if facts.has_key && facts.goal == Goal::LeastCost && facts.has_bound {
+            // With a survey, `explore` is far ahead of greedy search from the root.
+            let greedy = if facts.has_survey {
+                1.0 / 16.0
+            } else if has_cheap_nodes(facts, lead) {
+                1.0 / 4.0
+            } else {
+                2.0
+            };
+            let weighted = if has_cheap_nodes(facts, lead) { 1.0 / 2048.0 } else { 1.0 / 16.0 };
+            members.extend([
+                Member::new(greedy, 0.0).with(GREEDY),
+                Member::new(1.0, 0.0).with(GREEDY).backward(),
+                Member::new(0.0, weighted).with(DOUBLE),
+                Member::new(0.0, weighted).with(DOUBLE).backward(),
+            ]);
+        }
+        members
     }
 }
 
-type Place = (Option<u64>, Rank);
+struct BestFirst<'a, M: Model> {
+    weight: f64,
+    graph: Graph<'a, M>,
+    frontier: Frontier<M::State>,
+    batch: Vec<Open<M::State>>,
+    expanded: usize,
+    /// The best answer when the deferred states were last recalled.
+    best: Option<Merit>,
+}
+
+impl<M: Model> Advance<M> for BestFirst<'_, M> {
+    fn advance(&mut self, worker: &mut Worker<M>) -> Progress {
+        while worker.has_turn() && self.graph.finish_opening(worker) {
+            if worker.best() != self.best {
+                self.best = worker.best();
+                self.frontier.recall_deferred();
+            }
+            if !self.take_batch(worker) {
+                worker.exhausted();
+                return Progress::Finished;
+            }
+            self.expanded += self.batch.len();
+            let weight = self.weight;
+            let placer = &|worker: &mut Worker<M>, open: &_| place(worker, open, weight);
+            let add = |child| self.frontier.add(child);
+            self.graph.expand(worker, &mut self.batch, Some(placer), add);
+            self.graph.claim_memory(worker, self.frontier.bytes());
+        }
+        Progress::Paused
+    }
+}
+
+impl<M: Model> BestFirst<'_, M> {
+    /// Takes the next states to expand. Returns `false` if none is left that is worth it.
+    fn take_batch(&mut self, worker: &mut Worker<M>) -> bool {
+        self.batch.clear();
+        let next = self.frontier.pop();
+        if !self.frontier.is_whole {
+            worker.stop(Stop::Memory);
+        }
+        let Some((first, bound)) = next else { return false };
+        if !worker.wants(bound) {
+            return false;
+        }
+        worker.rule_out_above(bound);
+        self.batch.push(first);
+        let most = self.graph.batch_size(BATCH) * worker.threads();
+        let size = most.min(self.expanded / BATCH_SHARE);
+        if Graph::is_worth_sharing(worker, size) {
+            while self.batch.len() <= size + 1
+                && let Some((open, _)) = self.frontier.pop()
+            {
+                self.batch.push(open);
+            }
+        }
+        true
+    }
+}
+
+impl<M: Model> Drop for BestFirst<'_, M> {
+    fn drop(&mut self) {
+        let frontier = std::mem::replace(&mut self.frontier, Frontier::new(false));
+        dispose(frontier, self.graph.claim.bytes());
+    }
+}
+
+/// The place of a new state in the queue.
+fn place<M: Model>(worker: &mut Worker<M>, open: &Open<M::State>, weight: f64) -> Place {
+    let Open { node, bound, .. } = open;
+    let guide = in_order(worker.guide(node, &Weights::default()));
+    let depth = node.depth();
+    if weight == 1.0 {
+        return Place { lane: None, rank: (*bound, guide, depth) };
+    }
+    let model = worker.model();
+    let paid = model.objective().score(model.rules(), node.state(), depth);
+    let to_come = -bound - paid;
+    if weight.is_finite() {
+        let weighted = in_order(-paid as f64 - weight * to_come as f64);
+        return Place { lane: None, rank: (weighted, guide, depth) };
+    }
+    let family = model.objective().family(model.rules(), node.state());
+    Place { lane: family, rank: (-to_come, guide, !depth) }
+}
 
 /// The open states.
 struct Frontier<S> {
     queue: Queue<Open<S>>,
     /// Under a weight, a position that is reached more cheaply waits here for the next answer:
     /// reopening it at once would search the same region again and again.
-    deferred: Vec<(Place, Open<S>)>,
+    deferred: Vec<Child<S>>,
     /// Under a weight, how many open states have each bound.
     bounds: Option<Bounds>,
     /// Whether the system has found memory for every deferred state that was recalled.
     is_whole: bool,
+}
+
+impl<S> Frontier<S> {
+    fn new(is_weighted: bool) -> Self {
+        let bounds = if is_weighted { Some(Bounds::default()) } else { None };
+        Frontier { queue: Queue::new(), deferred: Vec::new(), bounds, is_whole: true }
+    }
+
+    /// Returns `false` if the system refuses the memory.
+    #[inline]
+    fn add(&mut self, child: Child<S>) -> bool {
+        if let Some(bounds) = &mut self.bounds {
+            bounds.add(child.open.bound);
+        }
+        if self.bounds.is_none() || child.seen == Seen::New {
+            return self.queue.push(child.place, child.open);
+        }
+        let has_room = self.deferred.try_reserve(1).is_ok();
+        if has_room {
+            self.deferred.push(child);
+        }
+        has_room
+    }
+
+    /// The next state, and the best bound among it and those that are left.
+    fn pop(&mut self) -> Option<(Open<S>, Merit)> {
+        if self.queue.is_empty() {
+            self.recall_deferred();
+        }
+        let open = self.queue.pop()?;
+        let best = match &mut self.bounds {
+            Some(bounds) => bounds.remove(open.bound),
+            None => open.bound,
+        };
+        Some((open, best))
+    }
+
+    fn recall_deferred(&mut self) {
+        for child in self.deferred.drain(..) {
+            self.is_whole &= self.queue.push(child.place, child.open);
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.queue.bytes() + size_of_val(&self.deferred[..])
+    }
 }
 
 #[derive(Default)]
@@ -82,96 +240,6 @@ impl Bounds {
             self.0.remove(&bound);
         }
         best
-    }
-}
-
-impl<S> Frontier<S> {
-    #[inline]
-    fn add(&mut self, open: Open<S>, seen: Seen, place: Place) -> bool {
-        let Some(bounds) = &mut self.bounds else { return self.queue.push(place.0, place.1, open) };
-        bounds.add(open.bound);
-        if seen == Seen::New {
-            return self.queue.push(place.0, place.1, open);
-        }
-        self.deferred.try_reserve(1).map(|()| self.deferred.push((place, open))).is_ok()
-    }
-
-    /// The next state, and the best bound among it and those that are left.
-    #[inline]
-    fn pop(&mut self) -> Option<(Open<S>, Merit)> {
-        let open = self.queue.pop().or_else(|| {
-            self.recall_deferred();
-            self.queue.pop()
-        })?;
-        let best = self.bounds.as_mut().map_or(open.bound, |bounds| bounds.remove(open.bound));
-        Some((open, best))
-    }
-
-    fn recall_deferred(&mut self) {
-        for ((lane, rank), open) in self.deferred.drain(..) {
-            self.is_whole &= self.queue.push(lane, rank, open);
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        self.queue.bytes() + size_of_val(&self.deferred[..])
-    }
-}
-
-impl SearchEngine for Astar {
-    const NAME: &str = "astar";
-    const ABOUT: &str = "Best first, within the memory limit";
-    const SETTINGS: &[Setting] =
-        &[Setting::new("weight", "the factor on the estimate, from 1 (the default) to inf")];
-
-    fn new(settings: &Settings) -> Result<Self, Error> {
-        let weight = settings.number("weight", 1.0..=f64::INFINITY)?.unwrap_or(1.0);
-        Ok(Astar { weight })
-    }
-
-    fn search<M: Model>(&self, team: &mut Team<M>) {
-        open_with_a_game(team.leader());
-        let table = Table::new(team);
-        let (mut graph, root) = Graph::new(team, table);
-        let batch_size = graph.batch_size(team, &root, BATCH);
-        let bounds = self.is_weighted(team.model()).then(Bounds::default);
-        let mut frontier =
-            Frontier { queue: Queue::new(), deferred: Vec::new(), bounds, is_whole: true };
-        frontier.add(root, Seen::New, Place::default());
-        let (mut batch, mut expanded, mut best) = (Vec::new(), 0, team.leader().best());
-        let stride = team.leader().scaled(STRIDE);
-        for round in 1_u64.. {
-            let worker = team.leader();
-            worker.catch_up();
-            let next = frontier.pop();
-            if !frontier.is_whole {
-                worker.stop(Stop::Memory);
-            }
-            let Some((first, bound)) = next.filter(|&(_, bound)| worker.wants(bound)) else {
-                team.exhausted();
-                break;
-            };
-            worker.rule_out_above(bound);
-            batch.clear();
-            batch.push(first);
-            let share = (expanded / BATCH_SHARE).min(batch_size);
-            if team.is_worth_sharing(share as u64 * NODES_A_STATE) {
-                batch.extend((0..=share).map_while(|_| frontier.pop()).map(|(open, _)| open));
-            }
-            expanded += batch.len();
-            let best_before = team.leader().best();
-            let place = |worker: &Worker<M>, open: &_| self.place(worker, open);
-            graph.expand(team, &mut batch, place, |open, seen, at| frontier.add(open, seen, at));
-            graph.claim_memory(team.leader(), frontier.bytes());
-            if std::mem::replace(&mut best, best_before) != best_before {
-                frontier.recall_deferred();
-            }
-            let is_checkpoint = round.is_multiple_of(stride);
-            if !(if is_checkpoint { team.checkpoint(Line::new) } else { team.leader().running() }) {
-                break;
-            }
-        }
-        graph.dispose(frontier);
     }
 }
 

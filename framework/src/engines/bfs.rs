@@ -1,10 +1,11 @@
-use super::depth_first::open_with_a_game;
-use super::graph::Graph;
-use crate::engine::{Line, Merit, Model, SearchEngine, Table, Team};
+use super::graph::{Graph, Open};
+use crate::engine::{Advance, Facts, Lead, Merit, Model, Progress, SearchEngine, Started, Table};
+use crate::engine::{Threads, Worker, dispose};
 use crate::error::Error;
+use crate::model::Goal;
 use crate::settings::Settings;
 
-/// The most states that one thread expands between checkpoints.
+/// The most states that one thread expands between two chances to pause.
 const BATCH: usize = 1024;
 
 /// Breadth-first search.
@@ -19,41 +20,70 @@ pub struct Bfs;
 impl SearchEngine for Bfs {
     const NAME: &str = "bfs";
     const ABOUT: &str = "Breadth first, within the memory limit";
+    const THREADS: Threads = Threads::Shared;
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Bfs)
     }
 
-    fn search<M: Model>(&self, team: &mut Team<M>) {
-        open_with_a_game(team.leader());
-        let table = Table::lossless(team);
-        let (mut graph, root) = Graph::new(team, table);
-        let batch_size = graph.batch_size(team, &root, BATCH);
-        let (mut layer, mut next) = (vec![root], Vec::new());
-        'search: while !layer.is_empty() {
-            let (layer_bytes, mut bound) = (size_of_val(&layer[..]), Merit::MIN);
-            for batch in layer.chunks_mut(batch_size) {
-                graph.expand(
-                    team,
-                    batch,
-                    |_, _| {},
-                    |open, _, ()| {
-                        bound = bound.max(open.bound);
-                        next.try_reserve(1).map(|()| next.push(open)).is_ok()
-                    },
-                );
-                graph.claim_memory(team.leader(), layer_bytes + size_of_val(&next[..]));
-                if !team.checkpoint(Line::new) {
-                    break 'search;
+    fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
+        let table = Table::lossless(worker);
+        let (graph, root) = Graph::new(worker, table);
+        let layer = vec![root];
+        Box::new(Layers { graph, layer, expanded: 0, next: Vec::new(), next_bound: Merit::MIN })
+    }
+
+    fn leads(facts: &Facts) -> Lead {
+        let is_blind = facts.has_key && !facts.has_bound && facts.counts_moves;
+        if facts.goal == Goal::LeastCost && is_blind { Lead::Good } else { Lead::Never }
+    }
+}
+
+struct Layers<'a, M: Model> {
+    graph: Graph<'a, M>,
+    /// The states at one distance, and how many of them are expanded.
+    layer: Vec<Open<M::State>>,
+    expanded: usize,
+    /// Their children, and the best bound among those.
+    next: Vec<Open<M::State>>,
+    next_bound: Merit,
+}
+
+impl<M: Model> Advance<M> for Layers<'_, M> {
+    fn advance(&mut self, worker: &mut Worker<M>) -> Progress {
+        while worker.has_turn() && self.graph.finish_opening(worker) {
+            if self.expanded == self.layer.len() {
+                if self.next.is_empty() {
+                    worker.exhausted();
+                    return Progress::Finished;
                 }
+                worker.rule_out_above(self.next_bound);
+                self.layer.clear();
+                std::mem::swap(&mut self.layer, &mut self.next);
+                self.expanded = 0;
+                self.next_bound = Merit::MIN;
             }
-            layer.clear();
-            std::mem::swap(&mut layer, &mut next);
-            if !layer.is_empty() {
-                team.leader().rule_out_above(bound);
-            }
+            let size = self.graph.batch_size(BATCH) * worker.threads();
+            let end = self.layer.len().min(self.expanded + size);
+            self.graph.expand(worker, &mut self.layer[self.expanded..end], None, |child| {
+                self.next_bound = self.next_bound.max(child.open.bound);
+                let has_room = self.next.try_reserve(1).is_ok();
+                if has_room {
+                    self.next.push(child.open);
+                }
+                has_room
+            });
+            self.expanded = end;
+            let open_bytes = size_of_val(&self.layer[..]) + size_of_val(&self.next[..]);
+            self.graph.claim_memory(worker, open_bytes);
         }
-        team.exhausted();
-        graph.dispose((layer, next));
+        Progress::Paused
+    }
+}
+
+impl<M: Model> Drop for Layers<'_, M> {
+    fn drop(&mut self) {
+        let layers = (std::mem::take(&mut self.layer), std::mem::take(&mut self.next));
+        dispose(layers, self.graph.claim.bytes());
     }
 }

@@ -1,22 +1,20 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::depth_first::{Buffered, Discrepancies, Listed, Pass, sweep};
-use super::dfs;
-use crate::engine::{Model, SearchEngine, Table, Team, Threshold};
+use super::dfs::OnePass;
+use crate::engine::{Advance, DepthFirst, Discrepancies, Facts, Lead, Merit, Model, Order, Pause};
+use crate::engine::{Progress, SearchEngine, Started, Table, Threads, Threshold, Worker};
 use crate::error::Error;
 use crate::model::{Goal, Repeats, State, Weights};
 use crate::settings::Settings;
 
-/// Where play repeats rarely, only so many passes suggest that it goes in circles with no answer.
-const PASSES_WITHOUT_SKIPPING: u64 = 24;
-/// So does a line of this length.
-const RUNAWAY_DEPTH: u64 = 4096;
-/// How often the pass without discrepancies is repeated. Each discrepancy divides that by 32.
-const REPEATS: u64 = 256;
-/// Within so many nodes of reaching a state, and as many for each unit of credit, discrepancies
-/// there are free. That settles the end of a game, where the guide is least to be trusted (Harvey's
-/// bounded backtracking).
-const FREE_NODES: u64 = 1 << 14;
+/// The pass without discrepancies is made once for so many nodes of a first round. Each discrepancy
+/// divides that number of passes by 32.
+const NODES_A_REPEAT: u64 = 16;
+/// Within so many first rounds' nodes of reaching a state, and as many for each unit of credit,
+/// discrepancies there are free. That settles the end of a game, where the guide is least to be trusted
+/// (Harvey's bounded backtracking).
+const FREE_ROUNDS: u64 = 4;
 
 /// Iterative deepening: depth-first passes under a threshold that grows.
 ///
@@ -31,73 +29,137 @@ pub struct Iddfs;
 impl SearchEngine for Iddfs {
     const NAME: &str = "iddfs";
     const ABOUT: &str = "Iterative deepening; IDA* for least cost";
+    const THREADS: Threads = Threads::Shared;
     const SPLITS: bool = true;
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Iddfs)
     }
 
-    fn search<M: Model>(&self, team: &mut Team<M>) {
-        if team.model().goal() == Goal::MostPoints {
-            deepen_on_discrepancies(team);
+    fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
+        if worker.model().goal() == Goal::MostPoints {
+            Box::new(LimitedDiscrepancies::new(worker))
         } else {
-            search(team, None);
+            deepen(worker, None)
         }
+    }
+
+    fn leads(facts: &Facts) -> Lead {
+        if facts.goal == Goal::LeastCost && !facts.has_key { Lead::Good } else { Lead::Never }
     }
 }
 
-pub(super) fn search<M: Model>(team: &mut Team<M>, mut table: Option<&mut Table<M>>) {
-    let (model, goal) = (team.model(), team.model().goal());
+/// Deepens on the cost, or else on the moves.
+pub(super) fn deepen<'a, M: Model>(
+    worker: &mut Worker<'a, M>,
+    table: Option<Table<M>>,
+) -> Started<'a, M> {
+    let model = worker.model();
+    let goal = model.goal();
     // There is nothing to deepen at an exact length, and the first answer need not be a short one.
     if model.length().is_exact() || goal == Goal::First {
-        return dfs::search(team, table);
+        return Box::new(OnePass::new(worker, table));
     }
-    let mut threshold = if goal.minimises() {
-        Threshold::Merit(team.leader().ceiling())
-    } else {
-        Threshold::Moves(1)
-    };
-    let mut goes_in_circles =
-        M::State::repeats(model.rules()) == Repeats::Often || goal.is_ordered();
-    let [patience, depth] =
-        [PASSES_WITHOUT_SKIPPING, RUNAWAY_DEPTH].map(|it| team.leader().scaled(it));
-    for number in 1.. {
-        let mut pass = Pass::new(model);
-        if pass.skips_repeats && !goes_in_circles {
-            (pass.skips_repeats, pass.runaway_depth) = (false, depth as usize);
-        }
-        team.begin_pass(Some(threshold));
-        sweep(team, &pass, table.as_deref_mut(), &|| Listed);
-        let has_run_away = pass.has_run_away.into_inner();
-        goes_in_circles |= has_run_away || number >= patience;
-        if !has_run_away {
-            let Some(next) = team.exhausted() else { return };
-            threshold = next;
+    let is_often = M::State::repeats(model.rules()) == Repeats::Often;
+    Box::new(Deepening {
+        threshold: if goal.minimises() {
+            Threshold::Merit(Merit::MAX)
+        } else {
+            Threshold::Moves(1)
+        },
+        pass: None,
+        table,
+        passes: 0,
+        looks_for_repeats: is_often || goal.is_ordered() || !model.can_cycle(),
+    })
+}
+
+struct Deepening<'a, M: Model> {
+    threshold: Threshold,
+    pass: Option<DepthFirst<'a, M>>,
+    table: Option<Table<M>>,
+    passes: u64,
+    /// Where play repeats rarely, it begins to once a very long line or very many passes suggest
+    /// that it goes in circles.
+    looks_for_repeats: bool,
+}
+
+impl<'a, M: Model + 'a> Deepening<'a, M> {
+    fn next_pass(&mut self, worker: &mut Worker<M>) -> DepthFirst<'a, M> {
+        let schedule = worker.schedule();
+        self.looks_for_repeats |= self.passes >= schedule.patience;
+        self.passes += 1;
+        worker.begin_pass(Some(self.threshold));
+        if self.looks_for_repeats {
+            DepthFirst::listed(worker)
+        } else {
+            DepthFirst::listed_unless_longer(worker, schedule.first_round as usize)
         }
     }
 }
 
-/// Limited discrepancy search (Harvey and Ginsberg, 1995), where the guide's `n`-th choice
-/// counts as `n - 1` discrepancies. A discrepancy often just plays the same moves in another order,
-/// so the cheap first passes are repeated with the guide's weights drawn anew.
-fn deepen_on_discrepancies<M: Model>(team: &mut Team<M>) {
-    let (pass, mut weights) = (Pass::new(team.model()), Weights::default());
-    let credits =
-        std::iter::successors(Some(0_u32), |&credit| Some(credit.saturating_add(1 + credit / 2)));
-    let [repeats, free_nodes] = [REPEATS, FREE_NODES].map(|it| team.leader().scaled(it));
-    let repeats = |credit: u32| repeats.unbounded_shr(credit.saturating_mul(5)).max(1) as usize;
-    for credit in credits.flat_map(|credit| std::iter::repeat_n(credit, repeats(credit))) {
-        if !team.leader().begin_attempt() {
-            return;
+impl<'a, M: Model + 'a> Advance<M> for Deepening<'a, M> {
+    fn advance(&mut self, worker: &mut Worker<M>) -> Progress {
+        let pass = match &mut self.pass {
+            Some(pass) => pass,
+            None => {
+                let pass = self.next_pass(worker);
+                self.pass.insert(pass)
+            }
+        };
+        match pass.advance(worker, self.table.as_mut()) {
+            Pause::Yielded => return Progress::Paused,
+            Pause::GaveUp => self.looks_for_repeats = true,
+            Pause::Finished => match worker.exhausted() {
+                Some(next) => self.threshold = next,
+                None => return Progress::Finished,
+            },
         }
-        let is_short = AtomicBool::new(false);
-        let free_nodes = free_nodes * (1 + u64::from(credit));
-        let limit = Discrepancies { credit, free_nodes, is_short: &is_short };
-        sweep(team, &pass, None, &|| Buffered::limited(weights, limit));
-        if !is_short.load(Relaxed) {
-            team.exhausted();
-            return;
+        self.pass = None;
+        Progress::Paused
+    }
+}
+
+/// Limited discrepancy search (Harvey and Ginsberg, 1995). A discrepancy often just plays the same
+/// moves in another order, so the cheap first passes are repeated with the guide's weights drawn anew.
+struct LimitedDiscrepancies<'a, M: Model> {
+    pass: DepthFirst<'a, M>,
+    limit: Discrepancies,
+    /// The passes so far with this credit.
+    repeats: u64,
+}
+
+impl<'a, M: Model + 'a> LimitedDiscrepancies<'a, M> {
+    fn new(worker: &mut Worker<M>) -> Self {
+        Self::with(worker, 0, Weights::default(), 1)
+    }
+
+    fn with(worker: &mut Worker<M>, credit: u32, weights: Weights, repeats: u64) -> Self {
+        let free_nodes = FREE_ROUNDS * worker.schedule().first_round * (1 + u64::from(credit));
+        let limit =
+            Discrepancies { credit, free_nodes, is_short: Arc::new(AtomicBool::new(false)) };
+        let pass = DepthFirst::in_order(worker, Order::limited(weights, limit.clone()));
+        LimitedDiscrepancies { pass, limit, repeats }
+    }
+}
+
+impl<'a, M: Model + 'a> Advance<M> for LimitedDiscrepancies<'a, M> {
+    fn advance(&mut self, worker: &mut Worker<M>) -> Progress {
+        if self.pass.advance(worker, None) == Pause::Yielded {
+            return Progress::Paused;
         }
-        weights = Weights::default().redrawn(team.leader().rng(), 0.5);
+        if !self.limit.is_short.load(Relaxed) {
+            worker.exhausted();
+            return Progress::Finished;
+        }
+        let credit = self.limit.credit;
+        let most_repeats = worker.schedule().first_round / NODES_A_REPEAT;
+        let weights = Weights::default().redrawn(worker.rng(), 0.5);
+        *self = if self.repeats < most_repeats.unbounded_shr(credit.saturating_mul(5)) {
+            Self::with(worker, credit, weights, self.repeats + 1)
+        } else {
+            Self::with(worker, credit.saturating_add(1 + credit / 2), weights, 1)
+        };
+        Progress::Paused
     }
 }

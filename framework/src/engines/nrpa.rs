@@ -1,18 +1,20 @@
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::ranking::has_guide;
-use crate::engine::{Line, Merit, Model, MoveOf, SearchEngine, Team, Worker};
+use super::share_in_a_game;
+use super::steps::{admits, extend, guide_after};
+use crate::engine::{Advance, Facts, Line, Member, Merit, Model, MoveOf, Progress, SearchEngine};
+use crate::engine::{Started, Threads, Worker};
 use crate::error::Error;
 use crate::hash;
-use crate::model::{Claim, Move, State, Stop, Weights};
+use crate::model::{Claim, Goal, Move, State, Stop, Weights};
+use crate::rng::Rng;
 use crate::settings::{Setting, Settings};
 
 /// Where play can repeat, no playout goes on for more moves than this.
 const MAX_STEPS: usize = 500;
-/// A level ends after so many searches in a row that found nothing better.
-const PATIENCE: u64 = 40;
+/// The levels of the first attempt and of the last.
+const FIRST_LEVEL: u32 = 2;
 const TOP_LEVEL: u32 = 5;
 /// How far one adaptation moves the policy, and how far apart the guide puts the best and worst move.
 const LEARNING_RATE: f32 = 1.0;
@@ -35,27 +37,29 @@ impl SearchEngine for Nrpa {
     const SETTINGS: &[Setting] =
         &[Setting::new("depth", "a fixed nesting level; by default it rises to 5")];
     const ANYTIME: bool = true;
+    const THREADS: Threads = Threads::Copies;
 
     fn new(settings: &Settings) -> Result<Self, Error> {
         Ok(Nrpa { level: settings.number("depth", 0..=9)? })
     }
 
-    fn search<M: Model>(&self, team: &mut Team<M>) {
+    fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
         // Lines that cannot beat the best answer still teach.
-        team.keep_worse_lines();
-        let is_biased = has_guide(team.model());
-        let attempt = |worker: &mut Worker<M>, level| {
-            let (claim, patience) = (worker.claim(), worker.scaled(PATIENCE));
-            Nest { worker, is_biased, patience, claim }.search(level, &Policy::default());
-        };
-        while team.threads() > team.muster() && team.leader().begin_attempt() {
-            attempt(team.leader(), 0);
+        worker.keep_worse_lines();
+        Box::new(Playouts {
+            nest: Nest::new(self.level, worker.schedule().patience),
+            is_biased: worker.model().has_guide(),
+            claim: worker.claim(),
+        })
+    }
+
+    /// Where the plugin has no guide, it learns one, and mostly ends ahead.
+    fn joins(facts: &Facts, _: &str) -> Vec<Member> {
+        if facts.goal != Goal::MostPoints {
+            return Vec::new();
         }
-        let (attempts, threads) = (AtomicU32::new(0), team.threads() as u32);
-        team.repeat(&|worker| {
-            let round = attempts.fetch_add(1, Relaxed) / threads;
-            attempt(worker, self.level.unwrap_or((2 + round).min(TOP_LEVEL)));
-        });
+        let share = if facts.has_guide { share_in_a_game(facts) } else { 4.0 };
+        vec![Member::new(share, share)]
     }
 }
 
@@ -80,14 +84,20 @@ impl Policy {
         odds.clear();
         odds.extend(choices.iter().map(|(code, bias)| self.0.get(code).unwrap_or(&0.0) + bias));
         let highest = odds.iter().copied().fold(f32::MIN, f32::max);
-        odds.iter_mut().for_each(|it| *it = (*it - highest).exp());
-        let sum: f32 = odds.iter().sum();
-        odds.iter_mut().for_each(|it| *it /= sum);
+        let mut sum = 0.0;
+        for weight in odds.iter_mut() {
+            *weight = (*weight - highest).exp();
+            sum += *weight;
+        }
+        for weight in odds {
+            *weight /= sum;
+        }
     }
 
     /// Makes the moves of `game` more likely.
     fn adapt(&mut self, game: &Game) {
-        let (mut odds, mut changes) = (Vec::new(), Vec::with_capacity(game.choices.len()));
+        let mut odds = Vec::new();
+        let mut changes = Vec::with_capacity(game.choices.len());
         for (range, chosen) in &game.steps {
             self.odds(&game.choices[range.clone()], &mut odds);
             odds[*chosen] -= 1.0;
@@ -99,98 +109,169 @@ impl Policy {
     }
 }
 
-struct Nest<'w, 'a, M: Model> {
-    worker: &'w mut Worker<'a, M>,
-    is_biased: bool,
+/// One level's search.
+struct Level {
+    policy: Policy,
+    best: Option<Game>,
+    /// The searches below it in a row that have found nothing better.
+    idle: u64,
+}
+
+/// The searches in progress, from the top level down. It knows no puzzle.
+struct Nest {
+    fixed_level: Option<u32>,
+    /// A level ends once it has been idle for so long.
     patience: u64,
+    attempts: u32,
+    top_level: usize,
+    levels: Vec<Level>,
+    /// The policy above the top level.
+    blank: Policy,
+}
+
+impl Nest {
+    fn new(fixed_level: Option<u32>, patience: u64) -> Self {
+        let blank = Policy::default();
+        Nest { fixed_level, patience, attempts: 0, top_level: 0, levels: Vec::new(), blank }
+    }
+
+    /// The policy for the next playout. Each level that has ended starts anew from the one above.
+    fn policy(&mut self) -> &Policy {
+        if self.levels.is_empty() {
+            let rising = FIRST_LEVEL.saturating_add(self.attempts).min(TOP_LEVEL);
+            self.top_level = self.fixed_level.unwrap_or(rising) as usize;
+            self.attempts = self.attempts.saturating_add(1);
+        }
+        while self.levels.len() < self.top_level {
+            let policy = self.innermost_policy().clone();
+            self.levels.push(Level { policy, best: None, idle: 0 });
+        }
+        self.innermost_policy()
+    }
+
+    fn innermost_policy(&self) -> &Policy {
+        self.levels.last().map_or(&self.blank, |level| &level.policy)
+    }
+
+    /// Hands a playout to the innermost level, and the best of each level that ends to the one above.
+    fn report(&mut self, mut game: Game) {
+        while let Some(mut level) = self.levels.pop() {
+            let is_better = level.best.as_ref().is_none_or(|best| game.value > best.value);
+            level.idle = if is_better { 0 } else { level.idle + 1 };
+            let best = match level.best.take() {
+                Some(best) if best.value > game.value => best,
+                _ => game,
+            };
+            if level.idle < self.patience {
+                level.policy.adapt(&best);
+                level.best = Some(best);
+                return self.levels.push(level);
+            }
+            game = best;
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        const ENTRY_BYTES: usize = 32;
+        let entries = |level: &Level| {
+            level.policy.0.len() + level.best.as_ref().map_or(0, |best| best.choices.len())
+        };
+        ENTRY_BYTES * self.levels.iter().map(entries).sum::<usize>()
+    }
+}
+
+impl Game {
+    /// Draws one of the choices from `first` on, whose biases are still their guides.
+    fn choose(
+        &mut self,
+        first: usize,
+        policy: &Policy,
+        odds: &mut Vec<f32>,
+        rng: &mut Rng,
+    ) -> usize {
+        scale_biases(&mut self.choices[first..]);
+        policy.odds(&self.choices[first..], odds);
+        let mut left = rng.unit() as f32;
+        let mut chosen = 0;
+        while chosen + 1 < odds.len() && left >= odds[chosen] {
+            left -= odds[chosen];
+            chosen += 1;
+        }
+        self.steps.push((first..self.choices.len(), chosen));
+        chosen
+    }
+}
+
+struct Playouts {
+    nest: Nest,
+    is_biased: bool,
     claim: Claim,
 }
 
-impl<M: Model> Nest<'_, '_, M> {
-    fn search(&mut self, level: u32, policy: &Policy) -> Game {
-        if level == 0 {
-            return self.playout(policy);
-        }
-        let (mut policy, mut best, mut idle) = (policy.clone(), None::<Game>, 0);
-        while idle < self.patience && self.worker.begin_attempt() {
-            let game = self.search(level - 1, &policy);
-            idle =
-                if best.as_ref().is_none_or(|best| game.value > best.value) { 0 } else { idle + 1 };
-            let best = match best.take().filter(|best| best.value > game.value) {
-                Some(kept) => best.insert(kept),
-                None => best.insert(game),
-            };
-            policy.adapt(best);
-            self.worker.meter().scanned(16 * best.choices.len());
-            self.hold(32 * (policy.0.len() + best.choices.len()));
-        }
-        best.unwrap_or_default()
+impl<M: Model> Advance<M> for Playouts {
+    fn advance(&mut self, worker: &mut Worker<M>) -> Progress {
+        let game = self.playout(worker);
+        worker.meter().scanned(16 * game.choices.len());
+        self.nest.report(game);
+        Progress::Paused
     }
+}
 
-    /// Claims so many `bytes` for each level.
-    fn hold(&mut self, bytes: usize) {
-        if !self.claim.cover(bytes * (TOP_LEVEL as usize + 1)) {
-            self.worker.stop(Stop::Memory);
-        }
-    }
-
-    fn playout(&mut self, policy: &Policy) -> Game {
-        let model = self.worker.model();
-        let (mut node, mut line) = (self.worker.root(), Vec::<MoveOf<M>>::new());
+impl Playouts {
+    fn playout<M: Model>(&mut self, worker: &mut Worker<M>) -> Game {
+        let model = worker.model();
+        let mut bytes = self.nest.bytes();
+        let policy = self.nest.policy();
+        let mut node = worker.root();
+        let mut line: Vec<MoveOf<M>> = Vec::new();
         let mut game = Game { value: (None, f64::MIN), ..Game::default() };
-        let (mut moves, mut odds, mut best, mut bytes) = (Vec::new(), Vec::new(), None, 0);
-        while (line.len() < MAX_STEPS || !model.can_cycle()) && self.worker.running() {
-            let (worker, first) = (&mut *self.worker, game.choices.len());
-            worker.suggest(&node, 1, &mut moves);
-            moves.retain(|mv| worker.running() && worker.admits(&node, line.last(), mv));
-            for mv in &moves {
-                let (code, mut guide) = (node.state().code(model.rules(), mv), 0.0);
-                if self.is_biased && worker.meter().scanned(32) {
-                    let undo = worker.play(&mut node, mv);
-                    guide = worker.guide(&node, &Weights::default()) as f32;
-                    worker.undo(&mut node, mv, undo);
+        let mut proposed = Vec::new();
+        let mut moves = Vec::new();
+        let mut odds = Vec::new();
+        let mut best = None;
+        while (line.len() < MAX_STEPS || !model.can_cycle()) && worker.running() {
+            let first = game.choices.len();
+            worker.suggest(&node, 1, &mut proposed);
+            for mv in proposed.drain(..) {
+                if worker.running() && admits(worker, &node, line.last(), &mv) {
+                    let mut guide = 0.0;
+                    if self.is_biased && worker.meter().scanned(32) {
+                        guide = guide_after(worker, &mut node, &mv, &Weights::default()) as f32;
+                    }
+                    game.choices.push((node.state().code(model.rules(), &mv), guide));
+                    moves.push(mv);
                 }
-                game.choices.push((code, guide));
             }
             if moves.is_empty() {
                 break;
             }
-            scale_biases(&mut game.choices[first..]);
-            policy.odds(&game.choices[first..], &mut odds);
-            let mut left = worker.rng().unit() as f32;
-            let is_drawn = |odds: &f32| {
-                left -= odds;
-                left < 0.0
-            };
-            let chosen = odds.iter().position(is_drawn).unwrap_or(odds.len() - 1);
-            game.steps.push((first..game.choices.len(), chosen));
-            let mv = moves.swap_remove(chosen);
+            let mv = moves.swap_remove(game.choose(first, policy, &mut odds, worker.rng()));
             moves.clear();
-            worker.play(&mut node, &mv);
-            let finding = worker.assess(&node, Some(&mv));
-            bytes += size_of::<MoveOf<M>>() + mv.heap_bytes() + 16 * odds.len();
-            line.push(mv);
-            match finding.answer.map(|score| (score, Some(model.goal().merit(score)))) {
-                Some((score, merit)) if merit > game.value.0 => {
-                    (game.value, best) = ((merit, 0.0), Some((score, line.len())));
-                }
-                None if best.is_none() => {
-                    let promise = if self.is_biased {
-                        worker.guide(&node, &Weights::default())
-                    } else {
-                        line.len() as f64
-                    };
-                    game.value.1 = game.value.1.max(promise);
-                }
-                _ => {}
+            // Adapting holds a change for each choice too, and may add it to the policy.
+            bytes += size_of::<MoveOf<M>>() + mv.heap_bytes() + 64 * odds.len();
+            if !self.claim.cover(bytes) {
+                worker.stop(Stop::Memory);
             }
-            self.hold(bytes);
+            let finding = extend(worker, &mut node, &mut line, mv);
+            if let Some(score) = finding.answer {
+                let merit = Some(model.goal().merit(score));
+                if merit > game.value.0 {
+                    game.value = (merit, 0.0);
+                    best = Some((score, line.len()));
+                }
+            } else if best.is_none() {
+                let promise = match self.is_biased {
+                    true => worker.guide(&node, &Weights::default()),
+                    false => line.len() as f64,
+                };
+                game.value.1 = game.value.1.max(promise);
+            }
             if !finding.open {
                 break;
             }
         }
         if let Some((score, length)) = best {
-            self.worker.offer(score, || Line::from_iter(line.drain(..length)));
+            worker.offer(score, || Line::new().then_all(&line[..length]));
         }
         game
     }
@@ -199,7 +280,10 @@ impl<M: Model> Nest<'_, '_, M> {
 /// Turns the guides of a state's moves into biases, whatever their scale.
 fn scale_biases(choices: &mut [(u64, f32)]) {
     let guides = || choices.iter().map(|choice| choice.1.clamp(-1e30, 1e30));
-    let (low, high) = (guides().fold(f32::MAX, f32::min), guides().fold(f32::MIN, f32::max));
+    let low = guides().fold(f32::MAX, f32::min);
+    let high = guides().fold(f32::MIN, f32::max);
     let factor = if high > low { BIAS / (high - low) } else { 0.0 };
-    choices.iter_mut().for_each(|choice| choice.1 = (choice.1.clamp(low, high) - high) * factor);
+    for choice in choices.iter_mut() {
+        choice.1 = (choice.1.clamp(low, high) - high) * factor;
+    }
 }

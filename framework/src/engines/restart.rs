@@ -1,8 +1,6 @@
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use super::depth_first::{Buffered, Pass, Pause, Traversal};
-use super::variation::Variation;
-use crate::engine::{Model, SearchEngine, Team};
+use super::variation::{Trial, Variation};
+use crate::engine::{Advance, DepthFirst, Facts, Member, Model, Order, Pause, Progress};
+use crate::engine::{SearchEngine, Started, Threads, Worker};
 use crate::error::Error;
 use crate::model::Goal;
 use crate::settings::{Setting, Settings};
@@ -25,35 +23,67 @@ impl SearchEngine for Restart {
     const SETTINGS: &[Setting] =
         &[Setting::new("unit", "moves tried in the shortest run (default 256)")];
     const ANYTIME: bool = true;
+    const THREADS: Threads = Threads::Copies;
 
     fn new(settings: &Settings) -> Result<Self, Error> {
         Ok(Restart { unit: settings.number("unit", 1..=u32::MAX.into())?.unwrap_or(256) })
     }
 
-    fn search<M: Model>(&self, team: &mut Team<M>) {
-        let pass = Pass::new(team.model());
-        let (runs, variation) = (AtomicU64::new(1), Variation::default());
-        team.repeat(&|worker| {
-            let run = runs.fetch_add(1, Relaxed);
-            let (length, is_guided) = (luby(run), worker.model().goal() == Goal::MostPoints);
-            let allowance = length.saturating_mul(worker.scaled(self.unit));
-            variation.attempt(worker, is_guided && run > 1, |worker, weights| {
-                let order = if is_guided {
-                    let noise = if run > 1 { worker.rng().unit().powi(3) / 2.0 } else { 0.0 };
-                    Buffered::varied(allowance, weights, noise, length as usize)
-                } else {
-                    Buffered::shuffled(allowance)
-                };
-                let mut traversal = Traversal::new(worker, &pass, order);
-                let pause = traversal.advance(worker, None);
-                traversal.dispose();
-                // After a partial list this proves nothing, and another order may meet other moves.
-                if pause == Pause::Finished {
-                    worker.exhausted();
-                }
-            });
-        });
+    fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
+        let variation = Variation::default();
+        let trial = variation.plain_trial(worker.best());
+        let pass = begin_run(worker, self.unit, 1, &trial);
+        Box::new(Runs { unit: self.unit, number: 1, pass, trial, variation })
     }
+
+    fn joins(facts: &Facts, _: &str) -> Vec<Member> {
+        let suits = facts.goal == Goal::Any && facts.is_finite;
+        if suits { vec![Member::new(2.0, 0.0)] } else { Vec::new() }
+    }
+}
+
+struct Runs<'a, M: Model> {
+    unit: u64,
+    /// The run in progress, counted from 1.
+    number: u64,
+    pass: DepthFirst<'a, M>,
+    trial: Trial,
+    variation: Variation,
+}
+
+impl<'a, M: Model + 'a> Advance<M> for Runs<'a, M> {
+    fn advance(&mut self, worker: &mut Worker<M>) -> Progress {
+        match self.pass.advance(worker, None) {
+            Pause::Yielded => return Progress::Paused,
+            // After a partial list this proves nothing, and another order may meet other moves.
+            Pause::Finished => _ = worker.exhausted(),
+            Pause::GaveUp => {}
+        }
+        let best = worker.best();
+        self.variation.judge(&self.trial, best);
+        self.trial = self.variation.varied_trial(best, worker.rng());
+        self.number += 1;
+        self.pass = begin_run(worker, self.unit, self.number, &self.trial);
+        Progress::Paused
+    }
+}
+
+fn begin_run<'a, M: Model + 'a>(
+    worker: &mut Worker<M>,
+    unit: u64,
+    number: u64,
+    trial: &Trial,
+) -> DepthFirst<'a, M> {
+    let length = luby(number);
+    let allowance = length.saturating_mul(unit);
+    let order = if worker.model().goal() == Goal::MostPoints {
+        // Most runs get little noise, and a few up to a half.
+        let noise = if number > 1 { worker.rng().unit().powi(3) / 2.0 } else { 0.0 };
+        Order::varied(allowance, trial.weights, noise, length as usize)
+    } else {
+        Order::shuffled(allowance)
+    };
+    DepthFirst::in_order(worker, order)
 }
 
 /// The `index`-th term, from 1, of 1, 1, 2, 1, 1, 2, 4, 1, ...

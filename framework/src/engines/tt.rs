@@ -1,6 +1,8 @@
-use super::{dfs, iddfs};
-use crate::engine::{Model, SearchEngine, Table, Team};
+use super::dfs::OnePass;
+use super::{Astar, iddfs, share_in_a_game};
+use crate::engine::{Facts, Lead, Member, Model, SearchEngine, Started, Table, Threads, Worker};
 use crate::error::Error;
+use crate::model::Goal;
 use crate::settings::Settings;
 
 /// A transposition table on [`Iddfs`](super::Iddfs) for least cost, and on [`Dfs`](super::Dfs)
@@ -12,26 +14,44 @@ use crate::settings::Settings;
 #[derive(Debug, Clone, Default)]
 pub struct Tt;
 
-impl Tt {
-    /// Searches like `tt`, and returns whether the table has saved anything.
-    pub fn search_and_tell<M: Model>(team: &mut Team<M>) -> bool {
-        let mut table = Table::new(team);
-        let engine = if team.model().goal().minimises() { iddfs::search } else { dfs::search };
-        engine(team, Some(&mut table));
-        table.has_paid() || team.muster() > 1
-    }
-}
-
 impl SearchEngine for Tt {
     const NAME: &str = "tt";
     const ABOUT: &str = "A transposition table, on iddfs for least cost, else on dfs";
+    const THREADS: Threads = Threads::Shared;
     const SPLITS: bool = true;
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Tt)
     }
 
-    fn search<M: Model>(&self, team: &mut Team<M>) {
-        Tt::search_and_tell(team);
+    fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
+        let table = Some(Table::new(worker));
+        if worker.model().goal().minimises() {
+            iddfs::deepen(worker, table)
+        } else {
+            Box::new(OnePass::new(worker, table))
+        }
+    }
+
+    fn leads(facts: &Facts) -> Lead {
+        match facts.goal {
+            Goal::LeastCost | Goal::MostPoints => Lead::Fallback,
+            Goal::Any | Goal::First if !facts.has_key && !facts.can_cycle => Lead::Never,
+            _ => Lead::Good,
+        }
+    }
+
+    /// It is there for a proof that is cheap, or that `astar` has no memory for.
+    fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
+        match facts.goal {
+            Goal::MostPoints => {
+                let share = share_in_a_game(facts);
+                vec![Member::new(share, share).proving()]
+            }
+            Goal::LeastCost if facts.has_bound && lead == Astar::NAME => {
+                vec![Member::new(1.0 / 16.0, 1.0 / 16.0).proving()]
+            }
+            _ => Vec::new(),
+        }
     }
 }

@@ -27,6 +27,10 @@ impl Pool {
         Arc::new(Pool { limit, held: 0.into(), peak: 0.into(), outer })
     }
 
+    pub(crate) fn limit(&self) -> usize {
+        self.limit
+    }
+
     pub(crate) fn peak(&self) -> usize {
         self.peak.load(Relaxed)
     }
@@ -39,7 +43,9 @@ impl Pool {
         let room = self.limit.saturating_sub(reserve);
         let add = |held: usize| held.checked_add(bytes).filter(|&held| held <= room);
         let Ok(before) = self.held.fetch_update(Relaxed, Relaxed, add) else { return false };
-        if self.outer.as_ref().is_some_and(|outer| !outer.take(bytes, reserve)) {
+        if let Some(outer) = &self.outer
+            && !outer.take(bytes, reserve)
+        {
             self.held.fetch_sub(bytes, Relaxed);
             return false;
         }
@@ -49,7 +55,9 @@ impl Pool {
 
     fn give_back(&self, bytes: usize) {
         self.held.fetch_sub(bytes, Relaxed);
-        self.outer.iter().for_each(|outer| outer.give_back(bytes));
+        if let Some(outer) = &self.outer {
+            outer.give_back(bytes);
+        }
     }
 }
 
@@ -78,10 +86,12 @@ impl Claim {
     #[inline]
     #[must_use]
     pub fn cover(&mut self, bytes: usize) -> bool {
-        bytes <= self.bytes || {
-            let missing = bytes - self.bytes;
-            self.grow(missing + bytes / 16) || self.grow(missing)
-        }
+        bytes <= self.bytes || self.grow_to(bytes)
+    }
+
+    fn grow_to(&mut self, bytes: usize) -> bool {
+        let missing = bytes - self.bytes;
+        self.grow(missing + bytes / 16) || self.grow(missing)
     }
 
     /// The bytes held.

@@ -53,6 +53,12 @@ impl Engine {
     }
 }
 
+impl From<Engine> for &'static str {
+    fn from(engine: Engine) -> Self {
+        engine.name()
+    }
+}
+
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(self.name())

@@ -198,15 +198,14 @@ pub trait Objective<S: State>: Sync {
 
     /// How promising a state is; higher is better. It only ranks, so it may be wrong.
     ///
-    /// The default is the points earned, or under a least-cost goal the bound.
-    fn guide(&self, rules: &S::Rules, state: &S, moves: u32, _weights: &Weights) -> f64 {
-        let estimate = || self.estimate(rules, state, moves, &mut Workspace::new());
-        match self.goal().minimises().then(estimate) {
-            Some(Bound::Score(bound)) => -bound as f64,
-            Some(Bound::DeadEnd) => f64::MIN,
-            _ => self.goal().merit(self.earned(rules, state, moves)) as f64,
-        }
+    /// Unless this is written, engines go by the points earned, or under a least-cost goal by the
+    /// bound. The default says so by returning `NAN`.
+    #[inline(always)]
+    fn guide(&self, _rules: &S::Rules, _state: &S, _moves: u32, _weights: &Weights) -> f64 {
+        f64::NAN
     }
+
+    // For `beam` alone, but that greedy `astar` reads families too
 
     /// A number that states share if they are much alike. For the sake of variety, `beam` keeps
     /// only a few of a family in a layer, and greedy `astar` serves the families in turn.

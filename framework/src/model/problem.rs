@@ -1,4 +1,4 @@
-use super::{Engine, Goal, Length, Objective, Pruners, Repeats, State};
+use super::{Goal, Length, Objective, Pruners, Repeats, State, Weights};
 
 /// What an engine takes: rules, a root, an objective and pruners.
 #[non_exhaustive]
@@ -11,8 +11,7 @@ pub struct Problem<S: State, O, P = ()> {
     pub objective: O,
     /// A tuple of pruners.
     pub pruners: P,
-    /// The engine that the plugin [recommends](Problem::recommend); `Auto` for none.
-    pub recommended: Engine,
+    pub(crate) recommended: Option<&'static str>,
     pub(crate) refutation: Option<String>,
     backward: Option<(Box<Self>, Unwind<S>)>,
 }
@@ -32,20 +31,14 @@ pub enum Way {
 impl<S: State, O: Objective<S>, P: Pruners<S>> Problem<S, O, P> {
     /// Bundles the parts.
     pub fn new(rules: S::Rules, root: S, objective: O, pruners: P) -> Self {
-        Problem {
-            rules,
-            root,
-            objective,
-            pruners,
-            recommended: Engine::Auto,
-            refutation: None,
-            backward: None,
-        }
+        let recommended = None;
+        Problem { rules, root, objective, pruners, recommended, refutation: None, backward: None }
     }
 
-    /// Names the engine that leads [`Engine::Auto`].
-    pub fn recommend(mut self, engine: Engine) -> Self {
-        self.recommended = engine;
+    /// Names the engine that leads `auto`: an [`Engine`](crate::Engine), or the `NAME` of any other
+    /// in the puzzle's list.
+    pub fn recommend(mut self, engine: impl Into<&'static str>) -> Self {
+        self.recommended = Some(engine.into());
         self
     }
 
@@ -69,6 +62,9 @@ pub type StateOf<M> = <M as Model>::State;
 
 /// The move type of a [`Model`].
 pub type MoveOf<M> = <StateOf<M> as State>::Move;
+
+/// The key type of a [`Model`].
+pub(crate) type KeyOf<M> = <StateOf<M> as State>::Key;
 
 /// A [`Problem`] as engines see it: one type parameter in place of three.
 pub trait Model: Sync {
@@ -115,6 +111,12 @@ pub trait Model: Sync {
     fn can_cycle(&self) -> bool {
         Self::State::repeats(self.rules()) != Repeats::Never && !self.length().is_exact()
     }
+
+    /// Whether the plugin has written a [guide](Objective::guide).
+    fn has_guide(&self) -> bool {
+        let root = &self.problem().root;
+        !self.objective().guide(self.rules(), root, 0, &Weights::default()).is_nan()
+    }
 }
 
 impl<S: State, O: Objective<S>, P: Pruners<S>> Model for Problem<S, O, P> {
@@ -129,7 +131,10 @@ impl<S: State, O: Objective<S>, P: Pruners<S>> Model for Problem<S, O, P> {
 
     fn backward(&self) -> Option<(&Self, Unwind<S>)> {
         // It does not keep the order of the move lists.
-        let (backward, unwind) = self.backward.as_ref().filter(|_| !self.goal().is_ordered())?;
+        if self.goal().is_ordered() {
+            return None;
+        }
+        let (backward, unwind) = self.backward.as_ref()?;
         Some((backward, *unwind))
     }
 }

@@ -3,6 +3,30 @@ use super::{State, Workspace};
 /// The most pruners that a problem can have.
 pub(crate) const MAX_PRUNERS: usize = 8;
 
+/// Some of a problem's pruners, by their places in its tuple.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PrunerSet(u8);
+
+impl PrunerSet {
+    pub(crate) const NONE: PrunerSet = PrunerSet(0);
+    pub(crate) const ALL: PrunerSet = PrunerSet(u8::MAX);
+
+    /// This set, and if it `is_in` the pruner at `index`.
+    pub(crate) const fn with(self, index: usize, is_in: bool) -> Self {
+        PrunerSet(self.0 | (is_in as u8) << index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn without(self, others: PrunerSet) -> Self {
+        PrunerSet(self.0 & !others.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(self, index: usize) -> bool {
+        self.0 & (1 << index) != 0
+    }
+}
+
 /// What a pruner says of a move or a state.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -130,15 +154,16 @@ pub trait Pruner<S: State>: Sync {
 pub trait Pruners<S: State>: Sync {
     /// Their names, in order.
     const NAMES: &'static [&'static str];
-    /// A bit for each that [drops answers](Pruner::DROPS_ANSWERS).
-    const DROP_ANSWERS: u8;
-    /// A bit for each that [narrows all](Pruner::NARROWS_ALL).
-    const NARROW_ALL: u8;
-
-    /// Puts a question to each pruner that has its bit set in `asked`. Returns the index of the first
-    /// that cuts.
+    /// Those that [drop answers](Pruner::DROPS_ANSWERS).
     #[doc(hidden)]
-    fn ask(&self, asked: u8, question: &mut impl Question<S>) -> Option<usize>;
+    const DROP_ANSWERS: PrunerSet;
+    /// Those that [narrow all](Pruner::NARROWS_ALL).
+    #[doc(hidden)]
+    const NARROW_ALL: PrunerSet;
+
+    /// Puts a question to each of the `asked` pruners. Returns the index of the first that cuts.
+    #[doc(hidden)]
+    fn ask(&self, asked: PrunerSet, question: &mut impl Question<S>) -> Option<usize>;
 }
 
 /// Something to ask each pruner, whatever its type.
@@ -152,12 +177,12 @@ macro_rules! tuple {
         #[allow(unused_variables, reason = "the empty tuple asks nobody")]
         impl<S: State, $($P: Pruner<S>),*> Pruners<S> for ($($P,)*) {
             const NAMES: &'static [&'static str] = &[$($P::NAME),*];
-            const DROP_ANSWERS: u8 = 0 $(| ($P::DROPS_ANSWERS as u8) << $index)*;
-            const NARROW_ALL: u8 = 0 $(| ($P::NARROWS_ALL as u8) << $index)*;
+            const DROP_ANSWERS: PrunerSet = PrunerSet::NONE$(.with($index, $P::DROPS_ANSWERS))*;
+            const NARROW_ALL: PrunerSet = PrunerSet::NONE$(.with($index, $P::NARROWS_ALL))*;
 
             #[inline(always)]
-            fn ask(&self, asked: u8, question: &mut impl Question<S>) -> Option<usize> {
-                $(if asked & (1 << $index) != 0 && question.put_to($index, &self.$index) {
+            fn ask(&self, asked: PrunerSet, question: &mut impl Question<S>) -> Option<usize> {
+                $(if asked.contains($index) && question.put_to($index, &self.$index) {
                     return Some($index);
                 })*
                 None

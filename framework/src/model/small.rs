@@ -47,8 +47,13 @@ pub trait SmallState: Clone + Eq + Hash + Send + Sync + 'static {
 
     /// The playout policy; see [`State::sample`].
     fn random_move(&self, rules: &Self::Rules, context: &mut Context<()>) -> Option<Self::Move> {
-        let moves = (1..=MOST_SAMPLED).zip(self.moves(rules));
-        moves.filter(|&(seen, _)| context.rng.below(seen) == 0).last().map(|(_, mv)| mv)
+        let mut chosen = None;
+        for (seen, mv) in (1..=MOST_SAMPLED).zip(self.moves(rules)) {
+            if context.rng.below(seen) == 0 {
+                chosen = Some(mv);
+            }
+        }
+        chosen
     }
 
     /// Appends the moves worth weighing; see [`State::propose`].
@@ -62,10 +67,14 @@ pub trait SmallState: Clone + Eq + Hash + Send + Sync + 'static {
         if moves.len() < MOST_PROPOSED { Coverage::Complete } else { Coverage::Partial }
     }
 
+    // For `explore` alone
+
     /// Describes this state and its moves for `explore`; see [`State::survey`].
     fn describe(&self, _rules: &Self::Rules, _survey: &mut Survey<Self::Move>) -> bool {
         false
     }
+
+    // For `nrpa` alone
 
     /// The number under which `nrpa` learns how good a move is; see [`State::code`].
     fn move_code(&self, _rules: &Self::Rules, mv: &Self::Move) -> u64 {
@@ -73,11 +82,14 @@ pub trait SmallState: Clone + Eq + Hash + Send + Sync + 'static {
     }
 }
 
+/// A list of so many moves needs no allocation.
+const INLINE_MOVES: usize = 16;
+
 impl<S: SmallState> State for S {
     type Rules = S::Rules;
     type Scratch = ();
     type Move = S::Move;
-    type Cursor = smallvec::IntoIter<[S::Move; 16]>;
+    type Cursor = smallvec::IntoIter<[S::Move; INLINE_MOVES]>;
     type Undo = S;
     type Key = S;
 
@@ -94,6 +106,12 @@ impl<S: SmallState> State for S {
     #[inline]
     fn next(&self, _: &S::Rules, cursor: &mut Self::Cursor, _: &mut Context<()>) -> Next<S::Move> {
         cursor.next().map_or(Next::Done, Next::Move)
+    }
+
+    #[inline(always)]
+    fn cursor_bytes(cursor: &Self::Cursor) -> usize {
+        let left = cursor.as_slice();
+        if left.len() > INLINE_MOVES { size_of_val(left) } else { 0 }
     }
 
     #[inline]

@@ -2,7 +2,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::mem::needs_drop;
 
-use super::{Budget, Cancel, Limits, Meter, Workspace};
+use super::{Budget, Limits, Meter, Workspace};
 use crate::hash;
 use crate::rng::Rng;
 
@@ -81,6 +81,15 @@ pub struct Survey<M> {
     pub features: [i32; 3],
     /// The moves to try. They may be long ones; see [`State::spell`].
     pub moves: Vec<Advice<M>>,
+    /// How many moves fit the memory limit. Stop listing there.
+    pub most_moves: usize,
+}
+
+impl<M> Survey<M> {
+    /// A survey in this `round` with no moves yet, and room for so many.
+    pub fn new(round: usize, most_moves: usize) -> Self {
+        Survey { round, features: [0; 3], moves: Vec::new(), most_moves }
+    }
 }
 
 /// A move in a [`Survey`].
@@ -112,7 +121,7 @@ pub struct Context<Scratch> {
 impl<Scratch: Default> Context<Scratch> {
     /// A context outside any search, with the default limits, for testing and timing a move list.
     pub fn detached(seed: u64) -> Self {
-        Context::new(Rng::new(seed), Meter::new(Budget::new(Limits::default(), Cancel::new())))
+        Context::new(Rng::new(seed), Meter::new(&Budget::of(Limits::default())))
     }
 
     pub(crate) fn new(rng: Rng, meter: Meter) -> Self {
@@ -188,13 +197,6 @@ pub trait State: Clone + Send + Sync + 'static {
         None
     }
 
-    /// A hash by which `beam` spots twins. Write it where that is cheaper than building the key.
-    /// No proof rests on it.
-    #[inline]
-    fn fingerprint(&self, rules: &Self::Rules) -> Option<u64> {
-        self.key(rules).map(|key| hash::of(&key))
-    }
-
     /// Appends the moves that an engine which ranks moves should weigh: by default, the whole list.
     fn propose(
         &self,
@@ -232,6 +234,40 @@ pub trait State: Clone + Send + Sync + 'static {
         chosen
     }
 
+    /// The bytes that a clone owns on the heap; they count against the memory limit.
+    ///
+    /// The default takes a state that owns memory to be as large as its key.
+    fn heap_bytes(&self, rules: &Self::Rules) -> usize {
+        if !needs_drop::<Self>() {
+            return 0;
+        }
+        self.key(rules).map_or(0, |key| hash::heap_bytes(&key))
+    }
+
+    /// The bytes that a cursor owns on the heap. Write this if it holds a list that may be long.
+    #[inline(always)]
+    fn cursor_bytes(_cursor: &Self::Cursor) -> usize {
+        0
+    }
+
+    /// A switch that the other methods test for every move, such as whether there are tables. The
+    /// tightest loop of the depth-first engines is compiled for each value, and drops those tests.
+    #[inline(always)]
+    fn switch(_rules: &Self::Rules) -> bool {
+        false
+    }
+
+    // For `beam` alone
+
+    /// A hash by which `beam` spots twins. Write it where that is cheaper than building the key.
+    /// No proof rests on it.
+    #[inline]
+    fn fingerprint(&self, rules: &Self::Rules) -> Option<u64> {
+        self.key(rules).map(|key| hash::of(&key))
+    }
+
+    // For `explore` alone
+
     /// Describes this state and its moves for `explore`, and returns `true`. Without this, that engine
     /// goes by the guide and the depth. No proof rests on it.
     fn survey(
@@ -249,27 +285,11 @@ pub trait State: Clone + Send + Sync + 'static {
         vec![mv.clone()]
     }
 
+    // For `nrpa` alone
+
     /// The number under which `nrpa` learns how good `mv` is. The default, a hash of its `Debug` text,
     /// is slow.
     fn code(&self, _rules: &Self::Rules, mv: &Self::Move) -> u64 {
         hash::of_text(format_args!("{mv:?}"))
-    }
-
-    /// The bytes that a clone owns on the heap; they count against the memory limit.
-    ///
-    /// The default takes a state that owns memory to be as large as its key.
-    fn heap_bytes(&self, rules: &Self::Rules) -> usize {
-        if needs_drop::<Self>() {
-            self.key(rules).map_or(0, |key| hash::heap_bytes(&key))
-        } else {
-            0
-        }
-    }
-
-    /// A switch that the other methods test for every move, such as whether there are tables. The
-    /// tightest loop of the depth-first engines is compiled for each value, and drops those tests.
-    #[inline(always)]
-    fn switch(_rules: &Self::Rules) -> bool {
-        false
     }
 }

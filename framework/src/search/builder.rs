@@ -2,10 +2,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
-use super::Method;
+use crate::driver::Options;
 use crate::engine::{Part, most_threads};
-use crate::error::Error;
-use crate::model::{Budget, Cancel, Engine, Limits, Pool, Way, await_disposals};
+use crate::model::{Cancel, Engine, Limits, Pool, Way};
 use crate::tables::Tables;
 
 /// How to search: an engine, limits, threads and a seed. One value serves any number of problems.
@@ -18,33 +17,16 @@ pub struct Search<E = Engine> {
     pub(crate) options: Options,
 }
 
-/// All of a search but its engine.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Options {
-    pub threads: usize,
-    pub allowance: Option<Arc<AtomicUsize>>,
-    pub seed: u64,
-    pub disabled: Vec<String>,
-    pub limits: Limits,
-    pub pool: Option<Arc<Pool>>,
-    pub is_content_with_any: bool,
-    pub way: Option<Way>,
-    pub part: Option<Part>,
-    pub cancel: Cancel,
-    pub tables: Option<Tables>,
-    /// Whether the conformance kit runs it.
-    pub is_test: bool,
-}
-
-impl<E: Method> Search<E> {
+impl<E> Search<E> {
     /// A search with the defaults. `engine` is the name of a built-in one, or any
-    /// [`SearchEngine`](crate::engine::SearchEngine) with its settings.
+    /// [`SearchEngine`](crate::engine::SearchEngine) with its settings, or a [`Choice`](crate::Choice)
+    /// from a puzzle's list.
     pub fn new(engine: E) -> Self {
         Search { engine, options: Options { threads: 1, ..Options::default() } }
     }
 
     /// The same search with another engine.
-    pub fn with_engine<F: Method>(self, engine: F) -> Search<F> {
+    pub fn with_engine<F>(self, engine: F) -> Search<F> {
         Search { engine, options: self.options }
     }
 
@@ -123,22 +105,5 @@ impl<E: Method> Search<E> {
     /// [`solve`](Search::solve) builds its own.
     pub fn tables(self, tables: &Tables) -> Self {
         self.with(|it| it.tables = Some(tables.clone()))
-    }
-}
-
-impl Options {
-    /// The pruners among `names` that are on, a bit each.
-    pub fn pruners(&self, names: &[&str]) -> Result<u8, Error> {
-        self.disabled.iter().try_fold(u8::MAX, |enabled, name| {
-            let index = names.iter().position(|known| known == name);
-            Ok(enabled & !(1 << index.ok_or_else(|| Error::unknown("pruner", name, names))?))
-        })
-    }
-
-    /// Starts the clock.
-    pub fn budget(&self) -> Arc<Budget> {
-        await_disposals();
-        let memory = Pool::within(self.pool.clone(), self.limits.memory);
-        Budget::with(self.limits, self.cancel.clone(), memory, None)
     }
 }

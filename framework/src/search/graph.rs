@@ -13,7 +13,21 @@ use crate::model::Score;
 ///
 /// The moves that one pruner skipped from one state share an edge, to a node with the pruner's name.
 pub struct SearchGraph<M> {
-    graph: StableDiGraph<Node, Edge<M>>,
+    pub(super) graph: Graph,
+    /// By their numbers in the graph.
+    pub(super) moves: Vec<M>,
+}
+
+impl<M> SearchGraph<M> {
+    /// The graph in Graphviz's DOT language, with `label` naming the moves.
+    pub fn to_dot(&self, label: impl Fn(&M) -> String) -> String {
+        self.graph.to_dot(&|number| label(&self.moves[number]))
+    }
+}
+
+/// The same with numbers for moves, so that it is compiled once.
+pub(super) struct Graph {
+    graph: StableDiGraph<Node, Edge>,
     size: usize,
     overflowed: bool,
 }
@@ -26,17 +40,32 @@ struct Node {
     on_answer: bool,
 }
 
-struct Edge<M> {
-    moves: Vec<M>,
+struct Edge {
+    moves: Vec<usize>,
     on_answer: bool,
 }
 
-impl<M: Clone + PartialEq> SearchGraph<M> {
+impl Graph {
     /// A graph of the root alone, with room for `size` nodes.
     pub(super) fn new(size: usize) -> Self {
         let mut graph = StableDiGraph::new();
         graph.add_node(Node { label: Some("root".into()), ..Node::default() });
-        SearchGraph { graph, size, overflowed: false }
+        Graph { graph, size, overflowed: false }
+    }
+
+    /// Adds the root of the backward problem.
+    pub(super) fn add_backward_root(&mut self) -> Option<NodeIndex> {
+        self.add(Node { label: Some("end".into()), ..Node::default() })
+    }
+
+    /// The moves that are known from a node.
+    pub(super) fn moves_from(&self, node: NodeIndex) -> Vec<usize> {
+        self.graph.edges(node).flat_map(|edge| &edge.weight().moves).copied().collect()
+    }
+
+    /// Where a move leads that was played.
+    pub(super) fn after(&self, from: NodeIndex, mv: usize) -> Option<NodeIndex> {
+        self.edge(from, mv).map(|(_, to)| to).filter(|&to| self.graph[to].label.is_some())
     }
 
     /// Whether a node did not fit. From then on the graph stays as it is.
@@ -48,32 +77,35 @@ impl<M: Clone + PartialEq> SearchGraph<M> {
     pub(super) fn play(
         &mut self,
         from: NodeIndex,
-        mv: &M,
+        mv: usize,
         twin: Option<NodeIndex>,
         depth: u32,
     ) -> Option<NodeIndex> {
-        let known = self.edge(from, mv).filter(|_| !self.overflowed);
-        if let Some((_, to)) = known.filter(|&(_, to)| self.graph[to].label.is_some()) {
+        if self.overflowed {
+            return None;
+        }
+        if let Some(to) = self.after(from, mv) {
             return Some(to);
         }
-        let to = match twin.filter(|_| !self.overflowed) {
+        let known = self.edge(from, mv);
+        let to = match twin {
             Some(twin) => twin,
             None => self.add(Node { label: Some(format!("depth {depth}")), ..Node::default() })?,
         };
         // An earlier pass may have skipped this move, or cut the state before it.
         if let Some((edge, stub)) = known {
-            self.graph[edge].moves.retain(|skipped| skipped != mv);
+            self.graph[edge].moves.retain(|skipped| *skipped != mv);
             if self.graph[edge].moves.is_empty() {
                 self.graph.remove_node(stub);
             }
         }
         self.graph[from].cut = None;
-        self.graph.add_edge(from, to, Edge { moves: vec![mv.clone()], on_answer: false });
+        self.graph.add_edge(from, to, Edge { moves: vec![mv], on_answer: false });
         Some(to)
     }
 
     /// Notes a move that was not played.
-    pub(super) fn skip(&mut self, from: NodeIndex, mv: &M, reason: &'static str) {
+    pub(super) fn skip(&mut self, from: NodeIndex, mv: usize, reason: &'static str) {
         if self.overflowed || self.edge(from, mv).is_some() {
             return;
         }
@@ -84,9 +116,9 @@ impl<M: Clone + PartialEq> SearchGraph<M> {
             .find(|edge| is_stub(&self.graph[edge.target()]))
             .map(|edge| edge.id());
         if let Some(edge) = shared {
-            self.graph[edge].moves.push(mv.clone());
+            self.graph[edge].moves.push(mv);
         } else if let Some(stub) = self.add(Node { cut: Some(reason), ..Node::default() }) {
-            self.graph.add_edge(from, stub, Edge { moves: vec![mv.clone()], on_answer: false });
+            self.graph.add_edge(from, stub, Edge { moves: vec![mv], on_answer: false });
         }
     }
 
@@ -97,26 +129,23 @@ impl<M: Clone + PartialEq> SearchGraph<M> {
         }
     }
 
-    /// Marks an answer, if all of it is in the graph.
-    pub(super) fn highlight(&mut self, moves: &[M], score: Score) {
+    /// Marks the answer that these moves from the root lead to.
+    pub(super) fn highlight(&mut self, moves: &[usize], score: Score) {
         let mut end = NodeIndex::new(0);
-        let step = |mv| {
-            let (edge, to) =
-                self.edge(end, mv).filter(|&(_, to)| self.graph[to].label.is_some())?;
-            Some((std::mem::replace(&mut end, to), edge))
-        };
-        let Some(steps) = moves.iter().map(step).collect::<Option<Vec<_>>>() else { return };
-        for (from, edge) in steps {
-            (self.graph[from].on_answer, self.graph[edge].on_answer) = (true, true);
+        for &mv in moves {
+            let Some((edge, to)) = self.edge(end, mv) else { return };
+            self.graph[end].on_answer = true;
+            self.graph[edge].on_answer = true;
+            end = to;
         }
         self.graph[end] =
             Node { label: Some(format!("answer: {score}")), cut: None, on_answer: true };
     }
 
-    fn edge(&self, from: NodeIndex, mv: &M) -> Option<(EdgeIndex, NodeIndex)> {
+    fn edge(&self, from: NodeIndex, mv: usize) -> Option<(EdgeIndex, NodeIndex)> {
         self.graph
             .edges(from)
-            .find(|edge| edge.weight().moves.contains(mv))
+            .find(|edge| edge.weight().moves.contains(&mv))
             .map(|edge| (edge.id(), edge.target()))
     }
 
@@ -125,12 +154,7 @@ impl<M: Clone + PartialEq> SearchGraph<M> {
         (!self.overflowed).then(|| self.graph.add_node(node))
     }
 
-    /// The graph in Graphviz's DOT language, with `label` naming the moves.
-    pub fn to_dot(&self, label: impl Fn(&M) -> String) -> String {
-        self.lay_out(&label)
-    }
-
-    fn lay_out(&self, label: &dyn Fn(&M) -> String) -> String {
+    fn to_dot(&self, label: &dyn Fn(usize) -> String) -> String {
         const ANSWER: &str = r##"color = "#0072b2" fontcolor = "#0072b2" penwidth = 3 "##;
         const CUT: &str = r##"color = "#d55e00" fontcolor = "#a34700" style = dashed "##;
         const NAMED: usize = 3;
@@ -143,10 +167,10 @@ impl<M: Clone + PartialEq> SearchGraph<M> {
                 ""
             }
         };
-        let edge = |_, edge: EdgeReference<Edge<M>>| {
+        let edge = |_, edge: EdgeReference<Edge>| {
             let Edge { moves, on_answer } = edge.weight();
             let more = (moves.len() > NAMED).then(|| format!("and {} more", moves.len() - NAMED));
-            let lines = moves.iter().take(NAMED).map(label).chain(more);
+            let lines = moves.iter().take(NAMED).map(|&mv| label(mv)).chain(more);
             format!(
                 "label = {} {}",
                 quoted(lines),
@@ -175,7 +199,7 @@ impl fmt::Display for Node {
     }
 }
 
-impl<M> fmt::Display for Edge<M> {
+impl fmt::Display for Edge {
     fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
         Ok(())
     }

@@ -1,20 +1,23 @@
-//! A request for a search, running it, and its outcome.
+//! A request for a search, the one way from there to the driver, and the outcome.
 
 mod builder;
 mod census;
+mod counting;
 mod execute;
 mod graph;
 mod method;
 mod outcome;
+mod posed;
 mod recording;
-mod stages;
 
-pub(crate) use builder::Options;
 pub use builder::Search;
-use execute::Execution;
+pub(crate) use census::Tally;
+pub(crate) use counting::counters;
+pub use execute::Staged;
+pub(crate) use execute::{Request, Start, execute};
 pub use graph::SearchGraph;
-pub(crate) use method::Compiled;
 pub use method::Method;
 pub use outcome::{Census, Outcome, PartResult, Stats};
-pub use stages::Launch;
-pub(crate) use stages::Start;
+pub(crate) use posed::Listed;
+use posed::Posed;
+pub(crate) use recording::Notebook;

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::engine::{Improvement, Status};
+use crate::engine::{Improvement, Prover, Status};
 use crate::model::{Score, Stop};
 
 /// What a search cost.
@@ -15,6 +15,8 @@ pub struct Stats {
     pub processor_time: Duration,
     /// The part of `elapsed` that went into building or loading distance tables.
     pub preparation: Duration,
+    /// The part of `processor_time` that did.
+    pub preparation_processor_time: Duration,
     /// The most bytes held against the memory limit.
     pub peak_memory: usize,
     /// The cuts by each pruner that was switched on.
@@ -29,6 +31,8 @@ pub struct Stats {
 pub struct Outcome<M> {
     /// The engine that found the answer, or if there is none the one that led; never `auto`.
     pub engine: &'static str,
+    /// Who has proved the result, if it took a proof.
+    pub prover: Option<Prover>,
     /// What is proved.
     pub status: Status,
     /// Why the search ended.
@@ -52,8 +56,11 @@ pub struct Outcome<M> {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PartResult {
-    /// The depth at which the tree was dealt out. Only parts that agree in it fit together.
+    /// The depth at which the tree was dealt out.
     pub depth: u32,
+    /// A hash of the tree down to that depth, and of who owns what. Only parts that agree in it fit
+    /// together.
+    pub top: u64,
     /// Whether no line of this part holds a better answer.
     pub is_finished: bool,
     /// Where the goal asks for the first answer, the place of each of its moves in its list.
@@ -61,11 +68,11 @@ pub struct PartResult {
 }
 
 impl<M> Outcome<M> {
-    /// The same outcome with each move converted.
-    pub fn map_moves<N>(self, convert: impl FnMut(M) -> N) -> Outcome<N> {
-        let Outcome { engine, status, stop, moves, score, bound, refutation, part, stats } = self;
-        let moves = moves.map(|moves| moves.into_iter().map(convert).collect());
-        Outcome { engine, status, stop, moves, score, bound, refutation, part, stats }
+    /// The same outcome with other moves, or none.
+    pub fn with_moves<N>(self, moves: Option<Vec<N>>) -> Outcome<N> {
+        let Outcome { engine, prover, status, stop, score, bound, refutation, part, stats, .. } =
+            self;
+        Outcome { engine, prover, status, stop, moves, score, bound, refutation, part, stats }
     }
 }
 

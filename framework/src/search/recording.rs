@@ -1,85 +1,139 @@
 //! Recording the searched graph. Workers report each move and each cut, whatever the engine.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use petgraph::graph::NodeIndex;
 
-use super::{Execution, Method, Outcome, Search, SearchGraph};
-use crate::engine::Recorder;
-use crate::error::Error;
-use crate::model::{Budget, Model, MoveOf, State, Stop};
+use super::graph::Graph;
+use super::{Outcome, SearchGraph};
+use crate::engine::{Recorder, Visited};
+use crate::model::{Budget, Move, Stop, Way};
 use crate::sync::lock;
 
 /// The number of a node beyond the edge of a full graph.
 const BEYOND: u32 = u32::MAX;
 
-type Recorded<M> = (Outcome<MoveOf<M>>, SearchGraph<MoveOf<M>>);
+pub(crate) struct Notebook<M>(Mutex<(Notes, Vec<M>)>);
 
-impl<E: Method> Search<E> {
-    /// Like [`run`](Search::run), on one thread, and also returns the graph that was searched.
-    /// The search stops once that has `size` nodes.
-    pub fn record<M: Model>(&self, problem: &M, size: usize) -> Result<Recorded<M>, Error> {
-        let (rules, budget) = (problem.rules(), self.options.budget());
-        let root = problem.problem().root.key(rules).map(|key| ((key, 0), NodeIndex::new(0)));
-        let notes =
-            Mutex::new(Notes { graph: SearchGraph::new(size), nodes: root.into_iter().collect() });
-        let is_exact = problem.length().is_exact();
-        let notebook = Notebook::<M::State> { rules, is_exact, notes, budget: &budget };
-        let mut execution = Execution::new(&self.options, problem, budget.clone(), None)?;
-        execution.recorder = Some(&notebook);
-        let outcome = execution.complete(problem, self.engine.on(problem))?;
+/// All but the moves, which it knows by their numbers.
+struct Notes {
+    graph: Graph,
+    /// By whether they are of the backward problem, and by their keys.
+    twins: HashMap<(bool, u128), NodeIndex>,
+    backward_root: Option<NodeIndex>,
+    budget: Arc<Budget>,
+}
 
-        let mut graph = notebook.notes.into_inner().unwrap_or_else(PoisonError::into_inner).graph;
-        if let (Some(moves), Some(score)) = (&outcome.moves, outcome.score) {
-            graph.highlight(moves, score);
+impl Notes {
+    fn root(&mut self, root: &Visited) -> u32 {
+        if root.way == Way::Backward && self.backward_root.is_none() {
+            self.backward_root = self.graph.add_backward_root();
         }
-        Ok((outcome, graph))
+        let node = if root.way == Way::Backward { self.backward_root } else { Some(0.into()) };
+        self.name(root, node)
     }
-}
 
-struct Notes<S: State> {
-    graph: SearchGraph<S::Move>,
-    nodes: HashMap<(S::Key, u32), NodeIndex>,
-}
+    fn played(&mut self, from: u32, mv: usize, to: &Visited) -> u32 {
+        let key = to.key.map(|key| (to.way == Way::Backward, key));
+        let twin = key.and_then(|key| self.twins.get(&key).copied());
+        let node = self.graph.play(from.into(), mv, twin, to.depth);
+        self.name(to, node)
+    }
 
-struct Notebook<'a, S: State> {
-    rules: &'a S::Rules,
-    /// At an exact length, one position at two depths is two nodes.
-    is_exact: bool,
-    notes: Mutex<Notes<S>>,
-    budget: &'a Budget,
-}
+    /// Notes the node of a state, if it has one, and returns its number.
+    fn name(&mut self, state: &Visited, node: Option<NodeIndex>) -> u32 {
+        self.stop_if_full();
+        let Some(node) = node else { return BEYOND };
+        if let Some(key) = state.key {
+            self.twins.insert((state.way == Way::Backward, key), node);
+        }
+        node.index() as u32
+    }
 
-impl<S: State> Notebook<'_, S> {
-    fn stop_if_full(&self, graph: &SearchGraph<S::Move>) {
-        if graph.has_overflowed() {
+    fn stop_if_full(&self) {
+        if self.graph.has_overflowed() {
             self.budget.halt(Stop::Nodes);
         }
     }
 }
 
-impl<S: State> Recorder<S> for Notebook<'_, S> {
-    fn played(&self, from: u32, mv: &S::Move, state: &S, depth: u32) -> u32 {
+impl<M: Move> Notebook<M> {
+    /// A notebook that stops the search of this `budget` once the graph has `size` nodes.
+    pub fn new(size: usize, budget: &Arc<Budget>) -> Self {
+        let graph = Graph::new(size);
+        let notes =
+            Notes { graph, twins: HashMap::new(), backward_root: None, budget: budget.clone() };
+        Notebook(Mutex::new((notes, Vec::new())))
+    }
+
+    /// The graph, with the answer marked if all of it is there.
+    pub fn finish(self, outcome: &Outcome<M>) -> SearchGraph<M> {
+        let (Notes { graph, .. }, moves) =
+            self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut recorded = SearchGraph { graph, moves };
+        if let (Some(line), Some(score)) = (&outcome.moves, outcome.score)
+            && let Some(numbers) = recorded.follow(line)
+        {
+            recorded.graph.highlight(&numbers, score);
+        }
+        recorded
+    }
+}
+
+impl<M: Move> SearchGraph<M> {
+    /// The numbers of a line's moves, if it was played within the graph.
+    fn follow(&self, line: &[M]) -> Option<Vec<usize>> {
+        let mut node = NodeIndex::new(0);
+        let mut numbers = Vec::new();
+        for mv in line {
+            let number = find(&self.graph, &self.moves, node, mv)?;
+            node = self.graph.after(node, number)?;
+            numbers.push(number);
+        }
+        Some(numbers)
+    }
+}
+
+/// The number of a move that is known from the node `from`.
+fn find<M: Move>(graph: &Graph, moves: &[M], from: NodeIndex, mv: &M) -> Option<usize> {
+    graph.moves_from(from).into_iter().find(|&number| moves[number] == *mv)
+}
+
+/// The same for any move.
+fn number<M: Move>(graph: &Graph, moves: &mut Vec<M>, from: u32, mv: &M) -> usize {
+    find(graph, moves, from.into(), mv).unwrap_or_else(|| {
+        moves.push(mv.clone());
+        moves.len() - 1
+    })
+}
+
+impl<M: Move> Recorder<M> for Notebook<M> {
+    fn root(&self, root: Visited) -> u32 {
+        lock(&self.0).0.root(&root)
+    }
+
+    fn played(&self, from: u32, mv: &M, to: Visited) -> u32 {
         if from == BEYOND {
             return BEYOND;
         }
-        let Notes { graph, nodes } = &mut *lock(&self.notes);
-        let key = state.key(self.rules).map(|key| (key, if self.is_exact { depth } else { 0 }));
-        let twin = key.as_ref().and_then(|key| nodes.get(key).copied());
-        let node = graph.play(from.into(), mv, twin, depth);
-        nodes.extend(key.zip(node));
-        self.stop_if_full(graph);
-        node.map_or(BEYOND, |node| node.index() as u32)
+        let (notes, moves) = &mut *lock(&self.0);
+        let mv = number(&notes.graph, moves, from, mv);
+        notes.played(from, mv, &to)
     }
 
-    fn cut(&self, at: u32, mv: Option<&S::Move>, reason: &'static str) {
-        let graph = &mut lock(&self.notes).graph;
-        match mv {
-            _ if at == BEYOND => {}
-            Some(mv) => graph.skip(at.into(), mv, reason),
-            None => graph.cut(at.into(), reason),
+    fn cut(&self, at: u32, mv: Option<&M>, reason: &'static str) {
+        if at == BEYOND {
+            return;
         }
-        self.stop_if_full(graph);
+        let (notes, moves) = &mut *lock(&self.0);
+        match mv {
+            Some(mv) => {
+                let mv = number(&notes.graph, moves, at, mv);
+                notes.graph.skip(at.into(), mv, reason);
+            }
+            None => notes.graph.cut(at.into(), reason),
+        }
+        notes.stop_if_full();
     }
 }

@@ -19,7 +19,8 @@ impl Bits {
     /// Sets a bit, and returns whether it was clear.
     #[inline(always)]
     fn set(&self, index: usize) -> bool {
-        let (word, bit) = (&self.0[index / 64], 1 << (index % 64));
+        let word = &self.0[index / 64];
+        let bit = 1 << (index % 64);
         word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
     }
 }
@@ -43,16 +44,22 @@ pub(super) fn fill<A: Abstraction>(
     progress: &AtomicU64,
 ) -> Option<Vec<u8>> {
     let words = abstraction.states().div_ceil(64);
-    let mut meter = Meter::new(budget.clone());
+    let mut meter = Meter::new(budget);
     let mut bits = || meter.look().then(|| filled(words, || AtomicU64::new(0)).map(Bits))?;
-    let (done, mut layer, mut next) = (bits()?, bits()?, bits()?);
+    let done = bits()?;
+    let mut layer = bits()?;
+    let mut next = bits()?;
     let distances = filled(entries(abstraction), || AtomicU8::new(DistanceTable::UNREACHABLE))?;
-    abstraction.goals().into_iter().for_each(|goal| _ = layer.set(goal));
+    for goal in abstraction.goals() {
+        _ = layer.set(goal);
+    }
 
     for distance in (0..DistanceTable::UNREACHABLE).chain(std::iter::repeat(u8::MAX - 1)) {
-        let (blocks, before) = (AtomicUsize::new(0), progress.load(Relaxed));
+        let blocks = AtomicUsize::new(0);
+        let before = progress.load(Relaxed);
         let sweep = || {
-            let (mut meter, mut stack) = (Meter::new(budget.clone()), Vec::new());
+            let mut meter = Meter::new(budget);
+            let mut stack = Vec::new();
             while let first = BLOCK * blocks.fetch_add(1, Relaxed)
                 && first < words
                 && meter.look()
@@ -67,7 +74,9 @@ pub(super) fn fill<A: Abstraction>(
                         stack.push(64 * word + new.trailing_zeros() as usize);
                         new &= new - 1;
                     }
-                    while let Some(state) = stack.pop().filter(|_| meter.scanned(32)) {
+                    while let Some(state) = stack.pop()
+                        && meter.scanned(32)
+                    {
                         let entry = &distances[state / abstraction.states_an_entry()];
                         entry.store(entry.load(Relaxed).min(distance), Relaxed);
                         count += 1;
@@ -83,7 +92,7 @@ pub(super) fn fill<A: Abstraction>(
                 progress.fetch_add(count, Relaxed);
             }
         };
-        on_threads(threads.min(words.div_ceil(BLOCK)), &sweep);
+        on_threads(threads.min(words.div_ceil(BLOCK)), budget, &sweep);
         if budget.stop().is_some() {
             return None;
         } else if progress.load(Relaxed) == before {
@@ -95,10 +104,11 @@ pub(super) fn fill<A: Abstraction>(
 }
 
 /// Runs `work` on this thread, and on as many more as the system allows.
-fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
+fn on_threads(threads: usize, budget: &Budget, work: &(dyn Fn() + Sync)) {
     thread::scope(|scope| {
         for _ in 1..threads {
-            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            let thread = thread::Builder::new().stack_size(STACK_BYTES);
+            _ = thread.spawn_scoped(scope, || budget.on_another_thread(work));
         }
         work();
     });
@@ -108,7 +118,9 @@ fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
 pub(super) fn by_brute_force<A: Abstraction>(abstraction: &A) -> Vec<u8> {
     let mut costs = vec![u32::MAX; abstraction.states()];
     let mut queue: std::collections::VecDeque<_> = abstraction.goals().into();
-    queue.iter().for_each(|&goal| costs[goal] = 0);
+    for &goal in queue.iter() {
+        costs[goal] = 0;
+    }
     while let Some(state) = queue.pop_front() {
         abstraction.predecessors(state, |before, is_paid| {
             if costs[state] + u32::from(is_paid) < costs[before] {

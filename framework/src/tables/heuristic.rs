@@ -77,7 +77,8 @@ impl Heuristic {
 
     #[inline(always)]
     fn changed(&self, sums: u64, indices: &[u32], (part, by): (usize, i32)) -> u64 {
-        let ((table, unit), index) = (&self.parts[part], indices[part]);
+        let (table, unit) = &self.parts[part];
+        let index = indices[part];
         let [old, new] = [index, index.wrapping_add_signed(by)].map(|at| table.get(at as usize));
         sums.wrapping_add(u64::from(new).wrapping_sub(old.into()).wrapping_mul(*unit))
     }

@@ -11,7 +11,7 @@ mod automaton;
 mod cache;
 mod fill;
 mod heuristic;
-mod schedule;
+mod stage;
 mod store;
 mod workshop;
 
@@ -19,8 +19,8 @@ use std::sync::Arc;
 
 pub use automaton::{Automaton, History};
 pub use heuristic::{Estimate, Heuristic};
-pub(crate) use schedule::Schedule;
-pub use schedule::Stage;
+pub use stage::Stage;
+pub(crate) use stage::StagePlan;
 pub use store::Tables;
 pub use workshop::Workshop;
 

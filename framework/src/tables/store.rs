@@ -21,7 +21,6 @@ pub struct Tables {
     pub(super) folder: Option<PathBuf>,
     pub(super) reserve: Option<(Arc<Pool>, usize)>,
     pub(super) is_impartial: bool,
-    pub(super) is_off_the_clock: bool,
 }
 
 pub(super) type Kept = HashMap<String, (Arc<Vec<u8>>, Option<Claim>)>;
@@ -54,15 +53,10 @@ impl Tables {
         Tables { reserve: Some((pool.clone(), threads)), ..self }
     }
 
-    /// Stops each search's clock while it builds tables or waits for them.
-    pub fn off_the_clock(self) -> Self {
-        Tables { is_off_the_clock: true, ..self }
-    }
-
     /// For comparing engines: each search moves on to larger tables as if it were the first, and
     /// its clock stands still while it waits for them.
     pub fn impartial(self) -> Self {
-        Tables { is_impartial: true, ..self.off_the_clock() }
+        Tables { is_impartial: true, ..self }
     }
 
     /// How many states of a table are filled in, while a shared one is being built.

@@ -2,8 +2,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 
+use super::cache::Cache;
 use super::store::Kept;
-use super::{Abstraction, DistanceTable, Tables, cache, fill};
+use super::{Abstraction, DistanceTable, Tables, fill};
 use crate::error::Error;
 use crate::model::{Budget, Claim, Meter, Pool};
 
@@ -12,6 +13,9 @@ const SLOW: Duration = Duration::from_secs(1);
 /// The most states of a table that the conformance kit works out by brute force.
 const MAX_CHECKED: usize = 1 << 21;
 
+/// Fills a table on so many threads, and counts its states as it goes.
+type Fill<'f> = &'f dyn Fn(usize, &AtomicU64) -> Option<Vec<u8>>;
+
 /// Where a puzzle gets its tables, within the limits of one search.
 pub struct Workshop<'t> {
     tables: &'t Tables,
@@ -19,21 +23,22 @@ pub struct Workshop<'t> {
     threads: usize,
     /// For the tables handed out.
     claim: Claim,
-    pub(crate) is_checking: bool,
+    /// Under the conformance kit, the tables that were held against brute force.
+    pub(crate) checked_tables: Option<usize>,
 }
 
 impl<'t> Workshop<'t> {
     pub(crate) fn new(tables: &'t Tables, budget: &Arc<Budget>, threads: usize) -> Self {
-        let (meter, claim) = (Meter::new(budget.clone()), budget.memory.claim());
-        Workshop { tables, meter, threads, claim, is_checking: false }
+        let meter = Meter::new(budget);
+        let claim = budget.memory.claim();
+        Workshop { tables, meter, threads, claim, checked_tables: None }
     }
 
-    pub(crate) fn run<T>(&mut self, prepare: impl FnOnce(&mut Self) -> T) -> T {
-        let budget = self.meter.budget.clone();
-        if self.tables.is_off_the_clock {
-            budget.off_the_clock(|| prepare(self))
+    pub(crate) fn run(&mut self, prepare: &mut dyn FnMut(&mut Self)) {
+        if self.tables.is_impartial {
+            self.meter.budget.clone().off_the_clock(&mut || prepare(self));
         } else {
-            prepare(self)
+            prepare(self);
         }
     }
 
@@ -53,16 +58,22 @@ impl<'t> Workshop<'t> {
     /// It fails with [`Error::Stopped`] at a limit. If that is the memory limit, the search goes on
     /// with the tables that it has.
     pub fn table<A: Abstraction>(&mut self, abstraction: &A) -> Result<DistanceTable, Error> {
-        let (budget, entries) = (self.meter.budget.clone(), fill::entries(abstraction));
+        let budget = self.meter.budget.clone();
+        let entries = fill::entries(abstraction);
         let fill = |threads, progress: &_| fill::fill(abstraction, &budget, threads, progress);
-        let sizes = (entries, 3 * abstraction.states().div_ceil(8));
-        let distances = self.obtain(abstraction.identity(), sizes, &fill).ok_or(Error::Stopped)?;
-        if self.is_checking
+        // Filling takes three bits for each state.
+        let bytes = 3 * abstraction.states().div_ceil(8);
+        let distances = self.obtain(abstraction.identity(), entries, bytes, &fill);
+        let distances = distances.ok_or(Error::Stopped)?;
+        if let Some(checked) = &mut self.checked_tables
             && abstraction.states() <= MAX_CHECKED
-            && *distances != fill::by_brute_force(abstraction)
         {
-            let cause = "a table differs from brute force: do two abstractions share an identity?";
-            return Err(Error::Usage(cause.into()));
+            *checked += 1;
+            if *distances != fill::by_brute_force(abstraction) {
+                let cause =
+                    "a table differs from brute force: do two abstractions share an identity?";
+                return Err(Error::Usage(cause.into()));
+            }
         }
         Ok(DistanceTable { distances, pays_for: abstraction.pays_for() })
     }
@@ -71,44 +82,62 @@ impl<'t> Workshop<'t> {
     fn obtain(
         &mut self,
         identity: Option<String>,
-        (entries, bytes): (usize, usize),
-        fill: &dyn Fn(usize, &AtomicU64) -> Option<Vec<u8>>,
+        entries: usize,
+        bytes: usize,
+        fill: Fill,
     ) -> Option<Arc<Vec<u8>>> {
-        let (tables, own) = (self.tables, self.meter.budget.memory.clone());
-        let reserve = tables.reserve.as_ref().filter(|_| identity.is_some());
-        let (pool, threads) = reserve.map_or((&own, self.threads), |(pool, all)| (pool, *all));
+        let Some(identity) = identity else {
+            self.hold(entries).ok()?;
+            let _room = self.meter.claim(bytes)?;
+            return fill(self.threads, &AtomicU64::new(0)).map(Arc::new);
+        };
+        let mut kept = self.wait_for_turn()?;
+        let known = kept.get(&identity);
+        if let Some((distances, Some(_))) = known {
+            return Some(distances.clone());
+        }
         let claim = |pool: &Arc<Pool>, bytes| {
             let mut claim = pool.claim();
             claim.grow(bytes).then_some(claim)
         };
-        let mut kept = if identity.is_some() { Some(self.wait_for_turn()?) } else { None };
-        let known = kept.as_ref().zip(identity.as_ref()).and_then(|(kept, name)| kept.get(name));
-        if let Some((distances, Some(_))) = known {
-            return Some(distances.clone());
-        }
         // The room to build it is claimed in any case, or a cache could change a node count.
-        let held = match reserve {
-            Some(_) => Some(claim(pool, entries)?),
-            None => self.claim.grow(entries).then_some(None)?,
+        let (held, _room, threads) = match &self.tables.reserve {
+            Some((pool, threads)) => (Some(claim(pool, entries)?), claim(pool, bytes)?, *threads),
+            None => {
+                self.hold(entries).ok()?;
+                (None, self.meter.claim(bytes)?, self.threads)
+            }
         };
-        let _room = claim(pool, bytes)?;
         if let Some((distances, _)) = known {
             return Some(distances.clone());
         }
-        let (Some(kept), Some(identity)) = (&mut kept, identity) else {
-            return fill(threads, &AtomicU64::new(0)).map(Arc::new);
-        };
-        let cached = tables.folder.as_ref().and_then(|at| cache::load(at, &identity, entries));
-        let distances = Arc::new(cached.or_else(|| {
-            let (start, filled) = (Instant::now(), fill(threads, &tables.shared.progress));
-            tables.shared.progress.store(0, Relaxed);
-            if let Some(folder) = tables.folder.as_ref().filter(|_| start.elapsed() > SLOW) {
-                _ = cache::store(folder, &identity, filled.as_ref()?);
-            }
-            filled
-        })?);
+        let distances = Arc::new(self.load_or_fill(&identity, entries, threads, fill)?);
         kept.insert(identity, (distances.clone(), held));
         Some(distances)
+    }
+
+    fn load_or_fill(
+        &self,
+        identity: &str,
+        entries: usize,
+        threads: usize,
+        fill: Fill,
+    ) -> Option<Vec<u8>> {
+        let cache = self.tables.folder.as_deref().and_then(Cache::new);
+        if let Some(distances) = cache.as_ref().and_then(|cache| cache.load(identity, entries)) {
+            return Some(distances);
+        }
+        let start = Instant::now();
+        let progress = &self.tables.shared.progress;
+        let filled = fill(threads, progress);
+        progress.store(0, Relaxed);
+        if let (Some(cache), Some(distances)) = (cache, &filled)
+            && start.elapsed() > SLOW
+        {
+            // A folder that cannot be written is no error.
+            _ = cache.store(identity, distances);
+        }
+        filled
     }
 
     /// Waits, within the limits, until no other search is building a table.

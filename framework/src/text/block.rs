@@ -52,7 +52,8 @@ impl Row {
     pub fn parts(&self) -> Vec<&[Word]> {
         let is_mere_separator = self.marks.len() + 1 == self.words.len();
         let marks = self.marks.iter().filter(|mark| mark.1 || !is_mere_separator);
-        let (mut start, ends) = (0, marks.map(|mark| mark.0).chain([self.words.len()]));
+        let mut start = 0;
+        let ends = marks.map(|mark| mark.0).chain([self.words.len()]);
         ends.map(|end| &self.words[std::mem::replace(&mut start, end)..end]).collect()
     }
 }
@@ -77,12 +78,14 @@ impl Block {
 impl Reader<'_> {
     /// The next instance's lines. If they turn out to be bad, the instance after them can be read.
     pub fn block<L: Layout>(&mut self, layout: &L) -> Result<Block, Error> {
-        let (mut count, mut words) = (0, 0);
+        let mut count = 0;
+        let mut words = 0;
         let length = loop {
             if !self.goes_on(count, layout)? {
                 break count;
             }
-            (count, words) = (count + 1, words + self.rows[count].words.len());
+            words += self.rows[count].words.len();
+            count += 1;
             if let Some(length) = layout.first_instance(&self.rows[..count], self.last_length == 1)
             {
                 break length;
@@ -112,9 +115,11 @@ impl Reader<'_> {
     }
 
     fn pass_oversized<L: Layout>(&mut self, count: usize, layout: &L) -> Result<Block, Error> {
-        let (title, start) = (self.rows[0].title.take(), self.rows[0].words.first().cloned());
+        let title = self.rows[0].title.take();
+        let start = self.rows[0].words.first().cloned();
         self.rows.drain(..count.saturating_sub(2));
-        let (kept, mut words) = (count.min(2), 0);
+        let kept = count.min(2);
+        let mut words = 0;
         for _ in 0..MAX_SURPLUS {
             if !self.goes_on(kept, layout)? {
                 self.rows.drain(..kept);
@@ -132,24 +137,29 @@ impl Reader<'_> {
     /// The next line of data, with what was passed over on the way to it.
     fn read_row<L: Layout>(&mut self, layout: &L) -> Result<Option<Row>, Error> {
         self.syntax.separators = PUNCTUATION;
-        let (mut row, mut depth) = (Row::default(), 0);
+        let mut row = Row::default();
+        let mut depth = 0;
         for passed in 0.. {
             let Some(line) = self.line()? else { break };
             line.check_gap(passed)?;
-            let (before, is_new) = (row.words.len(), row.words.is_empty());
+            let before = row.words.len();
+            let is_new = row.words.is_empty();
             row.fault = row.fault.or(self
                 .split(&line, (&mut row.words, &mut row.marks), &mut depth, 2 * L::MOST.1)
                 .err());
             if row.fault.is_some() {
                 return Ok(Some(row));
-            } else if let Some(comment) = self.syntax.comment_on(&line).filter(|_| is_new) {
+            } else if is_new && let Some(comment) = self.syntax.comment_on(&line) {
                 let is_title = titles::is_heading(comment) || comment.parse::<u32>().is_ok();
                 let starts_one = is_title || row.title.is_some_and(|title| title.1);
-                (row.title, row.is_after_comment) = (Some((comment.into(), starts_one)), true);
+                row.title = Some((comment.into(), starts_one));
+                row.is_after_comment = true;
             } else if is_new && is_rule(&row.words) {
                 row.words.clear();
             } else if is_new && self.is_title_line(&row.words, layout)? {
-                (row.title, row.words, depth) = (Some((titles::text(&line), true)), Vec::new(), 0);
+                row.title = Some((titles::text(&line), true));
+                row.words = Vec::new();
+                depth = 0;
             } else if !is_new && line.text.trim().is_empty() {
                 break;
             } else if row.words.len() > before || !is_new {
@@ -175,7 +185,8 @@ impl Reader<'_> {
         depth: &mut usize,
         most: usize,
     ) -> Result<(), Error> {
-        let (mut spot, mut word) = (Spot::default(), Word::default());
+        let mut spot = Spot::default();
+        let mut word = Word::default();
         while words.len() <= most {
             let after = self.syntax.next_word(line, spot, &mut word)?;
             let end = after.map_or(line.text.len(), |after| after.offset);

@@ -51,7 +51,8 @@ impl Reader<'_> {
         let notes: Vec<String> = (0..below).map_while(|index| self.text_at(index)).collect();
         let named = notes.iter().find_map(|note| Some(note.strip_prefix("Title:")?.trim().into()));
         let is_own = named.is_some() || next_grid != Some(notes.len());
-        self.title = named.or(self.title.take()).or(notes.first().filter(|_| is_own).cloned());
+        let first_note = if is_own { notes.first().cloned() } else { None };
+        self.title = named.or(self.title.take()).or(first_note);
         self.pass_lines(next_grid.map_or(below, |_| if is_own { notes.len() } else { 0 }));
         self.has_next = Some(next_grid.is_some());
         self.is_delimited = true;

@@ -54,7 +54,8 @@ pub struct Instances<'a, P> {
 impl<'a, P: Puzzle> Instances<'a, P> {
     /// The instances in `text`.
     pub fn new(text: impl Read + 'a, settings: &Settings) -> Self {
-        let (reader, settings) = (Reader::new(text), settings.clone());
+        let reader = Reader::new(text);
+        let settings = settings.clone();
         Instances { reader, settings, has_ended: false, puzzle: PhantomData }
     }
 
@@ -63,14 +64,18 @@ impl<'a, P: Puzzle> Instances<'a, P> {
         if reader.instances > 0 && !reader.has_next() {
             return reader.check_count().map(|()| None);
         }
-        (reader.is_at_start, reader.is_delimited, reader.has_next) = (true, false, None);
+        reader.is_at_start = true;
+        reader.is_delimited = false;
+        reader.has_next = None;
         let puzzle = match P::parse(reader, &self.settings) {
             Err(error @ Error::Input { .. }) if reader.is_delimited => Err(error),
             other => Ok(other?),
         };
         reader.end_instance(P::COLLECTION)?;
-        let (index, warnings) = (reader.instances, std::mem::take(&mut reader.warnings));
-        let (title, is_alone) = (reader.title.take(), index == 1 && !reader.has_next());
+        let index = reader.instances;
+        let warnings = std::mem::take(&mut reader.warnings);
+        let title = reader.title.take();
+        let is_alone = index == 1 && !reader.has_next();
         if is_alone {
             reader.check_count()?;
         }
@@ -92,8 +97,10 @@ impl Reader<'_> {
     /// Says that the text of this instance, which has this `title`, is read to its end. If it turns
     /// out to be bad, the next can still be read. Unless `has_next` says, any word left begins that.
     pub fn delimit(&mut self, title: Option<String>, has_next: Option<bool>) {
-        (self.title, self.has_next) = (title, has_next);
-        (self.is_delimited, self.is_at_start) = (true, false);
+        self.title = title;
+        self.has_next = has_next;
+        self.is_delimited = true;
+        self.is_at_start = false;
     }
 
     /// Takes `word` for the number of instances. The file is refused at its end if that is not so.
@@ -108,7 +115,8 @@ impl Reader<'_> {
 
     /// Fails if more follows than may: anything after a lone instance, or a word on the last line of one.
     pub(super) fn end_instance(&mut self, collection: Collection) -> Result<(), Error> {
-        (self.instances, self.is_at_start) = (self.instances + 1, false);
+        self.instances += 1;
+        self.is_at_start = false;
         match collection {
             Collection::No if self.has_next == Some(true) => {
                 Err(self.error("too many values: another instance follows"))

@@ -7,10 +7,13 @@ impl Reader<'_> {
     /// The next `rows * columns` digits. They stand apart, or else all rows are without spaces.
     /// They may wrap in any way but as `columns` lines of `rows`, which leaves the shape in doubt.
     pub fn digits(&mut self, rows: usize, columns: usize) -> Result<Vec<u8>, Error> {
-        let (count, mut digits) = (rows.saturating_mul(columns), Vec::new());
-        let (mut packed, mut is_transposed) = (None, rows != columns && rows.min(columns) > 1);
+        let count = rows.saturating_mul(columns);
+        let mut digits = Vec::new();
+        let mut packed = None;
+        let mut is_transposed = rows != columns && rows.min(columns) > 1;
         while digits.len() < count {
-            let (row, column) = (digits.len() / columns + 1, digits.len() % columns + 1);
+            let row = digits.len() / columns + 1;
+            let column = digits.len() % columns + 1;
             let what =
                 format_args!("the digit in row {row}, column {column} of {rows} x {columns}");
             let line_before = self.last.line;

@@ -34,7 +34,8 @@ impl Reader<'_> {
         if let Some(name) = chosen.filter(|&name| forms.iter().all(|form| form.name != name)) {
             return Err(Error::unknown("form", name, forms.iter().map(|form| form.name)));
         }
-        let (mut fits, mut furthest) = (Vec::<(&Form<L, T>, T)>::new(), None::<Error>);
+        let mut fits = Vec::<(&Form<L, T>, T)>::new();
+        let mut furthest = None::<Error>;
         for form in forms.iter().filter(|form| chosen.is_none_or(|name| name == form.name)) {
             match (form.read)(layout, block) {
                 Some(Ok(read)) if fits.iter().all(|fit| fit.1 != read) => fits.push((form, read)),

@@ -81,7 +81,8 @@ impl<'a> Lines<'a> {
     }
 
     fn read_line(&mut self) -> Result<(), Error> {
-        let (mut bytes, mut end) = (Vec::new(), None);
+        let mut bytes = Vec::new();
+        let mut end = None;
         // A control character ends it too, to be refused below.
         let is_end = |byte: &u8| matches!(byte, 0..=8 | b'\n' | b'\r');
         while end.is_none() && !self.has_ended {
@@ -90,7 +91,8 @@ impl<'a> Lines<'a> {
                 usize::from(std::mem::take(&mut self.after_return) && block.starts_with(b"\n"));
             let length = block[start..].iter().position(is_end).unwrap_or(block.len() - start);
             bytes.extend_from_slice(&block[start..start + length]);
-            (end, self.has_ended) = (block.get(start + length).copied(), block.is_empty());
+            end = block.get(start + length).copied();
+            self.has_ended = block.is_empty();
             self.text.consume(start + length + usize::from(end.is_some()));
             if bytes.len() > MAX_LINE {
                 let cause = format!("a line of over {MAX_LINE} characters");

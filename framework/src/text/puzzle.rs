@@ -1,12 +1,11 @@
 use std::fmt::Display;
 
-use super::{Collection, Findings, Inquiry, Reader};
+use super::{Collection, Engines, Findings, Inquiry, Reader};
 use crate::board::Picture;
-use crate::engines::Auto;
 use crate::error::{Error, Violation};
-use crate::model::{Engine, Goal, Meter, Objective, Problem, Pruners, Score, State};
+use crate::model::{Goal, Meter, Model, Objective, Problem, Pruners, Score, State};
 use crate::rng::Rng;
-use crate::search::{Launch, Method, Outcome};
+use crate::search::Staged;
 use crate::settings::{Setting, Settings};
 use crate::tables::{Stage, Workshop};
 
@@ -33,6 +32,9 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// Whether a file may hold many instances. [`parse`](Puzzle::parse) is then called for each.
     const COLLECTION: Collection = Collection::No;
 
+    /// The name of the engine that [`examine`](Puzzle::examine) stands for, if that is written.
+    const EXAMINER: Option<&'static str> = None;
+
     /// The position.
     type State: State;
     /// What counts as an answer.
@@ -49,14 +51,22 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// The instance as engines take it.
     fn problem(&self) -> Problem<Self::State, Self::Objective, Self::Pruners>;
 
+    /// The same within limits, where making it may take long. At a limit it may be left unfinished,
+    /// with move lists that end in [`Partial`](crate::Next::Partial).
+    fn problem_within(&self, _meter: &mut Meter) -> ProblemOf<Self> {
+        self.problem()
+    }
+
     /// The problem's goal. Write this where [`problem`](Puzzle::problem) is slow.
     fn goal(&self) -> Goal {
         self.problem().objective.goal()
     }
 
-    /// The built-in engine that leads `auto`. Write this too where `problem` is slow.
-    fn lead(&self) -> Engine {
-        Auto::lead(&self.problem())
+    /// The engines that are compiled for it. Fewer take less time to build.
+    ///
+    /// They are compiled in the crate that writes this method, or else in each that searches the puzzle.
+    fn engines() -> Engines<Self> {
+        Engines::built_in()
     }
 
     /// The sets of [distance tables](crate::tables) that would speed up a search, the smallest first.
@@ -70,15 +80,13 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
         Ok(self.problem())
     }
 
-    /// Starts a search. Write this only if the usual instances fit a faster state than
-    /// [`State`](Puzzle::State) with the same moves, and hand `launch` the problem on that.
-    fn launch(
+    /// The problem on a faster state than [`State`](Puzzle::State) with the same moves, if this instance
+    /// fits one. Every search then takes that, and each engine is compiled for both.
+    fn compact(
         &self,
-        launch: Launch<impl Method, PuzzleMove<Self>>,
-    ) -> Result<Outcome<PuzzleMove<Self>>, Error> {
-        launch.in_stages(self.problem(), self.stages(), &|stage, workshop| {
-            self.prepare(stage, workshop)
-        })
+    ) -> Option<Staged<'_, impl Model<State: State<Move = PuzzleMove<Self>>> + 'static + use<Self>>>
+    {
+        None::<Staged<ProblemOf<Self>>>
     }
 
     /// The answer that a line of play amounts to. Where that is a board, see
@@ -94,7 +102,9 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// The state after a line of play.
     fn final_state(&self, moves: &[PuzzleMove<Self>]) -> Self::State {
         let Problem { rules, mut root, .. } = self.problem();
-        moves.iter().for_each(|mv| _ = root.apply(&rules, mv));
+        for mv in moves {
+            root.apply(&rules, mv);
+        }
         root
     }
 
@@ -118,9 +128,10 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// Shows the deductions that solve the instance, one a picture.
     fn draw_steps(&self, _show: &mut dyn FnMut(Picture)) {}
 
-    /// Answers an inquiry, if the puzzle has a better way than to list its answers.
-    fn examine(&self, _inquiry: Inquiry, _meter: &mut Meter) -> Option<Findings<Self::Answer>> {
-        None
+    /// Answers an inquiry in a better way than by listing answers. It needs an
+    /// [`EXAMINER`](Puzzle::EXAMINER).
+    fn examine(&self, _inquiry: Inquiry, _meter: &mut Meter) -> Findings<Self::Answer> {
+        Findings::default()
     }
 
     /// Makes a random instance.
@@ -163,4 +174,10 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
         reader.finish()?;
         Ok(Some(answer))
     }
+}
+
+/// A puzzle's plain problem with its stages.
+pub(crate) fn staged<'p, P: Puzzle>(puzzle: &'p P, meter: &mut Meter) -> Staged<'p, ProblemOf<P>> {
+    let prepare = |stage, workshop: &mut Workshop| puzzle.prepare(stage, workshop);
+    Staged::new(puzzle.problem_within(meter), puzzle.stages(), prepare)
 }

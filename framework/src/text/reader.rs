@@ -95,7 +95,8 @@ impl<'a> Reader<'a> {
     /// The word that is `ahead` words after the next one, without reading on.
     pub fn peek(&mut self, ahead: usize) -> Result<Option<&Word>, Error> {
         self.skip_titles(false)?;
-        let (mut place, mut word) = ((0, self.spot), std::mem::take(&mut self.peeked));
+        let mut place = (0, self.spot);
+        let mut word = std::mem::take(&mut self.peeked);
         for _ in 0..=ahead {
             let Some(after) = self.find(place, &mut word)? else { return Ok(None) };
             place = after;
@@ -136,7 +137,9 @@ impl<'a> Reader<'a> {
     /// The words of a `line`, up to any comment.
     pub fn words(&self, line: &TextLine) -> Result<Vec<Word>, Error> {
         const MOST: usize = 1 << 16;
-        let (mut words, mut word, mut spot) = (Vec::new(), Word::default(), Spot::default());
+        let mut words = Vec::new();
+        let mut word = Word::default();
+        let mut spot = Spot::default();
         while let Some(after) = self.syntax.next_word(line, spot, &mut word)? {
             if words.len() == MOST || word.text.len() > MOST {
                 return Err(word.error("too many values on one line"));
@@ -173,13 +176,15 @@ impl<'a> Reader<'a> {
 
     /// The first words of the line of data that is `ahead` of the next one.
     pub(super) fn words_ahead(&mut self, ahead: usize) -> Result<Option<Vec<Word>>, Error> {
-        let (mut place, mut word) = ((0, self.spot), Word::default());
+        let mut place = (0, self.spot);
+        let mut word = Word::default();
         for _ in 0..ahead {
             let Some((line, _)) = self.find(place, &mut word)? else { return Ok(None) };
             place = (line + 1, Spot::default());
         }
         let Some((index, mut spot)) = self.find(place, &mut word)? else { return Ok(None) };
-        let (line, mut words) = (&self.lines.ahead[index], vec![word.clone()]);
+        let line = &self.lines.ahead[index];
+        let mut words = vec![word.clone()];
         while let Ok(Some(after)) = self.syntax.next_word(line, spot, &mut word)
             && words.len() <= MAX_TITLE
         {
@@ -216,7 +221,8 @@ impl<'a> Reader<'a> {
     pub(super) fn advance(&mut self) -> Result<bool, Error> {
         let mut word = std::mem::take(&mut self.last);
         let found = self.find((0, self.spot), &mut word);
-        (self.last, self.is_at_start) = (word, false);
+        self.last = word;
+        self.is_at_start = false;
         let Some((lines, spot)) = found? else { return Ok(false) };
         self.pass_lines(lines);
         self.spot = spot;

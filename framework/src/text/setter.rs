@@ -2,94 +2,140 @@
 
 use std::ops::ControlFlow;
 
-use cpu_time::ThreadTime;
-
-use super::{Findings, Inquiry, Puzzle};
+use super::{Choice, Findings, Inquiry, Puzzle};
+use crate::driver::{AUTO, Selection};
 use crate::engine::{Improvement, Status};
 use crate::error::Error;
-use crate::model::{Engine, Meter, Stop};
+use crate::model::{Engine, Meter, Score, Stop};
 use crate::rng::Rng;
 use crate::search::{Outcome, Search, Stats};
 use crate::settings::Settings;
 
-impl Search {
-    /// Answers an `inquiry` on one thread, and checks each answer that it finds. Under `Auto` the puzzle
-    /// may [do so itself](Puzzle::examine); otherwise the answers are listed, depth first.
+/// What an examination has found, and what that took.
+struct Examination<Answer> {
+    engine: &'static str,
+    findings: Findings<Answer>,
+    stop: Stop,
+    stats: Stats,
+}
+
+impl<E: Clone> Search<E> {
+    /// Answers an `inquiry` on one thread, and checks each answer that it finds. The puzzle may
+    /// [do so itself](Puzzle::examine), unless `dfs` is asked for; that lists the answers.
     pub fn examine<P: Puzzle>(
         &self,
         puzzle: &P,
         inquiry: Inquiry,
-    ) -> Result<(Outcome<()>, Findings<String>), Error> {
-        let (budget, started) = (self.options.budget(), ThreadTime::now());
-        let mut meter = Meter::new(budget.clone());
-        let is_own = self.engine == Engine::Auto || inquiry == Inquiry::Forced;
-        let (engine, findings, stop, mut stats) =
-            match is_own.then(|| puzzle.examine(inquiry, &mut meter)).flatten() {
-                Some(findings) => {
-                    meter.report();
-                    let (nodes, elapsed, peak_memory) =
-                        (budget.nodes() + 1, budget.elapsed(), budget.memory.peak());
-                    let stats = Stats {
-                        nodes,
-                        elapsed,
-                        peak_memory,
-                        processor_time: started.elapsed(),
-                        ..Stats::default()
-                    };
-                    ("learn", findings, budget.stop().unwrap_or(Stop::Finished), stats)
-                }
-                None if inquiry == Inquiry::Forced => {
-                    return Err(Error::Usage(format!(
-                        "--forced needs an answer made of cells, which {} has not",
-                        P::NAME
-                    )));
-                }
-                None => self
-                    .list_two(puzzle)
-                    .map(|(findings, stop, stats)| (Engine::Dfs.name(), findings, stop, stats))?,
-            };
-        let scores =
-            findings.answers.iter().map(|answer| puzzle.check(answer).map_err(Error::Replay));
-        let score = scores.collect::<Result<Vec<_>, _>>()?.first().copied();
-        stats.improvements.extend(score.map(|score| Improvement {
-            elapsed: stats.elapsed,
-            nodes: stats.nodes,
-            score,
-        }));
-        let status = match score {
-            Some(_) => Status::Optimal,
-            None if findings.is_complete => Status::Infeasible,
-            None => Status::Unknown,
+    ) -> Result<(Outcome<()>, Findings<String>), Error>
+    where
+        E: Into<Choice<P>>,
+    {
+        let choice: Choice<P> = self.engine.clone().into();
+        let examination = match examiner(&choice.selection, P::EXAMINER, inquiry, P::NAME)? {
+            Some(engine) => {
+                let budget = self.options.budget();
+                let mut meter = Meter::new(&budget);
+                meter.count_node();
+                let findings = puzzle.examine(inquiry, &mut meter);
+                meter.pass_on();
+                let stop = budget.stop().unwrap_or(Stop::Finished);
+                Examination { engine, findings, stop, stats: Stats::of(&budget) }
+            }
+            None => self.list_two(puzzle)?,
         };
-        let (moves, bound, refutation, part) = (None, None, None, None);
-        let outcome =
-            Outcome { engine, status, stop, moves, score, bound, refutation, part, stats };
+        let mut first_score = None;
+        for answer in &examination.findings.answers {
+            first_score.get_or_insert(puzzle.check(answer).map_err(Error::Replay)?);
+        }
+        let Examination { engine, findings, stop, stats } = examination;
+        let outcome = outcome(engine, first_score, findings.is_complete, stop, stats);
         Ok((outcome, findings.map(|answer| answer.to_string())))
     }
 
     /// Lines of play that amount to the same answer count once.
-    fn list_two<P: Puzzle>(&self, puzzle: &P) -> Result<(Findings<P::Answer>, Stop, Stats), Error> {
+    fn list_two<P: Puzzle>(&self, puzzle: &P) -> Result<Examination<P::Answer>, Error>
+    where
+        E: Into<Choice<P>>,
+    {
         let mut lines = Vec::<Vec<_>>::new();
-        let census = self.for_each_answer(&puzzle.problem(), |moves| {
+        let census = self.list_answers(puzzle, &mut |moves| {
             if lines.first().is_none_or(|first| puzzle.answer(first) != puzzle.answer(moves)) {
                 lines.push(moves.into());
             }
             if lines.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        let answers = Vec::from_iter(lines.iter().map(|moves| puzzle.answer(moves)));
-        let difference = answers.get(1).map(|second| {
-            let [a, b] = [&answers[0], second].map(ToString::to_string);
-            let line = a.lines().zip(b.lines()).take_while(|(a, b)| a == b).count();
-            let [a, b] = [&a, &b].map(|text| text.lines().nth(line).unwrap_or_default());
-            format!("line {}: `{a}` and `{b}`", line + 1)
-        });
-        let findings =
-            Findings { answers, is_complete: census.complete, difference, ..Findings::default() };
-        Ok((findings, census.stop, census.stats))
+        let mut findings = Findings { is_complete: census.complete, ..Findings::default() };
+        for moves in &lines {
+            findings.answers.push(puzzle.answer(moves));
+        }
+        if let [first, second] = &findings.answers[..] {
+            findings.difference = Some(difference(&first.to_string(), &second.to_string()));
+        }
+        let engine = Engine::Dfs.name();
+        Ok(Examination { engine, findings, stop: census.stop, stats: census.stats })
     }
 
     /// Makes a random instance within this search's limits, or fails with [`Error::Stopped`].
     pub fn generate<P: Puzzle>(&self, rng: &mut Rng, settings: &Settings) -> Result<P, Error> {
-        P::generate_within(rng, settings, &mut Meter::new(self.options.budget()))
+        P::generate_within(rng, settings, &mut Meter::new(&self.options.budget()))
+    }
+}
+
+/// The puzzle's `own` engine if that is to answer the inquiry, and `None` if listing is.
+fn examiner(
+    selection: &Selection,
+    own: Option<&'static str>,
+    inquiry: Inquiry,
+    puzzle: &str,
+) -> Result<Option<&'static str>, Error> {
+    let engine = selection.engine;
+    if let Some((key, _)) = selection.settings.iter().next() {
+        return Err(Error::Usage(format!(
+            "{key} would have no effect on a question about all answers"
+        )));
+    }
+    match own {
+        Some(own) if engine == AUTO || engine == own => Ok(Some(own)),
+        Some(own) if inquiry == Inquiry::Forced => {
+            let reason = format!("it cannot tell what all answers share; auto and {own} can");
+            Err(Error::Declined { engine, reason })
+        }
+        None if inquiry == Inquiry::Forced => Err(Error::Usage(format!(
+            "--forced needs an answer made of cells, which {puzzle} has not"
+        ))),
+        _ => Ok(None),
+    }
+}
+
+/// The first line in which two answers differ.
+fn difference(first: &str, second: &str) -> String {
+    let line = first.lines().zip(second.lines()).take_while(|(a, b)| a == b).count();
+    let [first, second] = [first, second].map(|text| text.lines().nth(line).unwrap_or_default());
+    format!("line {}: `{first}` and `{second}`", line + 1)
+}
+
+fn outcome(
+    engine: &'static str,
+    score: Option<Score>,
+    is_complete: bool,
+    stop: Stop,
+    mut stats: Stats,
+) -> Outcome<()> {
+    let mut status = if is_complete { Status::Infeasible } else { Status::Unknown };
+    if let Some(score) = score {
+        status = Status::Optimal;
+        stats.improvements.push(Improvement { elapsed: stats.elapsed, nodes: stats.nodes, score });
+    }
+    Outcome {
+        engine,
+        prover: None,
+        status,
+        stop,
+        moves: None,
+        score,
+        bound: None,
+        refutation: None,
+        part: None,
+        stats,
     }
 }

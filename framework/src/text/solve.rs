@@ -1,20 +1,28 @@
 //! Searching a puzzle's instance, and replaying what is found by the plain rules.
 
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
-use super::{Puzzle, PuzzleMove};
+use super::{Choice, Puzzle, PuzzleMove};
 use crate::engine::Observer;
 use crate::error::{Error, Violation};
 use crate::model::Score;
-use crate::search::{Census, Launch, Method, Outcome, Search, Start};
+use crate::search::{Census, Notebook, Outcome, Request, Search, SearchGraph, Start, Tally};
+use crate::sync::lock;
 
-impl<E: Method> Search<E> {
+type Recorded<P> = (Outcome<PuzzleMove<P>>, SearchGraph<PuzzleMove<P>>);
+
+/// Each of these takes an [`Engine`](crate::Engine), a [`Choice`] or an engine itself, and goes the same
+/// way to its search.
+impl<E: Clone> Search<E> {
     /// Searches a puzzle's instance, and replays the answer by the plain rules.
     ///
     /// Whenever the search has cost as much as the puzzle's next [stage](Puzzle::stages) would, it
     /// prepares that, and goes on with its best answer and its bound.
-    pub fn solve<P: Puzzle>(&self, puzzle: &P) -> Result<Outcome<PuzzleMove<P>>, Error> {
+    pub fn solve<P: Puzzle>(&self, puzzle: &P) -> Result<Outcome<PuzzleMove<P>>, Error>
+    where
+        E: Into<Choice<P>>,
+    {
         let outcome = self.search_puzzle(puzzle, None, None)?;
         if let (Some(moves), Some(score)) = (&outcome.moves, outcome.score) {
             replay(puzzle, moves, score)?;
@@ -29,24 +37,73 @@ impl<E: Method> Search<E> {
         puzzle: &P,
         start: Option<&P::Answer>,
         observer: Option<Observer<PuzzleMove<P>>>,
-    ) -> Result<Outcome<PuzzleMove<P>>, Error> {
+    ) -> Result<Outcome<PuzzleMove<P>>, Error>
+    where
+        E: Into<Choice<P>>,
+    {
+        let choice = self.engine.clone().into();
         let start = start.map(|answer| starting_point(puzzle, answer)).transpose()?;
-        puzzle.launch(Launch::new((&self.engine, &self.options), start, observer))
+        let request = Request { start, observer, ..Request::new(&self.options, &choice.selection) };
+        choice.launch(puzzle, request)
     }
-}
 
-impl Search {
+    /// Searches as [`solve`](Search::solve) does on one thread, and also returns the graph that was
+    /// searched. The search stops once that has `size` nodes.
+    pub fn record_puzzle<P: Puzzle>(&self, puzzle: &P, size: usize) -> Result<Recorded<P>, Error>
+    where
+        E: Into<Choice<P>>,
+    {
+        let choice = self.engine.clone().into();
+        let mut request = Request::new(&self.options, &choice.selection);
+        let notebook = Notebook::new(size, &request.budget);
+        request.recorder = Some(&notebook);
+        let outcome = choice.launch(puzzle, request)?;
+        let graph = notebook.finish(&outcome);
+        Ok((outcome, graph))
+    }
+
     /// [Counts](Search::count) a puzzle's answers, up to `most`, and replays each that it meets.
     /// Only a count that merges states, and has no `most`, meets fewer than it counts.
-    pub fn count_answers<P: Puzzle>(&self, puzzle: &P, most: Option<u64>) -> Result<Census, Error> {
+    pub fn count_answers<P: Puzzle>(&self, puzzle: &P, most: Option<u64>) -> Result<Census, Error>
+    where
+        E: Into<Choice<P>>,
+    {
+        let choice = self.engine.clone().into();
+        let selection = choice.selection.for_counting()?;
         let rejected = OnceLock::new();
-        let census = self.census(&puzzle.problem(), most, &|moves| {
+        let visit = |moves: &dyn Fn() -> Vec<PuzzleMove<P>>| {
             let Err(violation) = puzzle.check(&puzzle.answer(&moves())) else {
                 return ControlFlow::Continue(());
             };
-            ControlFlow::Break(_ = rejected.set(violation))
-        });
-        rejected.into_inner().map_or(census, |violation| Err(Error::Replay(violation)))
+            rejected.get_or_init(|| violation);
+            ControlFlow::Break(())
+        };
+        let tally = Tally::new(most, &visit);
+        let request = Request { sink: Some(&tally), ..Request::new(&self.options, &selection) };
+        let census = tally.census(choice.launch(puzzle, request)?);
+        match rejected.into_inner() {
+            Some(violation) => Err(Error::Replay(violation)),
+            None => Ok(census),
+        }
+    }
+
+    /// Hands `visit` the moves of each of a puzzle's answers, in order and on one thread.
+    pub fn list_answers<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        visit: &mut (dyn FnMut(&[PuzzleMove<P>]) -> ControlFlow<()> + Send),
+    ) -> Result<Census, Error>
+    where
+        E: Into<Choice<P>>,
+    {
+        let choice = self.engine.clone().into();
+        let selection = choice.selection.for_listing()?;
+        let options = self.options.on_one_thread();
+        let visit = Mutex::new(visit);
+        let visit = |moves: &dyn Fn() -> Vec<PuzzleMove<P>>| lock(&visit)(&moves());
+        let tally = Tally::new(None, &visit);
+        let request = Request { sink: Some(&tally), ..Request::new(&options, &selection) };
+        Ok(tally.census(choice.launch(puzzle, request)?))
     }
 }
 
@@ -57,10 +114,15 @@ fn starting_point<P: Puzzle>(
 ) -> Result<Start<PuzzleMove<P>>, Error> {
     let invalid =
         |violation| Error::Usage(format!("the answer to start from is not valid: {violation}"));
-    let (goal, score) = (puzzle.goal(), puzzle.check(answer).map_err(invalid)?);
-    let scored = |moves: Vec<_>| Some((puzzle.check(&puzzle.answer(&moves)).ok()?, Some(moves)));
-    let line = puzzle.moves(answer).and_then(scored);
-    Ok(line.filter(|line| goal.merit(line.0) >= goal.merit(score)).unwrap_or((score, None)))
+    let score = puzzle.check(answer).map_err(invalid)?;
+    let goal = puzzle.goal();
+    if let Some(moves) = puzzle.moves(answer)
+        && let Ok(replayed) = puzzle.check(&puzzle.answer(&moves))
+        && goal.merit(replayed) >= goal.merit(score)
+    {
+        return Ok(Start { score: replayed, moves: Some(moves) });
+    }
+    Ok(Start { score, moves: None })
 }
 
 /// Turns a line of play into an answer, provided that the plain checker accepts it. Where scores
@@ -71,10 +133,10 @@ pub fn replay<P: Puzzle>(
     score: Score,
 ) -> Result<P::Answer, Error> {
     let answer = puzzle.answer(moves);
-    match puzzle.check(&answer).map_err(Error::Replay)? {
-        checked if checked == score || !puzzle.goal().is_scored() => Ok(answer),
-        checked => Err(Error::Replay(Violation::new(format!(
-            "the search scored it {score}, and the checker {checked}"
-        )))),
+    let checked = puzzle.check(&answer).map_err(Error::Replay)?;
+    if checked != score && puzzle.goal().is_scored() {
+        let cause = format!("the search scored it {score}, and the checker {checked}");
+        return Err(Error::Replay(Violation::new(cause)));
     }
+    Ok(answer)
 }

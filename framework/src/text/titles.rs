@@ -61,9 +61,10 @@ impl Reader<'_> {
 
     /// Whether the current line is a title. One with nothing below it is none.
     fn is_at_title(&mut self, before_number: bool) -> Result<bool, Error> {
-        let Some(words) = self.words_ahead(0)?.filter(|_| self.spot.offset == 0) else {
+        let Some(words) = self.words_ahead(0)? else { return Ok(false) };
+        if self.spot.offset > 0 {
             return Ok(false);
-        };
+        }
         let is_trusted = !self.is_wary || words.iter().any(|word| is_heading(&word.text));
         let is_title = ends_in_colon(&words) || before_number && is_trusted && is_prose(&words);
         Ok(is_title && self.words_ahead(1)?.is_some())

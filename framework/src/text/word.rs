@@ -34,7 +34,8 @@ impl Word {
     where
         T: FromStr + PartialOrd + Display,
     {
-        let (low, high) = (range.start(), range.end());
+        let low = range.start();
+        let high = range.end();
         match self.text.parse() {
             Ok(number) if range.contains(&number) => Ok(number),
             _ if self.is_number() => Err(self.error(format_args!(
@@ -100,8 +101,8 @@ impl Syntax {
         word: &mut Word,
     ) -> Result<Option<Spot>, Error> {
         // A comma at the start of a line closes an empty field too.
-        let (mut commas, mut semicolons) =
-            (u32::from(spot.offset == 0), u32::from(spot.offset == 0));
+        let mut commas = u32::from(spot.offset == 0);
+        let mut semicolons = u32::from(spot.offset == 0);
         let mut is_in_word = false;
         while let Some(wide) = line.text[spot.offset..].chars().next() {
             let character = narrowed(wide);
@@ -126,7 +127,9 @@ impl Syntax {
             } else if commas.max(semicolons) > 1 {
                 return Err(line.error(spot.column + 1, "an empty field comes before this value"));
             } else {
-                (is_in_word, word.line, word.column) = (true, line.number, spot.column + 1);
+                is_in_word = true;
+                word.line = line.number;
+                word.column = spot.column + 1;
                 word.text.clear();
                 word.text.push(character);
             }

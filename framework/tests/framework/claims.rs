@@ -63,7 +63,9 @@ fn a_count_that_merges_states_is_exact_or_says_that_it_overflows() {
 fn lattice_with_a_tail(moves: usize) -> Maze {
     let right = (0..144).filter(|cell| cell % 12 < 11).map(|cell| (cell, cell + 1, 1));
     let mut edges = Vec::from_iter(right.chain((0..132).map(|cell| (cell, cell + 12, 1))));
-    let (cost, dear, end) = (moves as Score, 145 + moves, 146 + moves);
+    let cost = moves as Score;
+    let dear = 145 + moves;
+    let end = 146 + moves;
     edges.extend([(143, 144, 1), (144, dear, 3 * cost / 2), (dear, end, 0), (144 + moves, end, 0)]);
     edges.extend((144..144 + moves).map(|node| (node, node + 1, 1)));
     let to_come = [0; 144].into_iter().chain((0..=cost).rev()).collect();
@@ -101,9 +103,11 @@ fn an_exact_length_may_need_the_way_back() {
 #[test]
 fn a_count_does_not_merge_states_that_only_share_their_best_result() {
     // The 3-colourings of a ring of six, a vertex a move. The key is the number of coloured vertices.
-    let (mut colourings, mut ring) = (vec![Vec::new()], Maze::default());
+    let mut colourings = vec![Vec::new()];
+    let mut ring = Maze::default();
     while let Some(colours) = colourings.get(ring.keys.len()).cloned() {
-        let (node, done) = (ring.keys.len(), colours.len());
+        let node = ring.keys.len();
+        let done = colours.len();
         let fits = |it| colours.last() != Some(&it) && (done != 5 || colours[0] != it);
         for colour in (0..3).filter(|&colour| done < 6 && fits(colour)) {
             ring.edges.push((node, colourings.len(), 1));

@@ -208,7 +208,7 @@ impl fmt::Display for Strides {
     }
 }
 
-fn check(bug: &str) -> Result<(), Failure> {
+fn check(bug: &str) -> Result<conformance::Checked, Failure> {
     conformance::check::<Stairs>(&Settings::new().with("bug", bug), &["12", "0", "3", "6", "8"])
 }
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use gridseek::conformance::check_engine;
 
-const LAYERS: [&str; 8] =
-    ["model", "tables", "engine", "engines", "search", "board", "text", "conformance"];
+const LAYERS: [&str; 9] =
+    ["model", "tables", "engine", "driver", "engines", "search", "board", "text", "conformance"];
 
 /// The modules that the files in `path` name in a `use crate::`, bar re-exports.
 fn imports(path: &Path) -> Vec<String> {

@@ -91,7 +91,8 @@ fn a_long_dive_does_not_copy_its_line_at_every_step() {
 #[test]
 fn another_thread_can_watch_and_cancel() {
     for &engine in Engine::ALL {
-        let (cancel, (sender, scores)) = (Cancel::new(), mpsc::channel());
+        let cancel = Cancel::new();
+        let (sender, scores) = mpsc::channel();
         let search = Search::new(engine).threads(2).cancel_with(&cancel);
         let canceller = std::thread::spawn(move || {
             let seen = scores.iter().find(|&score| score >= 3);

@@ -19,4 +19,4 @@ mod engines;
 #[expect(dead_code, reason = "the engines use only a part")]
 #[path = "../../src/sync.rs"]
 mod sync;
-use gridseek::{self as error, self as model, self as settings, engine, hash};
+use gridseek::{self as error, self as model, self as rng, self as settings, engine, hash};

@@ -167,7 +167,8 @@ fn an_automaton_keeps_a_shortest_line_to_every_position() {
     // The distances, and the lines that it takes to find them.
     let search = |positions| {
         let automaton = Automaton::derive(&samples, 3, ring_move, positions);
-        let (mut layer, mut lines) = (vec![(([4, 2, 0, 3, 1], 3), automaton.start(3))], 0);
+        let mut layer = vec![(([4, 2, 0, 3, 1], 3), automaton.start(3))];
+        let mut lines = 0;
         let mut distances = std::collections::HashMap::new();
         for distance in 0..14 {
             for (position, history) in std::mem::take(&mut layer) {

@@ -5,7 +5,8 @@ use gridseek::grid::{CellSet, Grid, Matching, Pos, Symmetry};
 
 /// Random floor, with walls all round.
 fn floor(rng: &mut Rng) -> Grid<bool> {
-    let (rows, columns) = (3 + rng.below(20), 3 + rng.below(140));
+    let rows = 3 + rng.below(20);
+    let columns = 3 + rng.below(140);
     Grid::from_fn(rows, columns, |at| {
         let is_inside = at.row % (rows - 1) > 0 && at.column % (columns - 1) > 0;
         at == Pos::new(1, 1) || is_inside && rng.below(4) > 0
@@ -15,7 +16,8 @@ fn floor(rng: &mut Rng) -> Grid<bool> {
 #[test]
 fn a_flood_reaches_the_cells_that_a_walk_does() {
     for seed in 0..300 {
-        let (floor, start) = (floor(&mut Rng::new(seed)), Pos::new(1, 1));
+        let floor = floor(&mut Rng::new(seed));
+        let start = Pos::new(1, 1);
         let number = |at: Pos| at.row * floor.columns() + at.column;
         let set =
             CellSet::of(floor.cells().len(), floor.positions().filter(|&at| floor[at]).map(number));
@@ -46,13 +48,16 @@ fn a_matching_costs_the_least_of_all_permutations() {
         let free = (0..row.len()).filter(|column| taken >> column & 1 == 0);
         free.map(|column| u32::from(row[column]) + least(rest, taken | 1 << column)).min().unwrap()
     }
-    let (mut rng, mut matching) = (Rng::new(1), Matching::default());
+    let mut rng = Rng::new(1);
+    let mut matching = Matching::default();
     for size in (0..8).cycle().take(400) {
         let mut row = || Vec::from_iter((0..size).map(|_| rng.below(30) as u16));
         let mut costs = Vec::from_iter((0..size).map(|_| row()));
         assert_eq!(matching.least_cost(size, |row| &costs[row]), least(&costs, 0), "{costs:?}");
         let changed = Vec::from_iter((0..size).step_by(3));
-        changed.iter().for_each(|&at| costs[at] = row());
+        for &at in changed.iter() {
+            costs[at] = row();
+        }
         assert_eq!(matching.update(&changed, |row| &costs[row]), least(&costs, 0), "{costs:?}");
     }
 }

@@ -214,7 +214,9 @@ impl Objective<Point> for Corner {
     }
 
     fn is_answer(&self, space: &Space, at: &Point) -> bool {
-        space.threads.iter().for_each(|it| _ = it.lock().unwrap().insert(thread::current().id()));
+        for it in space.threads.iter() {
+            _ = it.lock().unwrap().insert(thread::current().id());
+        }
         let is_corner = || at.0[..space.axes].iter().all(|&steps| steps == space.side);
         self.0 == Goal::MostPoints || space.is_reachable && is_corner()
     }

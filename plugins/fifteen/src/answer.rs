@@ -19,7 +19,8 @@ impl Answer {
     /// Reads numbers of tiles, or letters with any counts all before them (`3R`) or all after (`R3`).
     pub(crate) fn read(reader: &mut Reader) -> Result<Self, Error> {
         const MOST: usize = 1 << 25;
-        let (mut text, mut tiles) = (String::new(), Some(Vec::new()));
+        let mut text = String::new();
+        let mut tiles = Some(Vec::new());
         while !reader.at_end()? {
             let word = reader.word("the steps")?;
             let is_stray =
@@ -39,7 +40,8 @@ impl Answer {
         if let Some(tiles) = tiles {
             return Ok(Answer(tiles));
         }
-        let (mut counts, mut slides) = (text.split(char::is_alphabetic).map(str::trim), Vec::new());
+        let mut counts = text.split(char::is_alphabetic).map(str::trim);
+        let mut slides = Vec::new();
         let has_counts_before = text.starts_with(|it: char| it.is_ascii_digit());
         let spare = if has_counts_before { counts.next_back() } else { counts.next() };
         let unclear = || {

@@ -43,7 +43,8 @@ impl PartialEq for Board {
 impl fmt::Display for Board {
     /// A square number of tiles would also read as a square, so another such board gives its size.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (rows, columns) = (self.0.rows(), self.0.columns());
+        let rows = self.0.rows();
+        let columns = self.0.columns();
         if rows != columns && (rows * columns).isqrt().pow(2) == rows * columns {
             writeln!(f, "{rows} {columns}")?;
         }
@@ -64,7 +65,9 @@ impl Boards {
     /// Rows of one length.
     fn by_rows(&self, rows: &[&[Word]]) -> Reading {
         let width = rows.get(1).and(rows.first())?.len();
-        (width > 1 && self.columns.is_none_or(|columns| columns == width)).then_some(())?;
+        if !(width > 1 && self.columns.is_none_or(|columns| columns == width)) {
+            return None;
+        }
         Some(match (1..).zip(rows).find(|(_, row)| row.len() != width) {
             Some((number, row)) => {
                 let amount = if row.len() < width { "few" } else { "many" };
@@ -81,7 +84,8 @@ impl Boards {
     /// The tiles of a square, or of the given width, with line breaks that mean nothing.
     fn wrapped(&self, lines: &[&[Word]]) -> Reading {
         let count: usize = lines.iter().map(|line| line.len()).sum();
-        let (width, last) = (self.columns.unwrap_or(count.isqrt()), lines.last()?.last()?);
+        let width = self.columns.unwrap_or(count.isqrt());
+        let last = lines.last()?.last()?;
         let height = if self.columns.is_some() { count / width } else { width };
         if height > 1 && width * height == count {
             return Some(tiles(lines, height, width));
@@ -99,7 +103,8 @@ impl Boards {
     /// Under a line with the rows and columns, the side, or the board's number.
     fn labelled(&self, lines: &[&[Word]], index: usize) -> Reading {
         let (label, lines) = lines.split_first().filter(|(_, rest)| !rest.is_empty())?;
-        let (count, width) = (lines.iter().map(|line| line.len()).sum(), lines[0].len());
+        let count = lines.iter().map(|line| line.len()).sum();
+        let width = lines[0].len();
         let are_rows = lines.len() > 1 && lines.iter().all(|line| line.len() == width);
         let (rows, columns) = match Vec::from_iter(label.iter().map(number))[..] {
             [Some(a), Some(b)] if are_rows && (a, b) == (width, lines.len()) => (b, a),
@@ -153,7 +158,7 @@ impl Boards {
             Some(columns) => words.len().is_multiple_of(columns),
             None => words.len().isqrt().pow(2) == words.len(),
         };
-        self.wrapped(&[words]).filter(|_| has_shape && words.len() >= 6)
+        if has_shape && words.len() >= 6 { self.wrapped(&[words]) } else { None }
     }
 }
 
@@ -178,9 +183,11 @@ fn annotated(boards: &Boards, block: &Block) -> Reading {
 /// The file's first line gives the number of boards.
 fn counted(boards: &Boards, block: &Block) -> Reading {
     let ([count], lines) = (&block.rows[0].words[..], &block.parts()[1..]) else { return None };
-    (block.index == 1 && count.is_number() && !lines.is_empty()).then_some(())?;
+    if !(block.index == 1 && count.is_number() && !lines.is_empty()) {
+        return None;
+    }
     let is_fit = |reading: &Result<Board, Error>| reading.is_ok();
-    let with_number = || boards.within_a_line(&lines[0][1..]).filter(|_| lines.len() == 1);
+    let with_number = || if lines.len() == 1 { boards.within_a_line(&lines[0][1..]) } else { None };
     let board =
         boards.labelled(lines, 1).filter(is_fit).or_else(|| boards.plain(lines).filter(is_fit));
     Some(
@@ -195,7 +202,8 @@ fn number(word: &Word) -> Option<usize> {
 
 /// The board of these words, which are just enough. The number of cells may stand for the blank.
 fn tiles(lines: &[&[Word]], rows: usize, columns: usize) -> Result<Board, Error> {
-    let (count, mut tiles) = (rows * columns, Vec::new());
+    let count = rows * columns;
+    let mut tiles = Vec::new();
     if count > MAX_CELLS || rows.min(columns) < 2 {
         return Err(lines[0][0].error(if count > MAX_CELLS {
             Boards::LIMIT

@@ -19,7 +19,8 @@ impl Rules {
     /// The steps between two cells.
     #[inline]
     fn apart(&self, a: usize, b: usize) -> Score {
-        let (a, b) = (self.places[a % MAX_CELLS], self.places[b % MAX_CELLS]);
+        let a = self.places[a % MAX_CELLS];
+        let b = self.places[b % MAX_CELLS];
         Score::from(a[0].abs_diff(b[0])) + Score::from(a[1].abs_diff(b[1]))
     }
 }

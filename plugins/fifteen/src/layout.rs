@@ -26,7 +26,9 @@ struct Values([bool; MAX_CELLS + 1]);
 impl Values {
     fn of<'w>(words: impl Iterator<Item = &'w Word>) -> Self {
         let mut values = [false; MAX_CELLS + 1];
-        words.filter_map(|word| value(&word.text)).for_each(|it| values[it.min(MAX_CELLS)] = true);
+        for it in words.filter_map(|word| value(&word.text)) {
+            values[it.min(MAX_CELLS)] = true;
+        }
         Values(values)
     }
 
@@ -50,10 +52,12 @@ impl Boards {
     /// Whether `rest` repeats the values of `board`: in its first row, and as far as it goes.
     fn repeats(board: &[Row], rest: &[Row]) -> bool {
         let words = |rows| <[Row]>::iter(rows).flat_map(|row| &row.words);
-        let (count, is_wide) = (words(board).count(), board[0].words.len() > LABEL);
+        let count = words(board).count();
+        let is_wide = board[0].words.len() > LABEL;
         let labels = rest.iter().take(LABEL).take_while(|row| is_wide && row.words.len() <= LABEL);
         let rest = &rest[labels.count()..];
-        let (following, values) = (words(rest).count().min(count), Values::of(words(board)));
+        let following = words(rest).count().min(count);
+        let values = Values::of(words(board));
         let is_mostly_old = |length: usize| {
             2 * Values::of(words(rest).take(length)).shared_with(&values) > length.max(2)
         };

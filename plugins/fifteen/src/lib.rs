@@ -14,12 +14,13 @@ mod tiles;
 
 use std::fmt;
 
+use gridseek::engine::Model;
 use gridseek::grid::{Direction, Grid, Picture, Pos, Reader, Tile};
 use gridseek::tables::Stage;
 use gridseek::{
     Collection, Engine, Error, Goal, Objective, Problem, ProblemOf, Puzzle, Rng, Score,
 };
-use gridseek::{Launch, Method, Outcome, Pruners, Setting, Settings, State, Violation};
+use gridseek::{Engines, Pruners, Setting, Settings, Staged, State, Violation};
 
 pub use answer::Answer;
 use lookups::{Lookups, Size};
@@ -56,7 +57,8 @@ impl Fifteen {
     }
 
     fn frame(&self) -> Frame {
-        let (columns, home) = (self.goal.columns(), find(&self.goal, 0));
+        let columns = self.goal.columns();
+        let home = find(&self.goal, 0);
         Frame { rows: self.goal.rows(), columns, blank: home.row * columns + home.column }
     }
 
@@ -69,12 +71,22 @@ impl Fifteen {
         sizes
     }
 
+    fn table_stages(&self) -> Vec<Stage> {
+        let frame = self.frame();
+        let must_earn = self.tables.1;
+        let stage = |tiles| {
+            let nodes = if must_earn { Lookups::cost(frame, tiles) } else { 0 };
+            Stage::costing(nodes).shared_as(format!("fifteen {frame} by {tiles}"))
+        };
+        self.pattern_sizes().into_iter().map(stage).collect()
+    }
+
     /// The home of the tile in each cell.
     fn homes(&self) -> impl Iterator<Item = u8> {
         let mut homes = [0; MAX_CELLS];
-        (0..=u8::MAX)
-            .zip(self.goal.cells())
-            .for_each(|(home, &tile)| homes[usize::from(tile)] = home);
+        for (home, &tile) in (0..=u8::MAX).zip(self.goal.cells()) {
+            homes[usize::from(tile)] = home;
+        }
         self.board.cells().iter().map(move |&tile| homes[usize::from(tile)])
     }
 
@@ -138,23 +150,19 @@ impl Puzzle for Fifteen {
         Goal::LeastCost
     }
 
-    fn stages(&self) -> Vec<Stage> {
-        let (frame, must_earn) = (self.frame(), self.tables.1);
-        let stage = |tiles| {
-            let nodes = if must_earn { Lookups::cost(frame, tiles) } else { 0 };
-            Stage::costing(nodes).shared_as(format!("fifteen {frame} by {tiles}"))
-        };
-        self.pattern_sizes().into_iter().map(stage).collect()
+    fn engines() -> Engines<Self> {
+        Engines::built_in()
     }
 
-    fn launch(&self, launch: Launch<impl Method, Step>) -> Result<Outcome<Step>, Error> {
+    fn compact(&self) -> Option<Staged<'_, impl Model<State: State<Move = Step>> + use<>>> {
         if self.board.cells().len() > SMALL_CELLS {
-            return launch.on(self.problem());
+            return None;
         }
         let problem = |lookups| self.problem_on(Tiles::new(self.frame(), self.homes(), lookups));
-        launch.in_stages(problem(None), self.stages(), &|stage, workshop| {
-            Ok(problem(Some(Lookups::new(self.frame(), self.pattern_sizes()[stage], workshop)?)))
-        })
+        Some(Staged::new(problem(None), self.table_stages(), move |stage, workshop| {
+            let lookups = Lookups::new(self.frame(), self.pattern_sizes()[stage], workshop)?;
+            Ok(problem(Some(lookups)))
+        }))
     }
 
     fn answer(&self, steps: &[Step]) -> Answer {
@@ -208,8 +216,10 @@ impl Puzzle for Fifteen {
     fn generate(rng: &mut Rng, settings: &Settings) -> Result<Self, Error> {
         let [rows, columns] =
             ["rows", "columns"].map(|key| settings.number(key, 2..=MAX_CELLS / 2));
-        let (rows, columns) = (rows?, columns?);
-        let (rows, columns) = (rows.or(columns).unwrap_or(4), columns.or(rows).unwrap_or(4));
+        let rows = rows?;
+        let columns = columns?;
+        let rows = rows.or(columns).unwrap_or(4);
+        let columns = columns.unwrap_or(rows);
         if rows * columns > MAX_CELLS {
             return Err(Error::Usage(format!("a board may have at most {MAX_CELLS} cells")));
         }

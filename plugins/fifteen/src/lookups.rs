@@ -105,10 +105,12 @@ impl Slide {
     fn new(views: &[View], from: usize, to: usize) -> Self {
         let mut slide = Slide { cells: [to as u8; SMALL_CELLS / 2 - 1], ..Slide::default() };
         for (number, View { image, .. }) in views.iter().enumerate() {
-            let (from, to) = (image[from], image[to]);
+            let from = image[from];
+            let to = image[to];
             slide.distances[number] = to as i8 - from as i8;
             for (cell, between) in slide.cells.iter_mut().zip(from.min(to) + 1..from.max(to)) {
-                (*cell, slide.view) = (image[usize::from(between)], number as u8);
+                *cell = image[usize::from(between)];
+                slide.view = number as u8;
                 slide.signs[number] = slide.distances[number].signum();
             }
         }
@@ -141,24 +143,24 @@ impl Lookups {
                 |cell| if is_transposed { transposed(cell) } else { cell } as u8,
             );
             let mut view = View { image, digits: [(0, 0); 32], passing: [[0; 32]; 32] };
-            for (pattern, table) in
-                patterns.iter().zip(&tables).filter(|_| number == 0 || can_transpose)
-            {
+            let patterns = if number == 0 || can_transpose { &patterns[..] } else { &[] };
+            for (pattern, table) in patterns.iter().zip(&tables) {
                 let part = heuristic.add(table, number) as u8;
                 let members =
                     || pattern.tiles.iter().map(|&tile| usize::from(image[tile])).enumerate();
                 for (place, tile) in members() {
                     view.digits[tile] = (part, pattern.units[place] as i32);
-                    members().for_each(|(at, other)| {
+                    for (at, other) in members() {
                         view.passing[tile][other] = pattern.passing[place][at]
-                    });
+                    }
                 }
             }
             view
         };
         let views = [view(0), view(1)];
         let slides = std::array::from_fn(|slide| {
-            let (way, to) = (Direction::ALL[slide >> 5], slide & 31);
+            let way = Direction::ALL[slide >> 5];
+            let to = slide & 31;
             let from = to
                 .checked_add_signed(-way.offset(side))
                 .filter(|&from| from.max(to) < frame.cells());
@@ -212,8 +214,8 @@ impl Lookups {
     /// It has no branch that depends on the tiles.
     #[inline(always)]
     pub fn changes(&self, cells: &[u8; 32], tile: u8, way: Direction, to: u8) -> [(usize, i32); 2] {
-        let (slide, tile) =
-            (&self.slides[(way as usize) << 5 | usize::from(to & 31)], usize::from(tile & 31));
+        let slide = &self.slides[(way as usize) << 5 | usize::from(to & 31)];
+        let tile = usize::from(tile & 31);
         let passing = &self.views[usize::from(slide.view & 1)].passing[tile];
         let of_cell = |cell: &u8| passing[usize::from(cells[usize::from(cell & 31)] & 31)];
         let mut passed: i32 = slide.cells[..3].iter().map(of_cell).sum();

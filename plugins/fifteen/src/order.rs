@@ -7,7 +7,8 @@ use crate::pattern::Frame;
 /// The tiles to bring home, in pairs. Most go alone, and stand here twice. The last two of a line
 /// can only be turned in together.
 pub(crate) fn tasks(frame: Frame) -> Vec<[u8; 2]> {
-    let (mut spans, mut tasks) = ([0..frame.rows, 0..frame.columns], Vec::new());
+    let mut spans = [0..frame.rows, 0..frame.columns];
+    let mut tasks = Vec::new();
     let home = [frame.blank / frame.columns, frame.blank % frame.columns];
     // From the end that is further from the blank's home.
     let inward = |span: &Range<usize>, home: usize| -> Vec<usize> {

@@ -15,7 +15,8 @@ const MAX_TILES: usize = 11;
 
 /// The numbers of the cells, five bits each.
 const ALL_CELLS: u128 = {
-    let (mut list, mut cell) = (0, 0);
+    let mut list = 0;
+    let mut cell = 0;
     while cell < SMALL_CELLS {
         list |= (cell as u128) << (5 * cell);
         cell += 1;
@@ -65,7 +66,8 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     pub fn new(frame: Frame, tiles: &[usize]) -> Self {
-        let (cells, count) = (frame.cells(), tiles.len());
+        let cells = frame.cells();
+        let count = tiles.len();
         let units = Vec::from_iter(
             (1..=count).map(|placed| placements(cells - placed, count - placed) as u32),
         );
@@ -119,9 +121,9 @@ impl Pattern {
         for free in
             (0..sets as u32).filter(|free| free.count_ones() as usize == self.states_an_entry())
         {
-            bits(free).for_each(|at| {
+            for at in bits(free) {
                 table[free as usize][at.trailing_zeros() as usize] = self.lowest(at, free)
-            });
+            }
         }
         table
     }
@@ -153,22 +155,29 @@ impl Abstraction for Pattern {
 
     /// The other tiles move for free, which is why the blank is a whole region.
     fn predecessors(&self, state: usize, mut visit: impl FnMut(usize, bool)) {
-        let (free_cells, lowest) =
-            (self.states_an_entry() as u32, self.lowest.get_or_init(|| self.all_lowest()));
-        let (index, blank) = (state as u32 / free_cells, state as u32 % free_cells);
+        let free_cells = self.states_an_entry() as u32;
+        let lowest = self.lowest.get_or_init(|| self.all_lowest());
+        let index = state as u32 / free_cells;
+        let blank = state as u32 % free_cells;
         // The free cells, five bits each from the lowest, of which each digit takes one out.
         let mut list = ALL_CELLS;
         let mut take = |rank: u32| {
-            let (cell, below) = ((list >> (5 * rank)) as usize & 31, (1 << (5 * rank)) - 1);
+            let cell = (list >> (5 * rank)) as usize & 31;
+            let below = (1 << (5 * rank)) - 1;
             list = list & below | list >> 5 & !below;
             cell
         };
-        let (mut taken, mut rest, mut places) = (0, index, [MAX_TILES; 32]);
+        let mut taken = 0;
+        let mut rest = index;
+        let mut places = [MAX_TILES; 32];
         for (place, unit) in self.units.iter().enumerate() {
             let cell = take(rest / unit);
-            (taken, rest, places[cell]) = (taken | 1 << cell, rest % unit, place);
+            taken |= 1 << cell;
+            rest %= unit;
+            places[cell] = place;
         }
-        let (free, columns) = (self.all_cells() ^ taken, self.frame.columns);
+        let free = self.all_cells() ^ taken;
+        let columns = self.frame.columns;
         let region = self.region(1 << take(blank), free);
         let mut slide = |from: usize, to: usize, passed: i32| {
             let change = (to as i32 - from as i32) * self.units[places[from]] as i32 + passed;
@@ -186,11 +195,18 @@ impl Abstraction for Pattern {
             let passing = &self.passing[places[from]];
             places[low + 1..low + columns].iter().map(|&other| passing[other]).sum()
         };
-        cells((region & self.inner[1]) << 1).for_each(|from| slide(from, from - 1, 0));
-        cells((region & self.inner[0]) >> 1).for_each(|from| slide(from, from + 1, 0));
-        cells(region << columns)
-            .for_each(|from| slide(from, from - columns, -passed(from, from - columns)));
-        cells(region >> columns).for_each(|from| slide(from, from + columns, passed(from, from)));
+        for from in cells((region & self.inner[1]) << 1) {
+            slide(from, from - 1, 0);
+        }
+        for from in cells((region & self.inner[0]) >> 1) {
+            slide(from, from + 1, 0);
+        }
+        for from in cells(region << columns) {
+            slide(from, from - columns, -passed(from, from - columns));
+        }
+        for from in cells(region >> columns) {
+            slide(from, from + columns, passed(from, from));
+        }
     }
 
     fn pays_for(&self) -> u128 {

@@ -30,7 +30,8 @@ impl Order {
             Order::BlankLast => by_rows(1),
             Order::BlankFirst => by_rows(0),
             Order::Spiral => {
-                let (mut board, mut at) = (Grid::from_fn(rows, columns, |_| 0), Pos::new(0, 0));
+                let mut board = Grid::from_fn(rows, columns, |_| 0);
+                let mut at = Pos::new(0, 0);
                 let mut ways = [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
                 for tile in 1..cells {
                     board[at] = tile as u8;
@@ -55,7 +56,8 @@ pub(crate) fn find(board: &Grid<u8>, tile: u8) -> Pos {
 /// plus the blank's row and column. Boards that agree in that can reach each other.
 pub(crate) fn can_reach(board: &Grid<u8>, goal: &Grid<u8>) -> bool {
     let parity = |board: &Grid<u8>| {
-        let (cells, blank) = (board.cells(), find(board, 0));
+        let cells = board.cells();
+        let blank = find(board, 0);
         let inversions = |at: usize| cells[..at].iter().filter(|&&tile| tile > cells[at]).count();
         ((0..cells.len()).map(inversions).sum::<usize>() + blank.row + blank.column) % 2
     };
@@ -68,7 +70,8 @@ pub(crate) fn play(
     answer: &Answer,
     mut watch: impl FnMut(&Grid<u8>, [Pos; 2], Slide),
 ) -> Result<Grid<u8>, Violation> {
-    let (mut board, mut blank) = (start.clone(), find(start, 0));
+    let mut board = start.clone();
+    let mut blank = find(start, 0);
     for (index, &slide) in answer.0.iter().enumerate() {
         let (to, fault) = match slide {
             Slide::Blank(way) => (board.towards(blank, way), "takes the blank off the board"),

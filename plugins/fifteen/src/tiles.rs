@@ -74,12 +74,16 @@ impl Tiles {
         tiles: impl Iterator<Item = u8>,
         lookups: Option<Lookups>,
     ) -> (Rules, Tiles) {
-        let (Frame { rows, columns, .. }, mut cells) = (frame, [0; 32]);
-        cells.iter_mut().zip(tiles).for_each(|(cell, tile)| *cell = tile);
+        let Frame { rows, columns, .. } = frame;
+        let mut cells = [0; 32];
+        for (cell, tile) in cells.iter_mut().zip(tiles) {
+            *cell = tile;
+        }
         let [row, column] = [usize::div_euclid, usize::rem_euclid]
             .map(|part| std::array::from_fn::<_, 32, _>(|cell| part(cell, columns) as i8));
         let apart = |a: usize, b: usize| (row[a] - row[b]).abs() + (column[a] - column[b]).abs();
-        let (mut steps, mut changes) = ([[0; 16]; 32], [0; 33 * 256]);
+        let mut steps = [[0; 16]; 32];
+        let mut changes = [0; 33 * 256];
         for (blank, steps) in steps.iter_mut().enumerate().take(rows * columns) {
             for direction in Direction::ALL.into_iter().rev() {
                 let to = blank.wrapping_add_signed(direction.offset(columns));
@@ -128,7 +132,8 @@ impl Tiles {
 
     #[inline(always)]
     fn look_up_after(&self, lookups: &Lookups, step: Step) -> Score {
-        let (tile, way) = (self.cells[step.cell()], step.direction().opposite());
+        let tile = self.cells[step.cell()];
+        let way = step.direction().opposite();
         lookups
             .bound_after(&self.estimate, lookups.changes(&self.cells, tile, way, self.blank as u8))
             .into()
@@ -175,7 +180,8 @@ impl State for Tiles {
 
     #[inline(always)]
     fn apply(&mut self, rules: &Rules, &step: &Step) -> (u32, u32) {
-        let (blank, mut kept) = (self.blank, self.distance as u32);
+        let blank = self.blank;
+        let mut kept = self.distance as u32;
         self.distance = match &rules.lookups {
             None => self.manhattan_after(rules, step),
             Some(lookups) => {

@@ -13,19 +13,25 @@ fn read(text: &str, goal: &str) -> Result<Fifteen, String> {
 
 #[test]
 fn obeys_the_laws() {
-    for (goal, steps) in [("blank-last", 0), ("blank-last", 7), ("blank-first", 12)] {
-        let settings = Settings::new().with("goal", goal).with("steps", steps);
-        conformance::check::<Fifteen>(
-            &settings,
-            &conformance::generate::<Fifteen>(&settings, 3).unwrap(),
-        )
-        .unwrap();
+    for (goal, rows, tables) in [("blank-last", 3, "small"), ("blank-first", 4, "none")] {
+        let settings = Settings::new().with("goal", goal).with("rows", rows).with("tables", tables);
+        let mut instances = Vec::new();
+        for steps in [0, 7, 16] {
+            let settings = settings.clone().with("steps", steps);
+            instances.extend(conformance::generate::<Fifteen>(&settings, 1).unwrap());
+        }
+        let checked = conformance::check::<Fifteen>(&settings, &instances).unwrap();
+        if tables == "small" {
+            assert!(checked.has_reached(conformance::Law::Tables));
+            assert_eq!(checked.gaps(), [""; 0]);
+        }
     }
 }
 
 /// The first so many boards that a breadth-first search reaches from `goal`, with their distances.
 fn nearest(goal: &[usize], columns: usize, count: usize) -> Vec<(String, i64)> {
-    let (mut queue, mut seen) = (vec![(goal.to_vec(), 0)], HashSet::from([goal.to_vec()]));
+    let mut queue = vec![(goal.to_vec(), 0)];
+    let mut seen = HashSet::from([goal.to_vec()]);
     for done in 0..count {
         let (board, distance) = queue[done].clone();
         let blank = board.iter().position(|&tile| tile == 0).unwrap();
@@ -87,14 +93,16 @@ fn tables_keep_the_lengths_of_other_shapes_and_goals() {
 fn skipping_duplicates_saves_nodes_and_keeps_the_answer() {
     let settings = Settings::new().with("rows", 3).with("columns", 4).with("tables", "small");
     let search = Search::new(Engine::Iddfs).tables(&Tables::new());
-    let (mut with, mut without) = (0, 0);
+    let mut with = 0;
+    let mut without = 0;
     for text in conformance::generate::<Fifteen>(&settings.clone().with("steps", 999), 20).unwrap()
     {
         let board = Fifteen::read(text.as_bytes(), &settings).unwrap();
         let [pruned, whole] = [search.clone(), search.clone().without("duplicate")]
             .map(|search| search.solve(&board).unwrap());
         assert_eq!(pruned.moves, whole.moves);
-        (with, without) = (with + pruned.stats.nodes, without + whole.stats.nodes);
+        with += pruned.stats.nodes;
+        without += whole.stats.nodes;
     }
     assert!(with < without * 9 / 10, "{with} {without}");
 }

@@ -28,16 +28,20 @@ impl Kakuro {
 
     /// Each run's cells, with its sum if it has one.
     fn runs(&self) -> impl Iterator<Item = (Vec<Pos>, Option<u8>)> {
-        self.0.positions().flat_map(move |pos| {
-            (0..2).filter_map(move |index| match (self.0[pos], self.run(pos, WAYS[index])) {
-                (Cell::Block(sums), run) => (!run.is_empty()).then_some((run, sums[index])),
-                (Cell::Digit, run) => self
-                    .0
-                    .towards(pos, WAYS[index].opposite())
-                    .is_none()
-                    .then(|| ([vec![pos], run].concat(), None)),
-            })
-        })
+        let starts = self.0.positions().flat_map(|pos| [(pos, 0), (pos, 1)]);
+        starts.filter_map(|(pos, index)| self.run_from(pos, index))
+    }
+
+    /// The run that begins at `pos`, or after it if that is a block, in the way of this `index`.
+    fn run_from(&self, pos: Pos, index: usize) -> Option<(Vec<Pos>, Option<u8>)> {
+        let way = WAYS[index];
+        let is_at_edge = self.0.towards(pos, way.opposite()).is_none();
+        let (run, sum) = match self.0[pos] {
+            Cell::Block(sums) => (self.run(pos, way), sums[index]),
+            Cell::Digit if is_at_edge => ([vec![pos], self.run(pos, way)].concat(), None),
+            Cell::Digit => return None,
+        };
+        if run.is_empty() { None } else { Some((run, sum)) }
     }
 }
 
@@ -100,8 +104,9 @@ impl Pencil for Kakuro {
             .0
             .map(|&cell| if cell == Cell::Digit { model.integer(1..=9) } else { Int::constant(0) });
         for (run, sum) in self.runs() {
-            let (cells, first, last) =
-                (run.iter().map(|&pos| digits[pos]), run[0], run[run.len() - 1]);
+            let cells = run.iter().map(|&pos| digits[pos]);
+            let first = run[0];
+            let last = run[run.len() - 1];
             if let Some(sum) = sum {
                 model.rule(format_args!(
                     "{first} to {last} hold different digits that add up to {sum}"

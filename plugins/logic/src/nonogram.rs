@@ -35,8 +35,10 @@ fn key(line: &TextLine) -> Option<(String, &str)> {
 
 /// The lines of the next puzzle in a `.non` file, without its comments.
 fn read_lines(reader: &mut Reader) -> Result<Vec<TextLine>, Error> {
-    let (mut lines, mut title, mut keys, mut comment) =
-        (Vec::<TextLine>::new(), None, Vec::new(), None);
+    let mut lines = Vec::<TextLine>::new();
+    let mut title = None;
+    let mut keys = Vec::new();
+    let mut comment = None;
     while let Some(line) = reader.peek_line(0)?.cloned() {
         line.check_gap(lines.len())?;
         let known = key(&line).filter(|(key, _)| KEYS.contains(&&**key));
@@ -81,7 +83,8 @@ fn read_clues(
                 .error(1, format_args!("this puzzle has no `{name}` line"))
         })
     };
-    let (size, heading) = (&lines[find(side)?], find(name)?);
+    let size = &lines[find(side)?];
+    let heading = find(name)?;
     let count = match &reader.words(size)?[..] {
         [_, count] => count.number(format_args!("the {side}"), 1..=MAX_SIDE)?,
         _ => return Err(size.error(1, format_args!("expected `{side}` and a number"))),
@@ -146,11 +149,15 @@ impl Pencil for Nonogram {
         let filled = model.booleans(self.size().0, self.size().1);
         for (row, clue) in self.clues[0].iter().enumerate() {
             model.rule(format_args!("row {} has the runs {}", row + 1, clue_text(clue, " ")));
-            clue.iter().for_each(|lengths| model.runs(filled.row(row), lengths));
+            for lengths in clue.iter() {
+                model.runs(filled.row(row), lengths);
+            }
         }
         for (column, clue) in self.clues[1].iter().enumerate() {
             model.rule(format_args!("column {} has the runs {}", column + 1, clue_text(clue, " ")));
-            clue.iter().for_each(|lengths| model.runs(filled.column(column), lengths));
+            for lengths in clue.iter() {
+                model.runs(filled.column(column), lengths);
+            }
         }
         filled.map(|&cell| cell.into())
     }

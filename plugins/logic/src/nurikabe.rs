@@ -44,14 +44,17 @@ impl Pencil for Nurikabe {
         model.rule("each island has one clue, and as many cells as that says");
         model.regions(&sea.map(|&cell| !cell), &clues);
         model.rule("the sea has no 2 x 2 block");
-        sea.blocks(2, 2).for_each(|block| model.count(block, 0..=3));
+        for block in sea.blocks(2, 2) {
+            model.count(block, 0..=3);
+        }
         model.rule("the sea is connected");
         model.connected(&sea);
         sea.map(|&cell| cell.into())
     }
 
     fn check(&self, sea: &Grid<u8>) -> Result<(), Violation> {
-        let (mut is_seen, mut seas) = (sea.map(|_| false), 0);
+        let mut is_seen = sea.map(|_| false);
+        let mut seas = 0;
         for pos in sea.positions() {
             let fail = |fault: &str| Err(Violation::new(format!("{fault} at {pos}")));
             let is_wet =
@@ -64,7 +67,9 @@ impl Pencil for Nurikabe {
                 continue;
             }
             let group = sea.group(pos);
-            group.iter().for_each(|&pos| is_seen[pos] = true);
+            for &pos in group.iter() {
+                is_seen[pos] = true;
+            }
             seas += sea[pos];
             match Vec::from_iter(group.iter().filter_map(|&pos| self.0[pos]))[..] {
                 _ if seas > 1 => return fail("a second sea lies"),

@@ -36,7 +36,8 @@ impl Pencil for Slitherlink {
 
     fn rules(&self, model: &mut Model) -> Grid<Int> {
         let (rows, columns) = self.size();
-        let (inside, edges) = (model.booleans(rows, columns), model.edges(rows + 1, columns + 1));
+        let inside = model.booleans(rows, columns);
+        let edges = model.edges(rows + 1, columns + 1);
         model.rule("the edges form one loop");
         model.single_loop(&edges);
         for pos in self.0.positions() {

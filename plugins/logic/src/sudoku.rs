@@ -30,8 +30,8 @@ impl Sudoku {
     }
 
     fn of_address(address: &Address) -> Result<Self, Error> {
-        let (clues, fail) =
-            (address.numbers()?.map(|clue| clue.flatten()), |cause| Err(address.error(cause)));
+        let clues = address.numbers()?.map(|clue| clue.flatten());
+        let fail = |cause| Err(address.error(cause));
         match clues.rows() {
             side if side != clues.columns() || !is_side(side) => {
                 fail(format!("expected a square with {SIZES}"))
@@ -96,7 +96,8 @@ fn symbols(reader: &Reader, line: &TextLine) -> Result<Vec<Word>, Error> {
 /// Whether a line of about 16 symbols is a row, and not a whole small puzzle: it or the next ones hold
 /// more than 1 to 4.
 fn is_row_of_16(reader: &mut Reader, first: &[Word]) -> Result<bool, Error> {
-    let (mut all, mut ahead) = (first.to_vec(), 0);
+    let mut all = first.to_vec();
+    let mut ahead = 0;
     while let Some(next) =
         text::next_data(reader, ahead)?.filter(|next| next.title.is_none() && all.len() < 256)
     {
@@ -186,7 +187,8 @@ impl Pencil for Sudoku {
     }
 
     fn rules(&self, model: &mut Model) -> Grid<Int> {
-        let (side, (height, width)) = (self.0.rows(), self.box_size());
+        let side = self.0.rows();
+        let (height, width) = self.box_size();
         let cells =
             self.0.map(|clue| model.integer(clue.map_or(1..=side as u8, |clue| clue..=clue)));
         for line in 0..side {

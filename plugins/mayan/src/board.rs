@@ -75,7 +75,8 @@ impl Board {
     pub(crate) fn all_colours(&self) -> [u8; 64] {
         /// For each byte, a word with its bits a byte apart.
         static SPREAD: [u64; 256] = {
-            let (mut table, mut byte) = ([0; 256], 1);
+            let mut table = [0; 256];
+            let mut byte = 1;
             while byte < 256 {
                 table[byte] = table[byte >> 1] << 8 | byte as u64 & 1;
                 byte += 1;
@@ -150,13 +151,16 @@ impl Untried {
     /// Drops the moves whose left cell `fails`, and returns how many. It has no branch on the result.
     #[inline(always)]
     pub(crate) fn drop_if(&mut self, fails: impl Fn(u32) -> bool) -> u32 {
-        let (mut cells, mut failed) = (self.right | self.left >> 8, 0);
+        let mut cells = self.right | self.left >> 8;
+        let mut failed = 0;
         while cells != 0 {
             failed |= u64::from(fails(cells.trailing_zeros())) << cells.trailing_zeros();
             cells &= cells - 1;
         }
-        let (right, left) = (self.right & failed, self.left & failed << 8);
-        (self.right, self.left) = (self.right ^ right, self.left ^ left);
+        let right = self.right & failed;
+        let left = self.left & failed << 8;
+        self.right ^= right;
+        self.left ^= left;
         right.count_ones() + left.count_ones()
     }
 }

@@ -15,7 +15,8 @@ pub struct Answer(pub(crate) Vec<Push>);
 
 pub(crate) fn read_instance(reader: &mut Reader) -> Result<(u32, Blocks), Error> {
     let moves = reader.number("the number of moves", 1..=MAX_MOVES)?;
-    let (first, mut is_five_lines) = (reader.last().clone(), !reader.ends_line()?);
+    let first = reader.last().clone();
+    let mut is_five_lines = !reader.ends_line()?;
     let mut blocks: Blocks = Grid::from_fn(ROWS, COLUMNS, |_| None);
     let mut words = Grid::from_fn(ROWS, COLUMNS, |_| None);
     let mut colours = BTreeSet::new();
@@ -31,7 +32,8 @@ pub(crate) fn read_instance(reader: &mut Reader) -> Result<(u32, Blocks), Error>
                     reader.error(format_args!("column {} has more than {ROWS} blocks", x + 1))
                 );
             }
-            (blocks[place(x, y)], words[place(x, y)]) = (Some(colour), Some(reader.last().clone()));
+            blocks[place(x, y)] = Some(colour);
+            words[place(x, y)] = Some(reader.last().clone());
             if colours.insert(colour) && colours.len() > MAX_COLOURS {
                 return Err(reader.error(format_args!("more than {MAX_COLOURS} different colours")));
             }

@@ -65,7 +65,8 @@ fn deal(rng: &mut Rng, blocks: usize, colours: usize) -> Option<Columns> {
         if pile.is_empty() {
             break;
         }
-        let (x, block) = (rng.below(COLUMNS), rng.below(pile.len()));
+        let x = rng.below(COLUMNS);
+        let block = rng.below(pile.len());
         columns[x].push(pile[block]);
         if columns[x].len() <= ROWS && is_at_rest(&columns) {
             pile.swap_remove(block);
@@ -104,7 +105,10 @@ fn unplay(rng: &mut Rng, moves: u32, blocks: usize, colours: usize) -> Option<Co
             insert_runs(rng, &mut unsettled, share, colours)?;
             (0..20).find_map(|_| {
                 let mut before = unsettled.clone();
-                let cells = unmove(rng, &mut before).filter(|_| is_at_rest(&before))?;
+                let cells = unmove(rng, &mut before)?;
+                if !is_at_rest(&before) {
+                    return None;
+                }
                 let mut played = to_blocks(&before);
                 plain::play(&mut played, cells, |_, _| {});
                 (played == after).then_some(before)
@@ -132,8 +136,11 @@ fn insert_runs(
             }
         };
         let floor = cells.iter().map(|&x| columns[x].len()).min()?;
-        let (y, colour) = (y.min(floor), rng.below(colours) as u64 + 1);
-        cells.iter().for_each(|&x| columns[x].insert(y, colour));
+        let y = y.min(floor);
+        let colour = rng.below(colours) as u64 + 1;
+        for &x in cells.iter() {
+            columns[x].insert(y, colour);
+        }
         if length < 3 || columns.iter().any(|column| column.len() > ROWS) {
             return None;
         }

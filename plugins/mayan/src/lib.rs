@@ -2,7 +2,7 @@
 //! give the first such answer in order.
 //!
 //! ```
-//! use gridseek::{Engine, Puzzle, Search, Settings};
+//! use gridseek::{Engines, Engine, Puzzle, Search, Settings};
 //! use gridseek_mayan::Mayan;
 //!
 //! let mayan = Mayan::read("1\n4 0\n4 0\n0\n4 0\n0\n".as_bytes(), &Settings::new())?;
@@ -19,6 +19,7 @@ mod plain;
 mod pruners;
 mod transport;
 
+use gridseek::Engines;
 use gridseek::grid::{Picture, Reader, Tile};
 use gridseek::{Engine, Error, Problem, Puzzle, Rng, Score};
 use gridseek::{Setting, Settings, Violation};
@@ -74,6 +75,10 @@ impl Puzzle for Mayan {
         Problem::new((), board, objective, (LeftSwap, ColourCount, Transport)).recommend(Engine::Tt)
     }
 
+    fn engines() -> Engines<Self> {
+        Engines::built_in()
+    }
+
     fn answer(&self, slides: &[Slide]) -> Answer {
         Answer(slides.iter().map(|&slide| slide.into()).collect())
     }
@@ -83,7 +88,8 @@ impl Puzzle for Mayan {
     }
 
     fn check(&self, Answer(pushes): &Answer) -> Result<Score, Violation> {
-        let (mut blocks, allowed) = (self.blocks.clone(), self.moves as usize);
+        let mut blocks = self.blocks.clone();
+        let allowed = self.moves as usize;
         for (index, push) in pushes.iter().enumerate() {
             if index == allowed {
                 return Err(Violation::at(

@@ -67,7 +67,8 @@ impl Pruner<Board> for Transport {
         _: Option<&Slide>,
         moves_left: u32,
     ) -> u32 {
-        let (colours, allowance) = (board.all_colours(), board.spreads.allowance(moves_left));
+        let colours = board.all_colours();
+        let allowance = board.spreads.allowance(moves_left);
         untried.drop_if(|cell| {
             let pair = [cell, cell + 8].map(|cell| colours[cell as usize & 63].into());
             board.spreads.exceeds(allowance, pair, cell / 8)

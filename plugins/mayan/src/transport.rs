@@ -65,7 +65,9 @@ impl Spreads {
     pub fn new(blocks: impl Iterator<Item = (usize, u32)>) -> Self {
         let mut this = Spreads { spreads: [0; 16], total: [0; 16], most_steps: 0 };
         this.spreads[0] = BLANKS;
-        blocks.for_each(|(colour, column)| this.spreads[colour] += unit(column));
+        for (colour, column) in blocks {
+            this.spreads[colour] += unit(column);
+        }
         this.refresh();
         this
     }
@@ -94,12 +96,14 @@ impl Spreads {
     /// Brings the tolls up to date with the spreads.
     #[inline]
     pub fn refresh(&mut self) {
-        let (mut total, mut most_steps) = ([0; 16], 0);
+        let mut total = [0; 16];
+        let mut most_steps = 0;
         for &spread in &self.spreads[1..=10] {
             total = combine(total, tolls(spread), u8::saturating_add);
             most_steps = most_steps.max(tolls(spread)[STEPS]);
         }
-        (self.total, self.most_steps) = (total, most_steps);
+        self.total = total;
+        self.most_steps = most_steps;
     }
 
     /// Whether some colour is down to one or two blocks.

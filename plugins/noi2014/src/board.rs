@@ -64,7 +64,8 @@ impl Clone for Board {
 
 impl Board {
     pub(crate) fn new(grid: &Grid<u8>) -> Self {
-        let (rows, columns) = (grid.rows(), grid.columns());
+        let rows = grid.rows();
+        let columns = grid.columns();
         let mut digits: Box<[u8]> = vec![BLANK; (rows + 1) * (columns + 2)].into();
         let mut counts = [0; 10];
         for pos in grid.positions() {
@@ -180,10 +181,13 @@ impl Board {
     #[inline]
     pub(crate) fn remove(&mut self, cells: &[Cell]) -> Removed {
         let mut removed = Removed::from_slice(cells);
-        removed.iter_mut().for_each(|cell| *cell = *cell << 4 | u32::from(self.digit(*cell)));
+        for cell in removed.iter_mut() {
+            *cell = *cell << 4 | u32::from(self.digit(*cell));
+        }
         removed.sort_unstable();
         for &entry in removed.iter().rev() {
-            let (cell, column) = (entry as usize >> 4, self.place(entry >> 4).0);
+            let cell = entry as usize >> 4;
+            let column = self.place(entry >> 4).0;
             let top = self.cell(column, self.height(column)) as usize;
             self.digits.copy_within(cell + 1..=top, cell);
             self.account(column, entry as u8 & 15, -1);
@@ -194,7 +198,8 @@ impl Board {
     #[inline]
     pub(crate) fn restore(&mut self, removed: &Removed) {
         for &entry in removed {
-            let (cell, column) = (entry as usize >> 4, self.place(entry >> 4).0);
+            let cell = entry as usize >> 4;
+            let column = self.place(entry >> 4).0;
             let top = self.cell(column, self.height(column)) as usize;
             self.digits.copy_within(cell..top, cell + 1);
             self.digits[cell] = entry as u8 & 15;
@@ -208,8 +213,8 @@ impl Board {
         let add = |count: &mut u32, by: i32| *count = count.wrapping_add_signed(by * change);
         let [left, height, right] = &mut self.skyline[column..column + 3] else { return };
         let level = (*height).min(height.wrapping_add_signed(change));
-        let (touching, is_floor) =
-            (i32::from(*left > level) + i32::from(*right > level), i32::from(level == 0));
+        let touching = i32::from(*left > level) + i32::from(*right > level);
+        let is_floor = i32::from(level == 0);
         add(height, 1);
         add(&mut self.outline, 2 - 2 * touching + 2 * is_floor);
         add(&mut self.islands, is_floor * (1 - touching));

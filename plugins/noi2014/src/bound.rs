@@ -31,7 +31,8 @@ fn best_points(scoring: &Scoring, length: usize) -> Score {
 /// The legal lengths up to `cells` at which points, or points a cell, can peak. Both are convex over
 /// odd lengths and over even ones above 2, so it is the first and last few.
 fn extremes(scoring: &Scoring, cells: usize) -> impl Iterator<Item = usize> {
-    let (low, high) = (scoring.shortest, scoring.longest.min(cells));
+    let low = scoring.shortest;
+    let high = scoring.longest.min(cells);
     let playable = scoring.primes || scoring.palindromes;
     [low, low + 1, low + 2, high.saturating_sub(1), high]
         .into_iter()

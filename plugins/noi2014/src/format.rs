@@ -29,14 +29,17 @@ pub(crate) fn read_instance(reader: &mut Reader) -> Result<(Rules, Grid<u8>), Er
         )));
     }
     let mut read = |what| reader.number(what, 0..=u64::MAX);
-    let (turns, shortest, longest) = (read("K")?, read("l_min")?, read("l_max")?);
+    let turns = read("K")?;
+    let shortest = read("l_min")?;
+    let longest = read("l_max")?;
     if shortest > longest {
         return Err(
             reader.error(format_args!("l_min ({shortest}) is greater than l_max ({longest})"))
         );
     }
     let mut read = |what, most| reader.number(what, 0..=most);
-    let (prime_exponent, palindrome_exponent) = (read("c1", u64::MAX)?, read("c2", u64::MAX)?);
+    let prime_exponent = read("c1", u64::MAX)?;
+    let palindrome_exponent = read("c2", u64::MAX)?;
     let rules = Rules {
         turns,
         shortest,
@@ -60,13 +63,16 @@ pub(crate) fn check_overflow(rules: &Rules, cells: usize) -> Result<(), String> 
 /// Whether the number just read stands alone above a line of exactly eight, as the judge DMOJ has it.
 fn is_test_number(reader: &mut Reader) -> Result<bool, Error> {
     let mut line = |ahead| Ok::<_, Error>(reader.peek(ahead)?.map(|word| word.line));
-    let (first, eighth, ninth) = (line(0)?, line(7)?, line(8)?);
+    let first = line(0)?;
+    let eighth = line(7)?;
+    let ninth = line(8)?;
     Ok(reader.ends_line()? && first.is_some() && first == eighth && first != ninth)
 }
 
 pub(crate) fn read_answer(reader: &mut Reader) -> Result<Answer, Error> {
     let moves = reader.number("the number of moves", 0..=MAX_CELLS)?;
-    let (mut paths, mut cells) = (Vec::new(), 0);
+    let mut paths = Vec::new();
+    let mut cells = 0;
     for number in 1..=moves {
         let length =
             reader.number(format_args!("the length of move {number} of {moves}"), 0..=MAX_CELLS)?;

@@ -88,10 +88,9 @@ pub(crate) fn generate(rng: &mut Rng, settings: &Settings) -> Result<(Rules, Gri
     let winding = |step: usize| {
         // Along the short side, to and fro.
         let short = rows.min(columns);
-        let (along, across) = (
-            step / short,
-            if (step / short).is_multiple_of(2) { step % short } else { short - 1 - step % short },
-        );
+        let along = step / short;
+        let across =
+            if (step / short).is_multiple_of(2) { step % short } else { short - 1 - step % short };
         if rows <= columns { Pos::new(across, along) } else { Pos::new(along, across) }
     };
     for (step, pos) in grid.positions().enumerate() {

@@ -18,7 +18,9 @@ use std::sync::Arc;
 
 use gridseek::Violation;
 use gridseek::grid::{Grid, Picture, Reader, Tile};
-use gridseek::{Engine, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score, Setting, Settings};
+use gridseek::{
+    Engine, Engines, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score, Setting, Settings,
+};
 
 use board::Board;
 use format::{Answer, Coordinates};
@@ -95,6 +97,10 @@ impl Puzzle for Noi2014 {
         Problem::new(strategy, board, points, (Backwards, PoorerPath, LeftFirst)).recommend(engine)
     }
 
+    fn engines() -> Engines<Self> {
+        Engines::built_in()
+    }
+
     fn goal(&self) -> Goal {
         Goal::MostPoints
     }
@@ -105,7 +111,9 @@ impl Puzzle for Noi2014 {
 
     /// A move that scores nothing is left out.
     fn moves(&self, Answer(paths): &Answer) -> Option<Vec<Path>> {
-        let (board, mut game, mut moves) = (Board::new(&self.digits), self.game(), Vec::new());
+        let board = Board::new(&self.digits);
+        let mut game = self.game();
+        let mut moves = Vec::new();
         for path in paths {
             let turn = game.judge(path).ok()?;
             let cells =
@@ -144,7 +152,9 @@ impl Puzzle for Noi2014 {
             );
             game.play(&turn);
             picture.cells.remove(if turn.points > 0 { &turn.cells } else { &[] });
-            let (points, left, score) = (game.points, game.cells_left, game.score());
+            let points = game.points;
+            let left = game.cells_left;
+            let score = game.score();
             show(picture.clone().caption(format!(
                 "After move {number}: {points} points, {left} digits left, score {score}"
             )));
@@ -157,7 +167,8 @@ impl Puzzle for Noi2014 {
 
     fn label(&self, path: &Path) -> String {
         let cells = self.coordinates(path);
-        let ([x, y], [to_x, to_y]) = (cells[0], cells[cells.len() - 1]);
+        let [x, y] = cells[0];
+        let [to_x, to_y] = cells[cells.len() - 1];
         format!("({x},{y})-({to_x},{to_y}) l={} +{}", cells.len(), path.points)
     }
 }
@@ -166,8 +177,9 @@ impl fmt::Display for Noi2014 {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Rules { turns, shortest, longest, prime_exponent, palindrome_exponent, halving } =
             self.rules;
-        let (rows, columns, halving) =
-            (self.digits.rows(), self.digits.columns(), u8::from(halving));
+        let rows = self.digits.rows();
+        let columns = self.digits.columns();
+        let halving = u8::from(halving);
         writeln!(
             f,
             "{rows} {columns} {turns} {shortest} {longest} {prime_exponent} {palindrome_exponent} {halving}"

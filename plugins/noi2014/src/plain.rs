@@ -34,8 +34,8 @@ impl<'a> Game<'a> {
     pub fn new(rules: Rules, start: &'a Grid<u8>, known_primes: &'a KnownPrimes) -> Self {
         let column =
             |column| (0..start.rows()).rev().map(|row| start[Pos::new(row, column)]).collect();
-        let (columns, cells_left) =
-            ((0..start.columns()).map(column).collect(), start.cells().len());
+        let columns = (0..start.columns()).map(column).collect();
+        let cells_left = start.cells().len();
         Game { rules, start, known_primes, columns, points: 0, cells_left, turns_used: 0 }
     }
 
@@ -45,7 +45,8 @@ impl<'a> Game<'a> {
 
     /// Judges a path without playing it, or names the rule that it breaks.
     pub fn judge(&self, path: &[Coordinates]) -> Result<Turn, String> {
-        let (rules, length) = (self.rules, path.len());
+        let rules = self.rules;
+        let length = path.len();
         if self.turns_used == rules.turns {
             return Err(format!("the instance allows only K = {} moves", rules.turns));
         } else if length as u64 > rules.longest {
@@ -53,8 +54,8 @@ impl<'a> Game<'a> {
         } else if (length as u64) < rules.shortest.max(1) {
             return Err(format!("its length {length} is below l_min = {}", rules.shortest.max(1)));
         }
-        let (mut cells, mut digits) =
-            (Vec::<Pos>::with_capacity(length), Vec::with_capacity(length));
+        let mut cells = Vec::<Pos>::with_capacity(length);
+        let mut digits = Vec::with_capacity(length);
         for &[x, y] in path {
             let on_board = self.start.step(Pos::new(0, 0), x as isize - 1, y as isize - 1);
             let pos = on_board.ok_or_else(|| format!("the cell ({x}, {y}) is off the board"))?;

@@ -20,18 +20,15 @@ type Progress<'a> = &'a mut dyn FnMut(u64) -> bool;
 pub(crate) fn is_prime_word(number: u64) -> bool {
     const TABLE: u64 = 1 << 10;
     static SMALL: [bool; TABLE as usize] = {
-        let (mut small, mut number) = ([false; TABLE as usize], 0);
+        let mut small = [false; TABLE as usize];
+        let mut number = 0;
         while number < TABLE {
             small[number as usize] = machine_prime::is_prime(number);
             number += 1;
         }
         small
     };
-    SMALL
-        .get(number as usize)
-        .filter(|_| number < TABLE)
-        .copied()
-        .unwrap_or_else(|| machine_prime::is_prime(number))
+    if number < TABLE { SMALL[number as usize] } else { machine_prime::is_prime(number) }
 }
 
 /// Whether the decimal digits (the values 0 to 9, the first the highest) spell a prime.
@@ -87,9 +84,12 @@ fn is_strong_probable_prime(number: &BigUint, progress: Progress) -> Option<bool
     const MAX_BITS: u64 = 1024;
     let below = number - 1u32;
     let twos = below.trailing_zeros()?;
-    let (mut power, mut bits_left) = (BigUint::one(), below.bits());
+    let mut power = BigUint::one();
+    let mut bits_left = below.bits();
     if bits_left <= MAX_BITS {
-        progress(bits_left * cost(number)).then_some(())?;
+        if !progress(bits_left * cost(number)) {
+            return None;
+        }
         bits_left = twos + 1;
         power = BigUint::from(2u32).modpow(&(&below >> bits_left), number);
     }
@@ -98,7 +98,9 @@ fn is_strong_probable_prime(number: &BigUint, progress: Progress) -> Option<bool
         if bit == twos && power.is_one() || bit <= twos && power == below {
             return Some(true);
         }
-        progress(cost(number)).then_some(())?;
+        if !progress(cost(number)) {
+            return None;
+        }
     }
     Some(false)
 }
@@ -117,24 +119,30 @@ fn is_strong_lucas_probable_prime(number: &BigUint, progress: Progress) -> Optio
     let minus = |a: BigUint, b: &BigUint| (a + number * 2u32 - b) % number;
 
     // V(k), V(k + 1) and Q^k, as k takes on the leading bits of number + 1.
-    let (mut v, mut next, mut q_power) = (BigUint::from(2u32), BigUint::one(), BigUint::one());
+    let mut v = BigUint::from(2u32);
+    let mut next = BigUint::one();
+    let mut q_power = BigUint::one();
     let above = number + 1u32;
     let twos = above.trailing_zeros()?;
     for bit in (1..above.bits()).rev() {
         let between = minus(&v * &next, &q_power);
         if above.bit(bit) {
             let q_next = &q_power * &q % number;
-            (v, next) = (between, minus(&next * &next, &(&q_next * 2u32)));
+            v = between;
+            next = minus(&next * &next, &(&q_next * 2u32));
             q_power = q_power * q_next % number;
         } else {
-            (v, next) = (minus(&v * &v, &(&q_power * 2u32)), between);
+            v = minus(&v * &v, &(&q_power * 2u32));
+            next = between;
             q_power = &q_power * &q_power % number;
         }
         // D U(k) = 2 V(k + 1) - V(k).
         if bit == twos && minus(&next * 2u32, &v).is_zero() || bit <= twos && v.is_zero() {
             return Some(true);
         }
-        progress(4 * cost(number)).then_some(())?;
+        if !progress(4 * cost(number)) {
+            return None;
+        }
     }
     Some(false)
 }

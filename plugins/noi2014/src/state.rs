@@ -62,13 +62,15 @@ impl State for Board {
 
     #[inline]
     fn apply(&mut self, _: &Strategy, path: &Path) -> Removed {
-        (self.moves, self.points) = (self.moves + 1, self.points + path.points);
+        self.moves += 1;
+        self.points += path.points;
         self.remove(&path.cells)
     }
 
     #[inline]
     fn undo(&mut self, _: &Strategy, path: &Path, removed: Removed) {
-        (self.moves, self.points) = (self.moves - 1, self.points - path.points);
+        self.moves -= 1;
+        self.points -= path.points;
         self.restore(&removed);
     }
 

@@ -11,10 +11,14 @@ type Cells = u128;
 
 /// By a vehicle's length, its place and the cells of its lane that are taken, the places that it can reach.
 static REACH: [[[u8; 64]; 8]; SIDE + 1] = {
-    let (mut table, mut index) = ([[[0; 64]; 8]; SIDE + 1], 0);
+    let mut table = [[[0; 64]; 8]; SIDE + 1];
+    let mut index = 0;
     while index < (SIDE + 1) * SIDE * 64 {
-        let (length, place, taken) = (index / 64 / SIDE, index / 64 % SIDE, index % 64);
-        let (mut first, mut last) = (place, place);
+        let length = index / 64 / SIDE;
+        let place = index / 64 % SIDE;
+        let taken = index % 64;
+        let mut first = place;
+        let mut last = place;
         while first > 0 && taken >> (first - 1) & 1 == 0 {
             first -= 1;
         }

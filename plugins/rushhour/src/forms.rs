@@ -28,7 +28,8 @@ pub(crate) fn read_board(
         Ok(letter) if char::is_ascii_alphabetic(&letter) && letter != EMPTY => Ok(letter),
         _ => Err(Error::Usage(format!("setting `red` must be a vehicle's letter, not `{text}`"))),
     });
-    let (given, block) = (given.transpose()?, reader.block(&Boards)?);
+    let given = given.transpose()?;
+    let block = reader.block(&Boards)?;
     let mut board = reader.choose((&Boards, &block), &FORMS, settings, "")?;
     let fail = |cause: String| block.rows[0].words[0].error(cause);
     // As the red car, `x` takes its capital: the small letter means a wall.
@@ -105,7 +106,8 @@ impl Layout for Boards {
 
     fn first_instance(&self, rows: &[Row], _: bool) -> Option<usize> {
         let labels = usize::from(width(&rows[0].words) == 0 && !rows[0].words.is_empty());
-        let (side, rest) = (width(&rows.get(labels)?.words), &rows[labels + 1..]);
+        let side = width(&rows.get(labels)?.words);
+        let rest = &rows[labels + 1..];
         let is_whole = |row: &Row| width(&row.words) > 2 * MAX_SIDE || width(&row.words) == 16;
         if is_whole(&rows[labels]) || rest.first().is_some_and(is_whole) {
             return Some(labels + 1);
@@ -152,9 +154,10 @@ fn wrapped(_: &Boards, block: &Block) -> Reading {
     if lines.len() > 1 && lines[0].len() == 1 && width(lines[0]) == 0 {
         lines.remove(0);
     }
-    let (widths, last) =
-        (Vec::from_iter(lines.iter().map(|line| width(line))), lines.last()?.last()?);
-    let (count, full) = (widths.iter().sum::<usize>(), &widths[..widths.len() - 1]);
+    let widths = Vec::from_iter(lines.iter().map(|line| width(line)));
+    let last = lines.last()?.last()?;
+    let count = widths.iter().sum::<usize>();
+    let full = &widths[..widths.len() - 1];
     let is_wrapped =
         full.iter().all(|&width| width == widths[0]) && widths[full.len()] <= widths[0];
     if lines.len() > 1 && !(is_wrapped && count == STANDARD) {

@@ -8,8 +8,9 @@ mod search;
 
 use std::fmt;
 
+use gridseek::engine::Model;
 use gridseek::grid::{Grid, Picture, Pos, Reader, Tile};
-use gridseek::{Collection, Error, Goal, Launch, Method, Outcome, Problem, Puzzle, Rng, Score};
+use gridseek::{Collection, Engines, Error, Goal, Problem, Puzzle, Rng, Score, Staged, State};
 use gridseek::{Setting, Settings, Violation};
 
 use plain::{EMPTY, WALL, cells_of, slide};
@@ -69,12 +70,16 @@ impl Puzzle for RushHour {
         Goal::LeastCost
     }
 
-    fn launch(&self, launch: Launch<impl Method, Slide>) -> Result<Outcome<Slide>, Error> {
+    fn engines() -> Engines<Self> {
+        Engines::built_in()
+    }
+
+    fn compact(&self) -> Option<Staged<'_, impl Model<State: State<Move = Slide>> + use<>>> {
         if self.board.rows() != compact::SIDE {
-            return launch.on(self.problem());
+            return None;
         }
         let (lanes, jam) = compact::Jam::new(Lot::new(&self.board, &self.letters));
-        launch.on(Problem::new(lanes, jam, Escape, (SameVehicle,)))
+        Some(Staged::plain(Problem::new(lanes, jam, Escape, (SameVehicle,))))
     }
 
     fn answer(&self, slides: &[Slide]) -> Answer {
@@ -144,17 +149,17 @@ impl Puzzle for RushHour {
             );
         for letter in ('B'..='Z').take(settings.number("vehicles", 1..=18)?.unwrap_or(11) - 1) {
             let place = (0..100).find_map(|_| {
-                let (start, down) =
-                    (Pos::new(rng.below(side), rng.below(side)), rng.below(2) as isize);
+                let start = Pos::new(rng.below(side), rng.below(side));
+                let down = rng.below(2) as isize;
                 let cells = (0..2 + rng.below(4) as isize / 3)
                     .map(|at| board.step(start, at * down, at * (1 - down)));
                 let is_free = |cells: &Vec<Pos>| cells.iter().all(|&pos| board[pos] == EMPTY);
-                cells
-                    .collect::<Option<_>>()
-                    .filter(is_free)
-                    .filter(|_| down == 1 || start.row != exit)
+                let blocks_exit = down == 0 && start.row == exit;
+                if blocks_exit { None } else { cells.collect::<Option<_>>().filter(is_free) }
             });
-            place.into_iter().flatten().for_each(|pos| board[pos] = letter);
+            for pos in place.into_iter().flatten() {
+                board[pos] = letter;
+            }
         }
         Ok(RushHour::new(board, 'A'))
     }

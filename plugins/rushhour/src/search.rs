@@ -39,10 +39,13 @@ pub struct Places(pub(crate) Box<[u8]>);
 impl Lot {
     pub(crate) fn new(board: &Grid<char>, letters: &[char]) -> (Lot, Places) {
         let mut walls = [0; MAX_SIDE];
-        cells_of(board, WALL).iter().for_each(|at| walls[at.row] |= 1 << at.column);
+        for at in cells_of(board, WALL).iter() {
+            walls[at.row] |= 1 << at.column;
+        }
         let park = |&letter: &char| {
             let cells = cells_of(board, letter);
-            let (first, is_across) = (cells[0], cells[0].row == cells[1].row);
+            let first = cells[0];
+            let is_across = cells[0].row == cells[1].row;
             let (lane, place) =
                 if is_across { (first.row, first.column) } else { (first.column, first.row) };
             (Vehicle { is_across, lane, length: cells.len() }, place as u8)
@@ -61,7 +64,9 @@ impl SmallState for Places {
         let mut taken = lot.walls;
         for (vehicle, place) in parked() {
             let cells = (place..place + vehicle.length).map(|along| vehicle.cell(along));
-            cells.for_each(|(row, column)| taken[row] |= 1 << column);
+            for (row, column) in cells {
+                taken[row] |= 1 << column;
+            }
         }
         (0..).zip(parked()).flat_map(move |(number, (vehicle, place))| {
             let is_free = |&along: &usize| {

@@ -16,7 +16,10 @@ fn obeys_the_laws() {
     let mut instances =
         conformance::generate::<RushHour>(&Settings::new().with("vehicles", 5), 6).unwrap();
     instances.extend([JAM, WALLED].map(String::from));
-    conformance::check::<RushHour>(&Settings::new(), &instances).unwrap();
+    assert_eq!(
+        conformance::check::<RushHour>(&Settings::new(), &instances).unwrap().gaps(),
+        [""; 0]
+    );
 }
 
 #[test]

@@ -47,8 +47,11 @@ impl Clone for Board {
             (Cells::Large(bytes), Cells::Large(source)) => bytes.clone_from(source),
             (cells, source) => *cells = source.clone(),
         }
-        (self.counts, self.left, self.points) = (source.counts, source.left, source.points);
-        (self.potential, self.singles) = (source.potential, source.singles);
+        self.counts = source.counts;
+        self.left = source.left;
+        self.points = source.points;
+        self.potential = source.potential;
+        self.singles = source.singles;
     }
 }
 
@@ -72,12 +75,15 @@ impl Board {
     pub(crate) fn new(grid: &Grid<Cell>) -> (Shape, Board) {
         let mut colours = BTreeMap::<Cell, u32>::new();
         let filled = grid.positions().filter(|&pos| grid[pos] != Cell::Blank);
-        filled.for_each(|pos| *colours.entry(grid[pos]).or_default() += 1);
+        for pos in filled {
+            *colours.entry(grid[pos]).or_default() += 1;
+        }
         let mut colours = Vec::from_iter(colours);
         colours.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let counts = std::array::from_fn(|number| colours.get(number).map_or(0, |colour| colour.1));
 
-        let (columns, rows) = (grid.columns(), grid.rows());
+        let columns = grid.columns();
+        let rows = grid.rows();
         let number = |x: usize, y: usize| {
             let cell =
                 (x < columns && y < rows).then(|| grid[Pos { row: rows - 1 - y, column: x }])?;
@@ -106,8 +112,10 @@ impl Board {
 
     #[inline]
     fn account(&mut self, colour: u8, size: u32, sign: i32) {
-        let (count, change) = (&mut self.counts[usize::from(colour)], sign * size as i32);
-        let (before, after) = (*count, count.wrapping_add_signed(-change));
+        let count = &mut self.counts[usize::from(colour)];
+        let change = sign * size as i32;
+        let before = *count;
+        let after = count.wrapping_add_signed(-change);
         *count = after;
         self.left = self.left.wrapping_add_signed(-change);
         self.potential += points(after) - points(before);
@@ -230,7 +238,8 @@ mod tests {
 
     #[test]
     fn both_forms_list_the_same_groups_throughout_a_game() {
-        let (mut rng, mut context) = (Rng::new(0), Context::detached(0));
+        let mut rng = Rng::new(0);
+        let mut context = Context::detached(0);
         for game in 0..300 {
             let [rows, columns] = [(); 2].map(|()| SIDE.min(1 + rng.below(2 * SIDE)));
             let colours = [1, 2, 3, 5, planes::MAX_COLOURS][game % 5];

@@ -41,7 +41,8 @@ struct Boards {
 }
 
 pub(crate) fn read_board(reader: &mut Reader, settings: &Settings) -> Result<Board, Error> {
-    let (columns, form) = (settings.number("columns", 1..=MAX_SIDE)?, settings.text("form"));
+    let columns = settings.number("columns", 1..=MAX_SIDE)?;
+    let form = settings.text("form");
     let boards = Boards { columns, are_lines: matches!(form, Some("square" | "words")) };
     let block = reader.block(&boards)?;
     reader.choose((&boards, &block), &FORMS, settings, "; --set columns=N gives a board's width")
@@ -59,9 +60,8 @@ impl Layout for Boards {
     fn first_instance(&self, rows: &[Row], _: bool) -> Option<usize> {
         let width = |row: &Row| cells(row.parts()[0]).map_or(0, |cells| cells.len());
         let first = rows.first().filter(|row| !row.words.is_empty())?;
-        let size =
-            size(&first.words).filter(|_| rows.get(1).is_some_and(|it| width(it) != width(first)));
-        if let Some((a, b, _)) = size {
+        let stands_out = rows.get(1).is_some_and(|it| width(it) != width(first));
+        if stands_out && let Some((a, b, _)) = size(&first.words) {
             // Another board's size may follow at once.
             let end = 1 + if width(&rows[1]) == b { a } else { b };
             let is_size =
@@ -87,13 +87,17 @@ fn rows(boards: &Boards, block: &Block) -> Reading {
 
 /// A first line with the side, or with the rows and columns in either order and perhaps the colours.
 fn sized(boards: &Boards, block: &Block) -> Reading {
-    let (parts, header) = (block.parts(), &block.rows[0].words);
-    let (lines, (a, b, colours)) = (parts.get(1..).filter(|it| !it.is_empty())?, size(parts[0])?);
+    let parts = block.parts();
+    let header = &block.rows[0].words;
+    let lines = parts.get(1..).filter(|it| !it.is_empty())?;
+    let (a, b, colours) = size(parts[0])?;
     let is_flat = lines.len() == 1 && a.min(b) > 1;
     let read = || {
         check_comments(&block.rows[1..])?;
         let Board(grid) = board(lines, boards.columns.or(is_flat.then_some(b)))?;
-        let (rows, columns, last) = (grid.rows(), grid.columns(), lines[lines.len() - 1]);
+        let rows = grid.rows();
+        let columns = grid.columns();
+        let last = lines[lines.len() - 1];
         let found = BTreeSet::from_iter(grid.cells().iter().filter(|&&it| it != Cell::Blank)).len();
         let cause = if ![(a, b), (b, a)].contains(&(rows, columns)) {
             format!("the size {a} x {b}, and the board is {rows} x {columns}")
@@ -114,9 +118,15 @@ fn sized(boards: &Boards, block: &Block) -> Reading {
 /// A square on one line. Several such lines fit too, if they are far longer than they are many.
 fn square(boards: &Boards, block: &Block) -> Reading {
     let lines = block.parts();
-    let length = cells(lines[0]).ok().filter(|_| boards.columns.is_none())?.len();
+    if boards.columns.is_some() {
+        return None;
+    }
+    let length = cells(lines[0]).ok()?.len();
     let is_list = lines.len() == block.rows.len() && length >= 64 && 4 * lines.len() < length;
-    let side = side(length).filter(|_| lines.len() == 1 || is_list)?;
+    if lines.len() > 1 && !is_list {
+        return None;
+    }
+    let side = side(length)?;
     Some(board(&lines[..1], Some(side))).filter(Result::is_ok)
 }
 
@@ -124,7 +134,9 @@ fn square(boards: &Boards, block: &Block) -> Reading {
 fn words(boards: &Boards, block: &Block) -> Reading {
     let [line] = block.parts()[..] else { return None };
     let is_row = |word: &Word| word.text.len() > 1 && packed(&word.text).is_some();
-    (line.len() > 1 && line.iter().all(is_row)).then_some(())?;
+    if !(line.len() > 1 && line.iter().all(is_row)) {
+        return None;
+    }
     Some(board(&Vec::from_iter(line.chunks(1)), boards.columns)).filter(Result::is_ok)
 }
 
@@ -150,7 +162,7 @@ fn size(words: &[Word]) -> Option<(usize, usize, Option<usize>)> {
 /// The cells of a row without spaces: all digits, or all letters.
 fn packed(word: &str) -> Option<Vec<Cell>> {
     let is_mixed = word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
-    word.chars().map(Cell::from_character).collect::<Option<_>>().filter(|_| !is_mixed)
+    if is_mixed { None } else { word.chars().map(Cell::from_character).collect() }
 }
 
 fn cells(row: &[Word]) -> Result<Vec<Cell>, Error> {
@@ -168,11 +180,13 @@ fn check_comments(rows: &[Row]) -> Result<(), Error> {
 
 /// The board of these rows; or of one line that holds all rows of so many `columns`.
 fn board(lines: &[&[Word]], columns: Option<usize>) -> Result<Board, Error> {
-    let (mut all, mut width) = (Vec::new(), columns);
+    let mut all = Vec::new();
+    let mut width = columns;
     let end = |row: usize| lines[row.min(lines.len() - 1)].last().expect("a row has a word");
     for (row, line) in lines.iter().enumerate() {
         let cells = cells(line)?;
-        let (found, width) = (cells.len(), *width.get_or_insert(cells.len()));
+        let found = cells.len();
+        let width = *width.get_or_insert(cells.len());
         all.extend(cells);
         if width > MAX_SIDE || all.len() / width > MAX_SIDE {
             return Err(end(row).error(Boards::LIMIT));
@@ -192,7 +206,8 @@ fn board(lines: &[&[Word]], columns: Option<usize>) -> Result<Board, Error> {
 
 /// What makes a grid no board, and in which row.
 fn fault(grid: &Grid<Cell>) -> Option<(usize, String)> {
-    let (mut colours, floor) = (BTreeSet::new(), grid.rows() - 1);
+    let mut colours = BTreeSet::new();
+    let floor = grid.rows() - 1;
     for pos in grid.positions().filter(|&pos| grid[pos] != Cell::Blank) {
         let support = if pos.row < floor { grid.step(pos, 1, 0) } else { grid.step(pos, 0, -1) };
         colours.insert(grid[pos]);

@@ -38,7 +38,8 @@ impl Clone for Bytes {
 
     fn clone_from(&mut self, source: &Self) {
         self.cells.clone_from(&source.cells);
-        (self.stride, self.end) = (source.stride, source.end);
+        self.stride = source.stride;
+        self.end = source.end;
     }
 }
 
@@ -66,14 +67,16 @@ impl Bytes {
 
     #[inline]
     fn pick(&self, cell: usize) -> Pick {
-        let (cell, stride) = (cell as u32, self.stride as u32);
+        let cell = cell as u32;
+        let stride = self.stride as u32;
         Pick { x: (cell / stride - 1) as u16, y: (cell % stride) as u16 }
     }
 
     /// Whether the cell has its colour above it or to its right.
     #[inline]
     fn starts_pair(&self, cell: usize) -> bool {
-        let (colour, stride) = (self.cells[cell], self.stride);
+        let colour = self.cells[cell];
+        let stride = self.stride;
         (colour != BLANK)
             & ((self.cells[cell + 1] == colour) | (self.cells[cell + stride] == colour))
     }
@@ -81,9 +84,11 @@ impl Bytes {
     /// Whether no cell of its group comes before this one.
     #[inline]
     fn leads_group(&self, first: usize, marks: &mut Marks) -> bool {
-        let (colour, stride) = (self.cells[first], self.stride);
+        let colour = self.cells[first];
+        let stride = self.stride;
         if marks.stamps.len() < self.cells.len() || marks.stamp == u32::MAX {
-            (marks.stamps, marks.stamp) = (vec![0; self.cells.len()], 0);
+            marks.stamps = vec![0; self.cells.len()];
+            marks.stamp = 0;
         }
         marks.stamp += 1;
         marks.stamps[first] = marks.stamp;
@@ -154,7 +159,8 @@ impl Bytes {
         // A column is packed from its lowest mark; its other marks are gone when their turn comes.
         let mut any_emptied = false;
         for lowest in &mut group {
-            let (mut from, mut to) = (*lowest as usize, *lowest as usize);
+            let mut from = *lowest as usize;
+            let mut to = *lowest as usize;
             if self.cells[from] != MARK {
                 continue;
             }
@@ -232,7 +238,8 @@ impl Bytes {
         let stride = self.stride;
         let mut random = || stride + context.rng.below(self.end + 1 - stride);
         let is_good = |&cell: &usize| self.cells[cell] != saved && self.starts_pair(cell);
-        let (start, drawn) = (random(), (0..12).map(|_| random()).find(is_good));
+        let start = random();
+        let drawn = (0..12).map(|_| random()).find(is_good);
         let cell = drawn.or_else(|| {
             context.meter.scanned(2 * self.end);
             let mut all = (start..self.end).chain(stride..start);
@@ -271,7 +278,8 @@ impl Bytes {
             for i in 0..BLOCK {
                 let mask = |condition: bool| 0u8.wrapping_sub(condition.into());
                 let like = |other: &[u8; BLOCK]| mask(other[i] == here[i]);
-                let (filled, is_saved) = (mask(here[i] != BLANK), mask(here[i] == saved));
+                let filled = mask(here[i] != BLANK);
+                let is_saved = mask(here[i] == saved);
                 let starts = like(up).wrapping_add(like(right));
                 pairs[i] = pairs[i].wrapping_sub(filled & starts);
                 saved_pairs[i] = saved_pairs[i].wrapping_sub(is_saved & starts);

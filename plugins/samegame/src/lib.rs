@@ -12,7 +12,7 @@ mod small;
 use std::fmt;
 
 use gridseek::grid::{Grid, Picture, Reader, Tile};
-use gridseek::{Collection, Engine, Error, Goal, Problem, Puzzle, Rng, Score};
+use gridseek::{Collection, Engine, Engines, Error, Goal, Problem, Puzzle, Rng, Score};
 use gridseek::{Setting, Settings, Violation};
 
 use board::{Board, Cells};
@@ -68,6 +68,10 @@ impl Puzzle for SameGame {
         let points = Points { is_small: matches!(board.cells, Cells::Small(_)) };
         let engine = if is_guided { Engine::Beam } else { Engine::Nmcs };
         Problem::new(shape, board, points, ()).recommend(engine)
+    }
+
+    fn engines() -> Engines<Self> {
+        Engines::built_in()
     }
 
     fn goal(&self) -> Goal {

@@ -41,7 +41,8 @@ impl<Colour: Copy + PartialEq> Game<Colour> {
 
     /// The group that a move removes, or the rule that it breaks.
     pub fn group(&self, Click { x, y }: Click) -> Result<Vec<Pos>, String> {
-        let (rows, columns) = (self.grid.rows() as i64, self.grid.columns() as i64);
+        let rows = self.grid.rows() as i64;
+        let columns = self.grid.columns() as i64;
         if !(0..columns).contains(&x) || !(0..rows).contains(&y) {
             return Err(format!("({x}, {y}) is off the board"));
         }

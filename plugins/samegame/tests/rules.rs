@@ -15,7 +15,7 @@ fn check_the_laws(count: u64) {
     let small = [sized(4, 4, 3), sized(1, 12, 2), sized(12, 1, 2), sized(2, 9, 2), sized(3, 3, 1)];
     for settings in small.into_iter().chain([sized(1, 17, 3), sized(17, 1, 3), sized(2, 17, 8)]) {
         let instances = conformance::generate::<SameGame>(&settings, count).unwrap();
-        conformance::check::<SameGame>(&settings, &instances).unwrap();
+        assert_eq!(conformance::check::<SameGame>(&settings, &instances).unwrap().gaps(), [""; 0]);
     }
 }
 

@@ -51,8 +51,11 @@ impl Adviser {
             return;
         };
         let waiting = |boxes: &CellSet, step: usize| {
-            let (waiting, mut hot) = (boxes.without(&plan.steps[step]), level.nothing());
-            waiting.iter().filter_map(|cell| blockers.get(cell)).for_each(|cells| hot |= cells);
+            let waiting = boxes.without(&plan.steps[step]);
+            let mut hot = level.nothing();
+            for cells in waiting.iter().filter_map(|cell| blockers.get(cell)) {
+                hot |= cells;
+            }
             let look = Look {
                 progress: step as i32,
                 strays: (waiting.len() - waiting.shared_with(&plan.waiting_room[step])) as i32,
@@ -62,8 +65,9 @@ impl Adviser {
             };
             Waiting { look, cool: waiting.without(&hot), hot }
         };
-        let (boxes, open, region) =
-            (&position.boxes, level.free(&position.boxes), position.region(level));
+        let boxes = &position.boxes;
+        let open = level.free(&position.boxes);
+        let region = position.region(level);
         // The steps that are done or lack one box, each with the cell of that.
         let near = plan
             .steps
@@ -79,7 +83,8 @@ impl Adviser {
 
         looks.clear();
         for from in level.touching(boxes, &region).iter() {
-            let (mut others, mut base) = (boxes.clone(), 0);
+            let mut others = boxes.clone();
+            let mut base = 0;
             others.remove(from);
             completes.fill(0);
             for &(number, step, missing) in &near {
@@ -90,8 +95,8 @@ impl Adviser {
                     (true, Some(_)) => {}
                 }
             }
-            let (Waiting { look: rest, hot, cool }, freezing) =
-                (waiting(&others, base), workspace.get::<Freezing>());
+            let Waiting { look: rest, hot, cool } = waiting(&others, base);
+            let freezing = workspace.get::<Freezing>();
             let steps =
                 travel.each(level, (from, false), [&open, &region, &level.live], |arrival| {
                     let Arrival { push, room, rooms: more } = arrival;
@@ -117,7 +122,7 @@ impl Adviser {
                     }
                     others.remove(to);
                 });
-            if !meter.work(steps / 48 + 1) {
+            if !meter.work(steps / 48 + 1) || survey.moves.len() >= survey.most_moves {
                 break;
             }
         }
@@ -145,18 +150,19 @@ impl Adviser {
 
     /// One goal stands for all.
     fn find_blockers(&mut self, level: &Level, meter: &mut Meter) -> Option<Vec<CellSet>> {
-        let (goal, mut blockers) =
-            ((level.goals.iter().next()?, true), vec![level.nothing(); level.cells]);
+        let goal = (level.goals.iter().next()?, true);
+        let mut blockers = vec![level.nothing(); level.cells];
         let feeding = self.travel.range(level, goal, &level.floor);
         for blocker in level.live.without(&level.goals).iter() {
             let mut open = level.floor.clone();
             open.remove(blocker);
             let cut_off = feeding.without(&self.travel.range(level, goal, &open));
-            cut_off
-                .iter()
-                .filter(|&cell| cell != blocker)
-                .for_each(|cell| blockers[cell].insert(blocker));
-            meter.work(level.cells as u64 / 64).then_some(())?;
+            for cell in cut_off.iter().filter(|&cell| cell != blocker) {
+                blockers[cell].insert(blocker);
+            }
+            if !meter.work(level.cells as u64 / 64) {
+                return None;
+            }
         }
         Some(blockers)
     }

@@ -12,7 +12,9 @@ pub struct Answer(pub(crate) Vec<(Direction, bool)>);
 /// Writes out the counts in a text: `3#` is `###`, and `2(ul)` is `ulul`. It may grow to `most` bytes.
 pub(crate) fn unfold(text: &str, most: usize) -> Result<String, String> {
     // For each open bracket, where its text starts and how often it stands.
-    let (mut unfolded, mut groups, mut count) = (String::new(), Vec::new(), None::<usize>);
+    let mut unfolded = String::new();
+    let mut groups = Vec::new();
+    let mut count = None::<usize>;
     for character in text.chars() {
         let (start, times) = match character {
             '0'..='9' => {
@@ -25,7 +27,8 @@ pub(crate) fn unfold(text: &str, most: usize) -> Result<String, String> {
                 continue;
             }
             ')' => {
-                groups.pop().filter(|_| count.is_none()).ok_or("a bracket is closed too soon")?
+                let group = if count.is_none() { groups.pop() } else { None };
+                group.ok_or("a bracket is closed too soon")?
             }
             _ => {
                 unfolded.push(character);

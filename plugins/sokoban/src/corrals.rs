@@ -17,7 +17,8 @@ pub(crate) fn most_pressing(
 ) -> Option<(CellSet, usize)> {
     let mut beyond = level.free(boxes);
     beyond -= region;
-    let (mut untried, mut best) = (beyond.clone(), None::<(CellSet, usize)>);
+    let mut untried = beyond.clone();
+    let mut best = None::<(CellSet, usize)>;
     while let Some(seed) = { untried.iter().next() } {
         let nothing = CellSet::of(level.cells, []);
         let mut corral = Corral {
@@ -66,7 +67,8 @@ impl Corral<'_> {
             let mut ways_in = 0;
             for cell in self.fence.clone().iter() {
                 for way in Direction::ALL {
-                    let (from, to) = (level.step(cell, way.opposite()), level.step(cell, way));
+                    let from = level.step(cell, way.opposite());
+                    let to = level.step(cell, way);
                     let has_footing = level.floor.contains(from)
                         && !self.floor.contains(from)
                         && !self.fence.contains(from);

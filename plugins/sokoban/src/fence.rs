@@ -53,8 +53,8 @@ impl Fences {
 
     fn test(&mut self, level: &Arc<Level>, position: &Position, pushed: usize) -> bool {
         let region = position.region(level);
-        let (outside, mut beyond) =
-            (level.free(&region), level.free(&position.boxes).without(&region));
+        let outside = level.free(&region);
+        let mut beyond = level.free(&position.boxes).without(&region);
         if beyond.is_empty() {
             return false;
         }
@@ -140,7 +140,8 @@ impl State for Fence {
     }
 
     fn apply(&mut self, level: &Arc<Level>, push: &Push) -> Self {
-        let (mut boxes, to) = (self.position.boxes.clone(), push.to.into());
+        let mut boxes = self.position.boxes.clone();
+        let to = push.to.into();
         boxes.remove(push.from.into());
         boxes.insert(to);
         let mut next = Fence::new(level, boxes, push.player.into());

@@ -21,7 +21,8 @@ impl Freezing {
             })
         };
         let is_suspect = |cell| boxes.contains(cell) && is_held(cell, &|end| boxes.contains(end));
-        let (Freezing(fast), mut done) = (self, 0);
+        let Freezing(fast) = self;
+        let mut done = 0;
         fast.clear();
         fast.extend(is_suspect(pushed).then_some(pushed));
         while let Some(&cell) = fast.get(done) {

@@ -25,14 +25,17 @@ pub(crate) fn generate(rng: &mut Rng, settings: &Settings) -> Result<Game, Error
     let mut floor = Vec::from_iter(inside.positions().filter(|&at| inside[at] && at != player));
     rng.shuffle(&mut floor);
     for &at in floor.iter().take(settings.number("boxes", 0..=1000)?.unwrap_or(3)) {
-        (game.ground[at], game.boxes[at]) = (Ground::Goal, true);
+        game.ground[at] = Ground::Goal;
+        game.boxes[at] = true;
     }
     for _ in 0..settings.number("steps", 0..=1_000_000)?.unwrap_or(300) {
-        let (from, way) = (game.player, Direction::ALL[rng.below(4)]);
+        let from = game.player;
+        let way = Direction::ALL[rng.below(4)];
         let Some(to) = game.ground.towards(from, way).filter(|&to| game.is_free(to)) else {
             continue;
         };
-        if let Some(behind) = game.ground.towards(from, way.opposite()).filter(|_| rng.below(4) > 0)
+        if let Some(behind) = game.ground.towards(from, way.opposite())
+            && rng.below(4) > 0
         {
             game.boxes.swap(from, behind);
         }

@@ -21,12 +21,15 @@ fn choose(n: usize, k: usize) -> usize {
 
 /// The sets of `K` among `cells`, in the order of their numbers.
 fn sets<const K: usize>(cells: &[usize]) -> Vec<[u16; K]> {
-    let (mut places, mut sets) = (std::array::from_fn::<_, K, _>(|at| at), Vec::new());
+    let mut places = std::array::from_fn::<_, K, _>(|at| at);
+    let mut sets = Vec::new();
     while places[K - 1] < cells.len() {
         sets.push(places.map(|place| cells[place] as u16));
         let raised = (0..K - 1).find(|&at| places[at] + 1 < places[at + 1]).unwrap_or(K - 1);
         places[raised] += 1;
-        (0..raised).for_each(|at| places[at] = at);
+        for (at, place) in places[..raised].iter_mut().enumerate() {
+            *place = at;
+        }
     }
     sets
 }
@@ -56,14 +59,17 @@ impl<const K: usize> Few<'_, K> {
 
     fn free(&self, boxes: &[usize; K]) -> CellSet {
         let mut free = self.level.floor.clone();
-        boxes.iter().for_each(|&cell| free.remove(cell));
+        for &cell in boxes.iter() {
+            free.remove(cell);
+        }
         free
     }
 
     /// Fills in the rings, unless the search stops first.
     fn link_regions(&mut self, meter: &mut Meter) -> Option<()> {
         for number in 0..self.sets.len() {
-            let (boxes, first) = (self.sets[number].map(usize::from), 4 * K * number);
+            let boxes = self.sets[number].map(usize::from);
+            let first = 4 * K * number;
             let mut free = self.free(&boxes);
             for state in first..first + 4 * K {
                 let (_, moved, side) = self.parts(state);
@@ -71,19 +77,22 @@ impl<const K: usize> Few<'_, K> {
                     let region = free.flood(self.level.step(moved, side), self.level.columns);
                     free -= &region;
                     let ring = SmallVec::<[usize; 12]>::from_iter(self.states_in(boxes, region));
-                    (0..ring.len()).for_each(|at| {
+                    for at in 0..ring.len() {
                         self.rings[ring[at]] = (ring[(at + 1) % ring.len()] - first) as u8
-                    });
+                    }
                 }
             }
-            meter.scanned(self.level.cells).then_some(())?;
+            if !meter.scanned(self.level.cells) {
+                return None;
+            }
         }
         Some(())
     }
 
     /// The states of `boxes` in which the player stands in `region`.
     fn states_in(&self, boxes: [usize; K], region: CellSet) -> impl Iterator<Item = usize> {
-        let (first, level) = (self.first_state(&boxes), self.level);
+        let first = self.first_state(&boxes);
+        let level = self.level;
         let is_in = move |slot: &usize| {
             region.contains(level.step(boxes[slot / 4], Direction::ALL[slot % 4]))
         };
@@ -103,7 +112,8 @@ impl<const K: usize> Abstraction for Few<'_, K> {
     fn goals(&self) -> Vec<usize> {
         let level = self.level;
         let of_set = |set: &[u16; K]| {
-            let (boxes, free) = (set.map(usize::from), self.free(&set.map(usize::from)));
+            let boxes = set.map(usize::from);
+            let free = self.free(&set.map(usize::from));
             self.states_in(
                 boxes,
                 if level.is_pulling { free.flood(level.player, level.columns) } else { free },
@@ -114,7 +124,8 @@ impl<const K: usize> Abstraction for Few<'_, K> {
 
     /// The player has walked here, or has just moved this box. Only reaching a goal matters, so all is free.
     fn predecessors(&self, state: usize, mut visit: impl FnMut(usize, bool)) {
-        let (level, (mut boxes, moved, side)) = (self.level, self.parts(state));
+        let level = self.level;
+        let (mut boxes, moved, side) = self.parts(state);
         visit(state - state % (4 * K) + usize::from(self.rings[state]), false);
         let player = level.step(moved, side);
         let origin = if level.is_pulling { level.step(moved, side.opposite()) } else { player };
@@ -148,8 +159,11 @@ impl<const K: usize> Groups<K> {
         if Self::cost(level).is_none() {
             return Ok(None);
         }
-        let (live, mut places) = (Vec::from_iter(level.live.iter()), vec![0; level.cells]);
-        (0..).zip(&live).for_each(|(place, &cell)| places[cell] = place);
+        let live = Vec::from_iter(level.live.iter());
+        let mut places = vec![0; level.cells];
+        for (place, &cell) in (0..).zip(&live) {
+            places[cell] = place;
+        }
         let count = 4 * live.len().pow(K as u32 - 1);
         let of_sets = 6 * K * choose(live.len(), K) + 32 * K * choose(level.goals.len(), K);
         workshop.hold(of_sets + count * (size_of::<CellSet>() + level.floor.heap_bytes()))?;
@@ -166,7 +180,9 @@ impl<const K: usize> Groups<K> {
         for state in
             (0..few.states()).filter(|&state| table.get(state) == DistanceTable::UNREACHABLE)
         {
-            workshop.meter().scanned(8).then_some(()).ok_or(Error::Stopped)?;
+            if !workshop.meter().scanned(8) {
+                return Err(Error::Stopped);
+            }
             let (boxes, moved, side) = few.parts(state);
             let [second, last] = [1, K - 1].map(|further| boxes[(state / 4 + further) % K]);
             let entry = groups.entry(moved, side, second);
@@ -184,14 +200,14 @@ impl<const K: usize> Groups<K> {
     /// Whether `push` makes a dead group with some of `boxes`, which stand as they did before it.
     #[inline]
     pub fn is_fatal(&self, level: &Level, boxes: &CellSet, push: &Push) -> bool {
-        let (to, mut others) = (usize::from(push.to), boxes.clone());
+        let to = usize::from(push.to);
+        let mut others = boxes.clone();
         others.remove(push.from.into());
         let is_side = |&side: &Direction| level.step(to, side) == push.player.into();
-        let Some(side) =
-            Direction::ALL.into_iter().find(is_side).filter(|_| level.live.contains(to))
-        else {
+        let Some(side) = Direction::ALL.into_iter().find(is_side) else { return false };
+        if !level.live.contains(to) {
             return false;
-        };
+        }
         let is_dead = |second| self.fatal[self.entry(to, side, second)].meets(&others);
         if K == 2 {
             is_dead(to)

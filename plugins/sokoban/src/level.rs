@@ -31,8 +31,10 @@ pub struct Level {
 
 impl Level {
     pub(crate) fn new(game: &Game, counts_steps: bool) -> Self {
-        let (inside, columns) = (game.inside(), game.ground.columns());
-        let (cells, number) = (inside.cells().len(), |at: Pos| at.row * columns + at.column);
+        let inside = game.inside();
+        let columns = game.ground.columns();
+        let cells = inside.cells().len();
+        let number = |at: Pos| at.row * columns + at.column;
         let floor = Vec::from_iter(inside.positions().filter(|&at| inside[at]));
         let set = |has: &dyn Fn(Pos) -> bool| {
             CellSet::of(cells, floor.iter().copied().filter(|&at| has(at)).map(number))
@@ -55,9 +57,12 @@ impl Level {
 
     /// The level seen backward. Its end, where the boxes start, need not be symmetric.
     pub(crate) fn backward(&self) -> Self {
-        let (floor, live, start, goals) =
-            (self.floor.clone(), self.nothing(), self.goals.clone(), self.start.clone());
-        let (nearest, symmetries) = (Vec::new(), Vec::new());
+        let floor = self.floor.clone();
+        let live = self.nothing();
+        let start = self.goals.clone();
+        let goals = self.start.clone();
+        let nearest = Vec::new();
+        let symmetries = Vec::new();
         Level { floor, start, goals, nearest, live, symmetries, is_pulling: true, ..*self }
             .measured()
     }
@@ -75,8 +80,12 @@ impl Level {
         goals: impl Iterator<Item = usize>,
         floor: &CellSet,
     ) -> Vec<u16> {
-        let (mut pushes, mut queue, mut done) = (vec![NEVER; self.cells], Vec::from_iter(goals), 0);
-        queue.iter().for_each(|&goal| pushes[goal] = 0);
+        let mut pushes = vec![NEVER; self.cells];
+        let mut queue = Vec::from_iter(goals);
+        let mut done = 0;
+        for &goal in queue.iter() {
+            pushes[goal] = 0;
+        }
         while let Some(&to) = queue.get(done) {
             for way in Direction::ALL {
                 let from = self.step(to, way.opposite());
@@ -143,16 +152,19 @@ fn symmetries(game: &Game, floor: &[Pos]) -> Vec<Vec<u16>> {
         let low = floor.iter().map(part).min().unwrap_or(0);
         (low, floor.iter().map(part).max().unwrap_or(0) + 1 - low)
     };
-    let ((top, rows), (left, columns)) = (extent(|at| at.row), extent(|at| at.column));
+    let (top, rows) = extent(|at| at.row);
+    let (left, columns) = extent(|at| at.column);
     let inner = |at: Pos| Pos::new(at.row - top, at.column - left);
     let number = |at: Pos| (at.row + top) * game.ground.columns() + at.column + left;
     let mut shape = Grid::from_fn(rows, columns, |_| Ground::Wall);
-    floor.iter().for_each(|&at| shape[inner(at)] = game.ground[at]);
+    for &at in floor.iter() {
+        shape[inner(at)] = game.ground[at];
+    }
     let images = |symmetry: Symmetry| {
         let mut images = vec![0; game.ground.cells().len()];
-        shape
-            .positions()
-            .for_each(|at| images[number(at)] = number(symmetry.image(&shape, at)) as u16);
+        for at in shape.positions() {
+            images[number(at)] = number(symmetry.image(&shape, at)) as u16;
+        }
         images
     };
     Symmetry::ALL.into_iter().skip(1).filter(|it| it.preserves(&shape)).map(images).collect()

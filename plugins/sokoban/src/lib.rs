@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 use gridseek::grid::{Direction, Picture, Reader, Tile};
 use gridseek::tables::{Stage, Workshop};
-use gridseek::{Collection, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score};
+use gridseek::{Collection, Engines, Error, Goal, Problem, ProblemOf, Puzzle, Rng, Score};
 use gridseek::{Setting, Settings, Violation};
 
 pub use answer::Answer;
@@ -117,6 +117,10 @@ impl Puzzle for Sokoban {
         self.problem_with(|_| Ok(())).expect("nothing is prepared")
     }
 
+    fn engines() -> Engines<Self> {
+        Engines::built_in()
+    }
+
     fn goal(&self) -> Goal {
         Goal::LeastCost
     }
@@ -124,8 +128,12 @@ impl Puzzle for Sokoban {
     /// The distances for the matching, at once; then the dead pairs; then the dead triples.
     fn stages(&self) -> Vec<Stage> {
         let level = self.level();
-        let groups = [Groups::<2>::cost(&level), Groups::<3>::cost(&level)].into_iter().flatten();
-        [0].into_iter().chain(groups.filter(|_| self.uses_groups)).map(Stage::costing).collect()
+        let mut costs = vec![0];
+        if self.uses_groups {
+            costs.extend(Groups::<2>::cost(&level));
+            costs.extend(Groups::<3>::cost(&level));
+        }
+        costs.into_iter().map(Stage::costing).collect()
     }
 
     fn prepare(&self, stage: usize, workshop: &mut Workshop) -> Result<ProblemOf<Self>, Error> {
@@ -139,7 +147,8 @@ impl Puzzle for Sokoban {
 
     /// Walks the shortest way to each push.
     fn answer(&self, pushes: &[Push]) -> Answer {
-        let (mut game, mut steps) = (self.start.clone(), Vec::new());
+        let mut game = self.start.clone();
+        let mut steps = Vec::new();
         for push in pushes {
             let way = self.direction(push);
             let behind = game.ground.towards(game.place(push.from.into()), way.opposite());
@@ -153,8 +162,10 @@ impl Puzzle for Sokoban {
     }
 
     fn moves(&self, Answer(steps): &Answer) -> Option<Vec<Push>> {
-        let (level, mut pushes) = (self.level(), Vec::new());
-        let (mut position, mut player) = (Position::start(&level), level.player);
+        let level = self.level();
+        let mut pushes = Vec::new();
+        let mut position = Position::start(&level);
+        let mut player = level.player;
         for &(way, _) in steps {
             player = level.step(player, way);
             if position.boxes.contains(player) {
@@ -195,7 +206,8 @@ impl Puzzle for Sokoban {
             Some(tile.on_target(ground == Ground::Goal))
         };
         let picture = |game: &Game| Picture::new(&game.symbols(), tile);
-        let (mut game, mut pushes) = (self.start.clone(), 0);
+        let mut game = self.start.clone();
+        let mut pushes = 0;
         show(picture(&game).caption("Start"));
         for (number, &(way, _)) in (1..).zip(answer.iter().flat_map(|answer| &answer.0)) {
             if game.step(way) == Ok(true) {

@@ -33,14 +33,13 @@ impl Stowed {
         workshop.hold(2 * goals * level.cells)?;
         let mut pushes = vec![NEVER; goals * level.cells];
         for (number, goal) in level.goals.iter().take(goals).enumerate() {
-            workshop.meter().scanned(4 * level.cells).then_some(()).ok_or(Error::Stopped)?;
+            if !workshop.meter().scanned(4 * level.cells) {
+                return Err(Error::Stopped);
+            }
             let to_goal = level.pushes_to([goal].into_iter(), &level.floor);
-            pushes
-                .iter_mut()
-                .skip(number)
-                .step_by(goals)
-                .zip(to_goal)
-                .for_each(|(entry, it)| *entry = it);
+            for (entry, it) in pushes.iter_mut().skip(number).step_by(goals).zip(to_goal) {
+                *entry = it;
+            }
         }
         Ok(Stowed { pushes })
     }
@@ -49,14 +48,17 @@ impl Stowed {
     fn matched(&self, level: &Level, position: &Position, space: &mut Workspace) -> Option<u32> {
         let Matched { matching, boxes, moved } =
             &mut space.get::<[Matched; 2]>()[usize::from(level.is_pulling)];
-        let (count, is_first, mut new) =
-            (self.pushes.len() / level.cells, boxes.is_empty(), position.boxes.clone());
+        let count = self.pushes.len() / level.cells;
+        let is_first = boxes.is_empty();
+        let mut new = position.boxes.clone();
         boxes.resize(count, 0);
         moved.clear();
         for (row, &cell) in boxes.iter().enumerate() {
             if new.contains(cell) { new.remove(cell) } else { moved.push(row) }
         }
-        moved.iter().zip(new.iter()).for_each(|(&row, cell)| boxes[row] = cell);
+        for (&row, cell) in moved.iter().zip(new.iter()) {
+            boxes[row] = cell;
+        }
         let costs = |row: usize| &self.pushes[boxes[row] * count..][..count];
         let pushes = if is_first {
             matching.least_cost(count, costs)

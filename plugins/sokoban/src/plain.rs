@@ -53,7 +53,8 @@ impl Game {
 
     /// Plays an answer, and returns its pushes. One without any capital need not mark them.
     pub fn play(&mut self, Answer(steps): &Answer) -> Result<usize, Violation> {
-        let (marks_pushes, mut pushes) = (steps.iter().any(|&(_, is_capital)| is_capital), 0);
+        let marks_pushes = steps.iter().any(|&(_, is_capital)| is_capital);
+        let mut pushes = 0;
         for (index, &(way, is_capital)) in steps.iter().enumerate() {
             let fail = |fault| {
                 Violation::at(index, format!("`{}` {fault}", Answer::letter((way, is_capital))))

@@ -30,7 +30,8 @@ impl Plan {
     pub fn new(level: &Level, round: usize, meter: &mut Meter) -> Option<Self> {
         let (has_one_basin, looks_at_last) =
             [(false, false), (true, true), (true, false), (false, true)][round % 4];
-        let (mut travel, backward) = (Travel::default(), level.backward());
+        let mut travel = Travel::default();
+        let backward = level.backward();
         let loose = level.start.without(&level.goals);
         let sinks =
             if has_one_basin { largest_basin(level, &loose, &mut travel, meter)? } else { loose };
@@ -50,14 +51,17 @@ impl Plan {
         steps.reverse();
         let mut waiting_room = vec![level.nothing(); steps.len()];
         for step in (0..steps.len() - 1).rev() {
-            let (now, next, mut room) =
-                (&steps[step], &steps[step + 1], waiting_room[step + 1].clone());
+            let now = &steps[step];
+            let next = &steps[step + 1];
+            let mut room = waiting_room[step + 1].clone();
             if !looks_at_last || room.is_empty() && next.len() > now.len() {
                 let mut staying = now.clone();
                 staying &= next;
                 for to in next.without(now).iter() {
                     room |= &travel.range(level, (to, true), &level.free(&staying));
-                    meter.work(level.cells as u64 / 64).then_some(())?;
+                    if !meter.work(level.cells as u64 / 64) {
+                        return None;
+                    }
                 }
             }
             waiting_room[step] = room;
@@ -73,7 +77,9 @@ fn largest_basin(
     travel: &mut Travel,
     meter: &mut Meter,
 ) -> Option<CellSet> {
-    let (open, mut most, mut sinks) = (level.free(&level.goals), 0, loose.clone());
+    let open = level.free(&level.goals);
+    let mut most = 0;
+    let mut sinks = loose.clone();
     for cell in loose.iter() {
         let mut basin = travel.range(level, (cell, true), &open);
         basin &= &level.start;
@@ -82,7 +88,9 @@ fn largest_basin(
             basin &= &travel.range(level, (cell, false), &open);
             sinks = basin;
         }
-        meter.work(level.cells as u64 / 64).then_some(())?;
+        if !meter.work(level.cells as u64 / 64) {
+            return None;
+        }
     }
     Some(sinks)
 }
@@ -143,14 +151,18 @@ impl State for Unpacking {
         context: &mut Context<Self::Scratch>,
         survey: &mut Survey<Push>,
     ) -> bool {
-        let (Task { level, sinks }, (travel, looks)) = (&**task, &mut context.scratch);
-        let (open, region) = (level.free(&self.0.boxes), self.0.region(level));
-        let (progress, rooms) = (self.progress(level), level.rooms(open.clone()).count() as i32);
+        let Task { level, sinks } = &**task;
+        let (travel, looks) = &mut context.scratch;
+        let open = level.free(&self.0.boxes);
+        let region = self.0.region(level);
+        let progress = self.progress(level);
+        let rooms = level.rooms(open.clone()).count() as i32;
         let room = if self.0.player == ANYWHERE { 0 } else { region.len() as i32 };
         let here = Look { progress, rooms, room, ..Look::default() };
         looks.clear();
         for from in level.touching(&self.0.boxes, &region).iter() {
-            let (lifted, mut emptied) = (progress + i32::from(level.start.contains(from)), None);
+            let lifted = progress + i32::from(level.start.contains(from));
+            let mut emptied = None;
             let steps =
                 travel.each(level, (from, true), [&open, &region, &level.live], |arrival| {
                     let Arrival { push, room, rooms: more } = arrival;
@@ -174,7 +186,7 @@ impl State for Unpacking {
                     looks.push(look);
                     survey.moves.push(look.of(push));
                 });
-            if !context.meter.work(steps / 64 + 1) {
+            if !context.meter.work(steps / 64 + 1) || survey.moves.len() >= survey.most_moves {
                 break;
             }
         }
@@ -197,7 +209,8 @@ impl Objective<Unpacking> for Cleared {
     }
 
     fn score(&self, task: &Arc<Task>, state: &Unpacking, _: u32) -> Score {
-        let (level, boxes) = (&task.level, &state.0.boxes);
+        let level = &task.level;
+        let boxes = &state.0.boxes;
         let is_home = || boxes.is_empty() || state.0.region(level).contains(level.player);
         let is_complete = boxes.without(&level.goals).is_empty() && is_home();
         if is_complete { 3 * level.start.len() as Score } else { state.progress(level).into() }

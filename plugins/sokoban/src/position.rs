@@ -123,13 +123,15 @@ impl Position {
             self.pushes_from(level, region, 1, &mut pushes);
             return pushes;
         }
-        let (mut unseen, mut ring) =
-            (region.clone(), CellSet::of(level.cells, [self.player.into()]));
+        let mut unseen = region.clone();
+        let mut ring = CellSet::of(level.cells, [self.player.into()]);
         for cost in 1.. {
             self.pushes_from(level, &ring, cost, &mut pushes);
             unseen -= &ring;
             let inner = std::mem::replace(&mut ring, level.nothing());
-            Direction::ALL.iter().for_each(|way| ring |= &inner.shifted(way.offset(level.columns)));
+            for way in Direction::ALL.iter() {
+                ring |= &inner.shifted(way.offset(level.columns));
+            }
             ring &= &unseen;
             if ring.is_empty() {
                 break;

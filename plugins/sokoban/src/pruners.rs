@@ -47,7 +47,10 @@ impl Pruner<Position> for Frozen {
         at: &Position,
         arrival: &mut Arrival<Push>,
     ) -> Verdict {
-        let Some(push) = arrival.mv.filter(|_| !level.is_pulling) else { return Verdict::Keep };
+        let Some(push) = arrival.mv else { return Verdict::Keep };
+        if level.is_pulling {
+            return Verdict::Keep;
+        }
         let freezing = arrival.workspace.get::<Freezing>();
         Verdict::cut_if(
             freezing.is_dead(level, &at.boxes, push.to.into())

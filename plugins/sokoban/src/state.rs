@@ -11,11 +11,14 @@ use crate::level::Level;
 use crate::position::{Position, Push};
 use crate::travel::Travel;
 
+/// A list of so many pushes needs no allocation.
+const INLINE_PUSHES: usize = 20;
+
 impl State for Position {
     type Rules = Arc<Level>;
     type Scratch = Adviser;
     type Move = Push;
-    type Cursor = smallvec::IntoIter<[Push; 20]>;
+    type Cursor = smallvec::IntoIter<[Push; INLINE_PUSHES]>;
     /// The player's cell.
     type Undo = u16;
     type Key = (CellSet, u16);
@@ -28,8 +31,13 @@ impl State for Position {
             && let Some((fence, ways_in)) = corrals::most_pressing(level, &self.boxes, &region)
             && (!level.counts_steps || ways_in == 0)
         {
-            pushes.iter_mut().for_each(|push| push.can_wait = !fence.contains(push.from.into()));
+            for push in pushes.iter_mut() {
+                push.can_wait = !fence.contains(push.from.into());
+            }
         }
+        // A depth-first search then tries the pushes toward a goal first.
+        let nearest = |cell: u16| level.nearest[usize::from(cell)];
+        pushes.sort_by_key(|push| nearest(push.to) >= nearest(push.from));
         pushes.into_iter()
     }
 
@@ -45,6 +53,11 @@ impl State for Position {
     }
 
     #[inline]
+    fn cursor_bytes(cursor: &Self::Cursor) -> usize {
+        if cursor.len() > INLINE_PUSHES { size_of_val(cursor.as_slice()) } else { 0 }
+    }
+
+    #[inline]
     fn apply(&mut self, level: &Arc<Level>, push: &Push) -> u16 {
         let player = self.player;
         self.play(level, push);
@@ -55,7 +68,8 @@ impl State for Position {
     fn undo(&mut self, _: &Arc<Level>, push: &Push, player: u16) {
         self.boxes.remove(push.to.into());
         self.boxes.insert(push.from.into());
-        (self.player, self.cost) = (player, self.cost - u32::from(push.cost));
+        self.player = player;
+        self.cost -= u32::from(push.cost);
     }
 
     /// The least of its images under the level's symmetries.
@@ -92,7 +106,8 @@ impl State for Position {
         if level.is_pulling {
             return vec![*long];
         }
-        let (mut position, mut pushes) = (self.clone(), Vec::new());
+        let mut position = self.clone();
+        let mut pushes = Vec::new();
         for to in Travel::default().way(level, self, long) {
             let from = pushes.last().map_or(long.from, |last: &Push| last.to);
             let listed = position.pushes(level, &position.region(level));

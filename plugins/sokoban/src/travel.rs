@@ -148,9 +148,13 @@ impl Travel {
             level.cells,
             Vertex { order: CLOSED, low: 0, size: 1, parent: CLOSED, done: 0 },
         );
-        open.iter().for_each(|cell| vertices[cell].order = 0);
-        (vertices[root].order, vertices[root].low) = (1, 1);
-        let (mut cell, mut count) = (root, 1);
+        for cell in open.iter() {
+            vertices[cell].order = 0;
+        }
+        vertices[root].order = 1;
+        vertices[root].low = 1;
+        let mut cell = root;
+        let mut count = 1;
         loop {
             // One test finds a new neighbour, since which of them is new is hard to predict.
             let around = level.neighbours(cell);
@@ -166,7 +170,8 @@ impl Travel {
             }
             let low = (0..4).map(order).fold(vertices[cell].low, u16::min);
             let vertex = &mut vertices[cell];
-            (vertex.low, vertex.size) = (low, count + 1 - vertex.order);
+            vertex.low = low;
+            vertex.size = count + 1 - vertex.order;
             if cell == root {
                 return count;
             }
@@ -179,15 +184,18 @@ impl Travel {
     /// the number of those parts. A part is a subtree that touches nothing above `cell`, or all the rest.
     #[inline]
     fn sides(&self, level: &Level, cell: usize, all: u16) -> ([(u16, u16); 4], i32) {
-        let ([up, left, right, down], vertices) = (level.neighbours(cell), &self.vertices);
-        let (here, around) =
-            (vertices[cell], [vertices[up], vertices[left], vertices[right], vertices[down]]);
-        let (mut sides, mut pieces, mut rest) =
-            (around.map(|it| (if it.order == CLOSED { CLOSED } else { 0 }, 0)), 0, all - 1);
+        let [up, left, right, down] = level.neighbours(cell);
+        let vertices = &self.vertices;
+        let here = vertices[cell];
+        let around = [vertices[up], vertices[left], vertices[right], vertices[down]];
+        let mut sides = around.map(|it| (if it.order == CLOSED { CLOSED } else { 0 }, 0));
+        let mut pieces = 0;
+        let mut rest = all - 1;
         for child in
             around.iter().filter(|it| usize::from(it.parent) == cell && it.low >= here.order)
         {
-            (pieces, rest) = (pieces + 1, rest - child.size);
+            pieces += 1;
+            rest -= child.size;
             for (side, next) in sides.iter_mut().zip(&around) {
                 if next.order.wrapping_sub(child.order) < child.size {
                     *side = (child.order, child.size);

@@ -25,7 +25,9 @@ fn least_cost(level: &str, counts_steps: bool) -> Option<i64> {
         let all = rows.flat_map(|(row, line)| (100 * row..).zip(line.chars()));
         BTreeSet::<i32>::from_iter(all.filter(|cell| of.contains(cell.1)).map(|cell| cell.0))
     };
-    let (walls, goals, mut seen) = (cells("#"), cells(".*+"), HashSet::new());
+    let walls = cells("#");
+    let goals = cells(".*+");
+    let mut seen = HashSet::new();
     let mut queue = VecDeque::from([(*cells("@+").first()?, cells("$*"), 0)]);
     while let Some((player, boxes, cost)) = queue.pop_front() {
         if boxes == goals {
@@ -35,7 +37,8 @@ fn least_cost(level: &str, counts_steps: bool) -> Option<i64> {
         }
         for step in [-100, -1, 1, 100].into_iter().filter(|step| !walls.contains(&(player + step)))
         {
-            let (to, mut boxes) = (player + step, boxes.clone());
+            let to = player + step;
+            let mut boxes = boxes.clone();
             match boxes.remove(&to) {
                 true if walls.contains(&(to + step)) || !boxes.insert(to + step) => {}
                 false if !counts_steps => queue.push_front((to, boxes, cost)),
@@ -46,10 +49,13 @@ fn least_cost(level: &str, counts_steps: bool) -> Option<i64> {
     None
 }
 
-fn check_the_laws(instances: &[impl AsRef<str>]) {
-    for metric in ["pushes", "moves"] {
-        conformance::check::<Sokoban>(&Settings::new().with("metric", metric), instances).unwrap();
-    }
+/// Returns what the kit has not reached under the metric of pushes.
+fn check_the_laws(instances: &[impl AsRef<str>]) -> Vec<String> {
+    let check = |metric| {
+        conformance::check::<Sokoban>(&Settings::new().with("metric", metric), instances).unwrap()
+    };
+    check("moves");
+    check("pushes").gaps()
 }
 
 #[test]
@@ -60,8 +66,8 @@ fn obeys_the_laws() {
 #[test]
 #[ignore = "a long sweep"]
 fn obeys_the_laws_on_larger_levels() {
-    check_the_laws(&[HALL, MIRRORED]);
-    check_the_laws(&[levels(5, 2, 5), levels(6, 3, 3)].concat());
+    let drawn = vec![HALL.to_owned(), MIRRORED.to_owned()];
+    assert_eq!(check_the_laws(&[drawn, levels(5, 2, 5), levels(6, 3, 3)].concat()), [""; 0]);
 }
 
 #[test]

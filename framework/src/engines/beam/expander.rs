@@ -1,6 +1,7 @@
 //! One thread's share of a layer: expanding its states, and gathering candidates from them.
 
-use super::queue::{Candidate, Place, Queue};
+use super::queue::Queue;
+use super::selection::{Candidate, Place};
 use crate::engine::{Handle, Line, Model, MoveOf, Node, Seen, Worker};
 use crate::hash;
 use crate::model::{Claim, Coverage, Move, Objective, State, Weights};
@@ -9,19 +10,17 @@ use crate::model::{Claim, Coverage, Move, Objective, State, Weights};
 pub(super) const MAX_WIDTH: usize = 1 << 28;
 
 /// What one beam is asked to do.
-pub(super) struct Parameters<Move> {
+pub(super) struct Parameters {
     pub width: usize,
     pub effort: usize,
     pub kin: u32,
     pub weights: Weights,
-    /// The line to its first state.
-    pub start: Line<Move>,
     /// Whether it should keep the accounts for a proof.
     pub may_prove: bool,
 }
 
 /// A state that has made the cut, and the line to it.
-pub(super) struct Member<S: State> {
+pub(super) struct Survivor<S: State> {
     pub node: Node<S>,
     pub line: Line<S::Move>,
 }
@@ -67,27 +66,33 @@ impl<Mv: Move> Expander<Mv> {
 
     pub fn take_queue(&mut self, progress: u32) -> Option<Queue<Mv>> {
         let (_, queue) = self.queues.pop_if(|(nearest, _)| *nearest == progress)?;
-        self.slots -= queue.candidates.capacity();
+        self.slots -= queue.selection.candidates.capacity();
         Some(queue)
     }
 
-    /// Lets go of a member's line, and returns its node for reuse.
-    pub fn retire<S: State<Move = Mv>>(&mut self, member: Member<S>) -> Node<S> {
-        self.line_bytes -= member.line.release() as isize;
-        member.node
+    /// Lets go of a survivor's line, and returns its node for reuse.
+    pub fn retire<S: State<Move = Mv>>(&mut self, survivor: Survivor<S>) -> Node<S> {
+        self.line_bytes -= survivor.line.release() as isize;
+        survivor.node
     }
 
-    /// Weighs the moves of the member at `place`, in the layer `progress`.
+    /// Weighs the moves of the survivor at `place`, in the layer `progress`.
+    #[inline(never)]
     pub fn expand<M: Model<State: State<Move = Mv>>>(
         &mut self,
         worker: &mut Worker<M>,
-        (parameters, seen): (&Parameters<Mv>, Option<&mut Handle<M>>),
-        Member { node, line }: &mut Member<M::State>,
-        (place, progress): (Place, u32),
+        parameters: &Parameters,
+        seen: Option<&mut Handle<M>>,
+        survivor: &mut Survivor<M::State>,
+        place: Place,
+        progress: u32,
     ) {
-        worker.catch_up();
-        if worker.is_hopeless(node)
-            || seen.is_some_and(|seen| seen.record(worker, node) == Seen::Covered)
+        let Survivor { node, line } = survivor;
+        if worker.is_hopeless(node) {
+            return;
+        }
+        if let Some(seen) = seen
+            && seen.record(worker, node) == Seen::Covered
         {
             return;
         }
@@ -103,7 +108,7 @@ impl<Mv: Move> Expander<Mv> {
                     worker.offer(score, || line.then(mv.clone()));
                 }
                 if finding.open {
-                    self.enqueue(worker, parameters, node, (place, progress), &mv);
+                    self.enqueue(worker, parameters, node, place, progress, &mv);
                 }
                 worker.undo(node, &mv, undo);
             }
@@ -113,7 +118,10 @@ impl<Mv: Move> Expander<Mv> {
         }
         self.moves = moves;
         self.nodes += worker.meter().nodes() - nodes_before;
-        let bytes = self.slots * (size_of::<Candidate<Mv>>() + 12 + self.extra_bytes);
+        // Trimming holds the moves twice, and a few numbers for each candidate.
+        let slot_bytes = size_of::<Candidate>() + 2 * size_of::<Option<Mv>>() + 12;
+        let list_bytes = self.moves.capacity() * size_of::<Mv>();
+        let bytes = self.slots * (slot_bytes + self.extra_bytes) + list_bytes;
         self.is_out_of_memory |= !self.claim.cover(bytes);
     }
 
@@ -121,40 +129,49 @@ impl<Mv: Move> Expander<Mv> {
     fn enqueue<M: Model>(
         &mut self,
         worker: &mut Worker<M>,
-        parameters: &Parameters<Mv>,
+        parameters: &Parameters,
         node: &Node<M::State>,
-        (parent, parents_progress): (Place, u32),
+        parent: Place,
+        parents_progress: u32,
         mv: &MoveOf<M>,
     ) where
         M::State: State<Move = Mv>,
     {
-        let (rules, objective) = (worker.model().rules(), worker.model().objective());
+        let rules = worker.model().rules();
+        let objective = worker.model().objective();
         let progress = objective.progress(rules, node.state(), node.depth());
         let progress = progress.max(parents_progress.saturating_add(1));
         let guide = worker.guide(node, &parameters.weights);
-        let place = self.queues.partition_point(|&(other, _)| other > progress);
-        if self.queues.get(place).is_none_or(|&(other, _)| other != progress) {
-            let width =
-                objective.layer_width(rules, progress, parameters.width).clamp(1, MAX_WIDTH);
-            self.queues.insert(place, (progress, Queue::new(width, parameters.kin)));
+        let mut place = self.queues.len();
+        while place > 0 && self.queues[place - 1].0 < progress {
+            place -= 1;
+        }
+        if place > 0 && self.queues[place - 1].0 == progress {
+            place -= 1;
+        } else {
+            let width = objective.layer_width(rules, progress, parameters.width);
+            let queue = Queue::new(width.clamp(1, MAX_WIDTH), parameters.kin);
+            self.slots += queue.selection.candidates.capacity();
+            self.queues.insert(place, (progress, queue));
         }
         let queue = &mut self.queues[place].1;
-        if queue.bar.is_some_and(|bar| guide <= bar) {
+        let selection = &mut queue.selection;
+        if selection.bar.is_some_and(|bar| guide <= bar) {
             return;
         }
         let fingerprint = node.state().fingerprint(rules).unwrap_or(0);
         let group = objective.family(rules, node.state()).unwrap_or(fingerprint);
         let group = if group | fingerprint == 0 { 0 } else { hash::of(&group) | 1 };
-        let capacity = queue.candidates.capacity();
-        let first = queue.parts.len() as u32;
-        objective.parts(rules, node.state(), &mut queue.parts);
-        let parts = first..queue.parts.len() as u32;
+        let capacity = selection.candidates.capacity();
+        let first = selection.parts.len() as u32;
+        objective.parts(rules, node.state(), &mut selection.parts);
+        let parts = first..selection.parts.len() as u32;
         // Trimming holds the parts twice, and sorts the candidates.
         let extra = if parts.is_empty() { 0 } else { 10 * parts.len() + 32 };
         self.extra_bytes = self.extra_bytes.max(mv.heap_bytes() + extra);
-        let candidate = Candidate { guide, fingerprint, group, parent, parts, mv: mv.clone() };
-        self.has_dropped |= !queue.push(candidate, worker.meter());
-        self.slots += queue.candidates.capacity() - capacity;
+        let candidate = Candidate { guide, fingerprint, group, parent, parts, mv: 0 };
+        self.has_dropped |= !queue.push(candidate, mv.clone(), worker.meter());
+        self.slots += queue.selection.candidates.capacity() - capacity;
         self.reach = self.reach.max(progress);
     }
 }

@@ -1,24 +1,27 @@
 //! Beam search, in its parts: one beam (`descent`), the widening rounds (here), keeping a layer
-//! varied (`queue`, `novelty`), searching again from a prefix (`prefix`), and varying the guide
-//! (`variation`, beside this module).
+//! varied (`queue`, `selection`, `novelty`), searching again from a prefix (`prefix`), and varying the
+//! guide (`variation`, beside this module).
 
 mod descent;
 mod expander;
 mod novelty;
 mod prefix;
 mod queue;
+mod selection;
 
-use std::iter;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::Mutex;
 
-use descent::{End, Threads};
+use descent::{Descent, End};
 use expander::{MAX_WIDTH, Parameters};
 
-use super::variation::Variation;
-use crate::engine::{Line, Model, MoveOf, SearchEngine, Team};
+use super::has_cheap_nodes;
+use super::variation::{Trial, Variation};
+use crate::engine::{Advance, Facts, Lead, Line, Member, Model, Progress, SearchEngine, Started};
+use crate::engine::{Table, Threads, Worker};
 use crate::error::Error;
-use crate::model::{Objective, Stop};
+use crate::model::{Goal, Objective, Stop};
 use crate::settings::{Setting, Settings};
+use crate::sync::lock;
 
 /// With this many restarts a thread, the beam from the root runs beside them: sharing its layers
 /// would only add waiting.
@@ -52,6 +55,7 @@ impl SearchEngine for Beam {
         Setting::new("kin", "the most states of one family in a layer (default 2)"),
     ];
     const ANYTIME: bool = true;
+    const THREADS: Threads = Threads::Shared;
 
     fn new(settings: &Settings) -> Result<Self, Error> {
         Ok(Beam {
@@ -62,40 +66,39 @@ impl SearchEngine for Beam {
         })
     }
 
-    fn search<M: Model>(&self, team: &mut Team<M>) {
-        team.merge_states();
-        let (restarts, variation) = (self.restarts(team.model()), Variation::default());
-        let mut widest = self.width.unwrap_or(MAX_EFFORT);
-        let (mut effort, mut last_width) = (self.width.unwrap_or(1).min(MAX_EFFORT), 0);
-        while team.leader().begin_attempt() && team.checkpoint(Line::new) {
-            let (width, weights) = (self.width.unwrap_or(effort).min(widest), variation.champion());
-            let mut parameters = Parameters {
-                width,
-                effort,
-                kin: self.kin,
-                weights,
-                start: Line::new(),
-                may_prove: true,
-            };
-            // At the same width again, a beam from the root would only find the same answer.
-            let mut is_due = width != last_width && self.starts_at_root;
-            let is_one_of_many = last_width > 0 && (2..=restarts / MANY).contains(&team.muster());
-            if is_due && !is_one_of_many {
-                is_due = false;
-                match parameters.descend(Threads::Team(team)) {
-                    End::OutOfMemory if width == 1 || restarts == 0 => {
-                        return team.leader().stop(Stop::Memory);
-                    }
-                    End::OutOfMemory => (widest, parameters.width) = (width / 2, width / 2),
-                    End::Done if width == widest && restarts == 0 => return,
-                    End::Done => {}
-                }
-            }
-            if !self.restart(team, &parameters, is_due, &variation) {
-                widest = parameters.width.div_ceil(2);
-            }
-            (effort, last_width) = ((2 * effort).min(MAX_EFFORT), parameters.width);
+    fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
+        // Every beam merges states, by fingerprints if not by a table of its own.
+        Table::new(worker);
+        let model = worker.model();
+        Box::new(Rounds {
+            beam: self.clone(),
+            restarts: self.restarts.unwrap_or(model.objective().restarts(model.rules())),
+            variation: Variation::default(),
+            effort: self.width.unwrap_or(1).min(MAX_EFFORT),
+            width: 0,
+            widest: self.width.unwrap_or(MAX_EFFORT),
+            from_root: None,
+            side_by_side: None,
+        })
+    }
+
+    fn leads(facts: &Facts) -> Lead {
+        if facts.goal == Goal::MostPoints { Lead::Fair } else { Lead::Never }
+    }
+
+    fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
+        if facts.goal == Goal::MostPoints || !facts.has_direction() {
+            return Vec::new();
         }
+        // With a survey, `explore` is far ahead of it for a first answer.
+        let member = if facts.has_survey {
+            Member::new(1.0 / 8.0, 1.0 / 8.0)
+        } else if has_cheap_nodes(facts, lead) {
+            Member::new(1.0, 1.0 / 32.0)
+        } else {
+            Member::new(1.0, 1.0 / 2.0)
+        };
+        vec![member.with(&[("restarts", "0")])]
     }
 }
 
@@ -109,43 +112,140 @@ impl Beam {
     pub fn around_best_line() -> Self {
         Beam { width: None, restarts: Some(2 * MANY), kin: KIN, starts_at_root: false }
     }
+}
 
-    fn restarts(&self, model: &impl Model) -> usize {
-        self.restarts.unwrap_or_else(|| model.objective().restarts(model.rules()))
+struct Rounds<M: Model> {
+    beam: Beam,
+    restarts: usize,
+    variation: Variation,
+    /// Those of the current round, and the most width that is known to fit the memory limit.
+    effort: usize,
+    width: usize,
+    widest: usize,
+    /// The round's two phases. With neither, the next round is due.
+    from_root: Option<Descent<M>>,
+    side_by_side: Option<Mutex<Restarts<M>>>,
+}
+
+/// The beams of a round that run side by side.
+struct Restarts<M: Model> {
+    count: usize,
+    begun: usize,
+    /// Those that are begun and that no thread holds.
+    paused: Vec<(Descent<M>, Trial)>,
+    has_overflowed: bool,
+}
+
+impl<M: Model> Advance<M> for Rounds<M> {
+    fn advance(&mut self, worker: &mut Worker<M>) -> Progress {
+        if self.from_root.is_none() && self.side_by_side.is_none() {
+            self.begin_round(worker);
+        }
+        if let Some(descent) = &mut self.from_root {
+            let Some(end) = descent.advance(worker) else { return Progress::Paused };
+            self.from_root = None;
+            worker.promise(&Line::new());
+            match end {
+                End::OutOfMemory if self.width == 1 || self.restarts == 0 => {
+                    worker.stop(Stop::Memory);
+                    return Progress::Finished;
+                }
+                End::OutOfMemory => {
+                    self.width /= 2;
+                    self.widest = self.width;
+                }
+                End::Done if self.width == self.widest && self.restarts == 0 => {
+                    return Progress::Finished;
+                }
+                End::Done => {}
+            }
+            self.begin_restarts(worker, Vec::new());
+        }
+        let Some(restarts) = &self.side_by_side else { return Progress::Paused };
+        worker.share(&|worker, _| self.serve(worker, restarts));
+        let restarts = lock(restarts);
+        let is_over = restarts.begun == restarts.count && restarts.paused.is_empty();
+        if is_over && restarts.has_overflowed {
+            self.widest = self.width.div_ceil(2);
+        }
+        drop(restarts);
+        if is_over {
+            self.side_by_side = None;
+            self.effort = (2 * self.effort).min(MAX_EFFORT);
+        }
+        Progress::Paused
+    }
+}
+
+impl<M: Model> Rounds<M> {
+    fn begin_round(&mut self, worker: &mut Worker<M>) {
+        let last_width = self.width;
+        self.width = self.beam.width.unwrap_or(self.effort).min(self.widest);
+        // At the same width again, a beam from the root would only find the same answer.
+        if self.width == last_width || !self.beam.starts_at_root {
+            return self.begin_restarts(worker, Vec::new());
+        }
+        let trial = self.variation.plain_trial(worker.best());
+        let is_one_of_many =
+            last_width > 0 && (2..=self.restarts / MANY).contains(&worker.threads());
+        let parameters = Parameters { may_prove: true, ..self.parameters(self.width, &trial) };
+        let descent = Descent::new(worker, parameters, Line::new());
+        if is_one_of_many {
+            self.begin_restarts(worker, vec![(descent, trial)]);
+        } else {
+            self.from_root = Some(descent);
+        }
     }
 
-    /// Runs a round's restarts, with the beam `from_root` beside them if it `is_due`. Returns
-    /// whether they all fitted the memory limit.
-    fn restart<M: Model>(
+    fn parameters(&self, width: usize, trial: &Trial) -> Parameters {
+        let weights = trial.weights;
+        Parameters { width, effort: self.effort, kin: self.beam.kin, weights, may_prove: false }
+    }
+
+    fn begin_restarts(&mut self, worker: &Worker<M>, paused: Vec<(Descent<M>, Trial)>) {
+        let count = self.restarts.next_multiple_of(worker.threads());
+        let restarts = Restarts { count, begun: 0, paused, has_overflowed: false };
+        self.side_by_side = Some(Mutex::new(restarts));
+    }
+
+    /// Runs beam after beam on one thread, until the turn is over or none is left.
+    fn serve(&self, worker: &mut Worker<M>, restarts: &Mutex<Restarts<M>>) {
+        while worker.has_turn()
+            && let Some((mut descent, trial)) = self.next_beam(worker, restarts)
+        {
+            match descent.advance(worker) {
+                Some(end) => {
+                    lock(restarts).has_overflowed |= end == End::OutOfMemory;
+                    self.variation.judge(&trial, worker.best());
+                }
+                None => lock(restarts).paused.push((descent, trial)),
+            }
+        }
+    }
+
+    fn next_beam(
         &self,
-        team: &mut Team<M>,
-        from_root: &Parameters<MoveOf<M>>,
-        is_due: bool,
-        variation: &Variation,
-    ) -> bool {
-        let count = self.restarts(team.model()).next_multiple_of(team.muster());
-        let begun = AtomicUsize::new(0);
-        let has_overflowed = AtomicBool::new(false);
-        let note = |end| _ = has_overflowed.fetch_or(end == End::OutOfMemory, Relaxed);
-        team.share(iter::once(is_due).chain(iter::repeat(false)), |worker, is_due| {
-            if is_due {
-                note(from_root.descend(Threads::Alone(worker)));
-            }
-            while let Some(step) = Some(begun.fetch_add(1, Relaxed)).filter(|&step| step < count)
-                && worker.begin_attempt()
-            {
-                variation.attempt(worker, true, |worker, weights| {
-                    let (start, factor) = match self.starts_at_root {
-                        true => (prefix::draw(worker), 1),
-                        false => prefix::receding(worker, step, count),
-                    };
-                    let width = from_root.width.saturating_mul(factor).min(MAX_WIDTH);
-                    let parameters =
-                        Parameters { width, weights, start, may_prove: false, ..*from_root };
-                    note(parameters.descend(Threads::Alone(worker)));
-                });
-            }
-        });
-        !has_overflowed.into_inner()
+        worker: &mut Worker<M>,
+        restarts: &Mutex<Restarts<M>>,
+    ) -> Option<(Descent<M>, Trial)> {
+        let mut restarts = lock(restarts);
+        if !restarts.paused.is_empty() || restarts.begun == restarts.count {
+            return restarts.paused.pop();
+        }
+        let share_begun = restarts.begun as f64 / restarts.count as f64;
+        let share_of_one = 1.0 / restarts.count as f64;
+        restarts.begun += 1;
+        drop(restarts);
+
+        let trial = self.variation.varied_trial(worker.best(), worker.rng());
+        let best = worker.best_line();
+        let start = if self.beam.starts_at_root {
+            prefix::anywhere(best.len(), worker.rng())
+        } else {
+            prefix::receding(best.len(), share_begun + share_of_one * worker.rng().unit())
+        };
+        let width = self.width.saturating_mul(start.widening).min(MAX_WIDTH);
+        let parameters = self.parameters(width, &trial);
+        Some((Descent::new(worker, parameters, best.prefix(start.moves)), trial))
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::engines::ranking::sort_key;
+use crate::engine::ranking::sort_key;
 use crate::hash;
 use crate::model::Meter;
 
@@ -25,10 +25,14 @@ pub(super) fn select(
     meter: &mut Meter,
 ) -> (Vec<bool>, Option<f64>) {
     let mut seen = vec![0u64; (BITS * parts.len()).div_ceil(64).next_power_of_two()];
-    let (mut is_kept, mut room, mut rest) = (vec![false; entrants.len()], width, Vec::new());
+    let mut is_kept = vec![false; entrants.len()];
+    let mut room = width;
+    let mut rest = Vec::new();
     let mut order = Vec::from_iter((0..).zip(entrants).map(|(place, it)| sort_key(it.0, place)));
     let mut batches = vec![&mut order[..]];
-    while let Some(batch) = batches.pop().filter(|batch| meter.scanned(32 * batch.len())) {
+    while let Some(batch) = batches.pop()
+        && meter.scanned(32 * batch.len())
+    {
         if batch.len() > BATCH {
             batch.select_nth_unstable(batch.len() / 2);
             let (better, worse) = batch.split_at_mut(batch.len() / 2);
@@ -42,13 +46,16 @@ pub(super) fn select(
                 rest.push(place);
                 continue;
             }
-            (is_kept[place], room) = (true, room - 1);
+            is_kept[place] = true;
+            room -= 1;
             if room == 0 {
                 return (is_kept, Some(guide));
             }
         }
     }
-    rest.into_iter().take(room).for_each(|place| is_kept[place] = true);
+    for place in rest.into_iter().take(room) {
+        is_kept[place] = true;
+    }
     (is_kept, None)
 }
 

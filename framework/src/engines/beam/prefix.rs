@@ -1,25 +1,28 @@
-use crate::engine::{Line, Model, MoveOf, Worker};
+//! Where on the best line a restart begins.
+
+use crate::rng::Rng;
 
 /// The share of restarts that start from the root.
 const FROM_ROOT: f64 = 0.12;
 
-/// Where to search again: anywhere in the first nine tenths of the best line.
-pub(super) fn draw<M: Model>(worker: &mut Worker<M>) -> Line<MoveOf<M>> {
-    let best = worker.best_line();
-    let rng = worker.rng();
-    best.prefix(if rng.unit() < FROM_ROOT { 0 } else { rng.below(best.len() * 9 / 10 + 1) })
+pub(super) struct Start {
+    /// The moves of the best line that it keeps.
+    pub moves: usize,
+    /// A factor on the width, which a short ending can afford.
+    pub widening: usize,
 }
 
-/// A start near the end of the best line in the first of so many `steps`, and ever further from it in
-/// the later ones, since in a long game only the ending is cheap to search again. With it comes a
-/// factor on the width, which a short ending can afford.
-pub(super) fn receding<M: Model>(
-    worker: &mut Worker<M>,
-    step: usize,
-    steps: usize,
-) -> (Line<MoveOf<M>>, usize) {
-    let best = worker.best_line();
-    let whole = best.len() as f64 + 1.0;
-    let ending = whole.powf((step as f64 + worker.rng().unit()) / steps as f64);
-    (best.prefix(best.len().saturating_sub(ending as usize)), (whole / ending).sqrt() as usize)
+/// Anywhere in the first nine tenths of a line of this `length`.
+pub(super) fn anywhere(length: usize, rng: &mut Rng) -> Start {
+    let moves = if rng.unit() < FROM_ROOT { 0 } else { rng.below(length * 9 / 10 + 1) };
+    Start { moves, widening: 1 }
+}
+
+/// Near the end while a small `share` of the round is over, and then ever further from it, since in a
+/// long game only the ending is cheap to search again.
+pub(super) fn receding(length: usize, share: f64) -> Start {
+    let whole = length as f64 + 1.0;
+    let ending = whole.powf(share);
+    let widening = (whole / ending).sqrt() as usize;
+    Start { moves: length.saturating_sub(ending as usize), widening }
 }

@@ -7,7 +7,14 @@ use crate::hash;
 const NONE: u32 = u32::MAX;
 
 /// The greatest comes first, and of equals the newest.
-pub(in crate::engines) type Rank = (i64, i64, u32);
+type Rank = (i64, i64, u32);
+
+/// Where an item waits.
+#[derive(Clone, Copy, Default)]
+pub(in crate::engines) struct Place {
+    pub lane: Option<u64>,
+    pub rank: Rank,
+}
 
 /// Items in lanes, which are served in turn.
 pub(in crate::engines) struct Queue<T> {
@@ -20,18 +27,24 @@ impl<T> Queue<T> {
         Queue { items: Vec::new(), order: Order::new() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.order.turns.is_empty()
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.items[..]) + self.order.bytes()
     }
 
     /// Returns `false` if the system refuses the memory.
     #[inline]
-    pub fn push(&mut self, lane: Option<u64>, rank: Rank, item: T) -> bool {
-        let slot = self.items.try_reserve(1).ok().and_then(|()| self.order.push(lane, rank));
-        match slot.map(|slot| self.items.get_mut(slot)) {
-            Some(Some(free)) => *free = Some(item),
-            Some(None) => self.items.push(Some(item)),
-            None => return false,
+    pub fn push(&mut self, place: Place, item: T) -> bool {
+        if self.items.try_reserve(1).is_err() {
+            return false;
+        }
+        let Some(slot) = self.order.push(place.lane, place.rank) else { return false };
+        match self.items.get_mut(slot) {
+            Some(free) => *free = Some(item),
+            None => self.items.push(Some(item)),
         }
         true
     }
@@ -55,7 +68,8 @@ struct Order {
 
 impl Order {
     fn new() -> Self {
-        let (lanes, named_lanes) = (vec![BTreeMap::new()], HashMap::default());
+        let lanes = vec![BTreeMap::new()];
+        let named_lanes = HashMap::default();
         Order { next: Vec::new(), free: NONE, lanes, named_lanes, turns: VecDeque::new(), ranks: 0 }
     }
 
@@ -71,7 +85,8 @@ impl Order {
             self.free = self.next.len() as u32;
             self.next.push(NONE);
         }
-        let (lane, slot) = (lane.map_or(0, |name| self.lane(name)), self.free as usize);
+        let lane = lane.map_or(0, |name| self.lane(name));
+        let slot = self.free as usize;
         if self.lanes[lane].is_empty() {
             self.turns.push_back(lane);
         }

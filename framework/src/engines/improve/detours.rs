@@ -2,8 +2,9 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::neighbourhood::{Neighbourhood, Visit};
+use super::neighbourhood::{MAX_MOVES, Neighbourhood, Visit};
 use crate::engine::{Model, Worker};
+use crate::engines::steps::{admits, list};
 use crate::hash;
 use crate::model::Move;
 
@@ -17,20 +18,34 @@ struct Detour<S> {
     astray: u64,
 }
 
-/// The places from which the pieces of the best line set out.
-pub(super) fn pieces<M: Model>(worker: &mut Worker<M>) -> Vec<usize> {
-    let (line, mut arrived) = (worker.best_line(), Set::default());
-    let sets_out = |(from, to)| {
-        let is_first = !arrived.remove(&from);
+/// From where to where each move of a line takes a piece.
+pub(super) fn steps_of(line: &[impl Move]) -> Vec<(usize, usize)> {
+    let mut steps = Vec::new();
+    for mv in line {
+        if let Some(step) = mv.places() {
+            steps.push(step);
+        }
+    }
+    steps
+}
+
+/// The places from which the pieces of a line set out.
+pub(super) fn pieces(line: &[(usize, usize)]) -> Vec<usize> {
+    let mut arrived = Set::default();
+    let mut starts = Vec::new();
+    for &(from, to) in line {
+        if !arrived.remove(&from) {
+            starts.push(from);
+        }
         arrived.insert(to);
-        is_first.then_some(from)
-    };
-    line.moves().into_iter().filter_map(Move::places).filter_map(sets_out).collect()
+    }
+    starts
 }
 
 /// The places that the piece from `start` visits.
 fn route(line: &[(usize, usize)], start: usize) -> Set<usize> {
-    let (mut at, mut visits) = (start, Set::from_iter([start]));
+    let mut at = start;
+    let mut visits = Set::from_iter([start]);
     for &(from, to) in line {
         if from == at {
             at = to;
@@ -43,26 +58,37 @@ fn route(line: &[(usize, usize)], start: usize) -> Set<usize> {
 impl<M: Model> Neighbourhood<M> {
     /// Adds the detours of the piece that sets out from `start`, up to `reach` moves from its route.
     pub fn reroute(&mut self, worker: &mut Worker<M>, start: usize, reach: u64) {
-        let line = Vec::from_iter(self.line().iter().filter_map(Move::places));
+        let line = steps_of(self.line());
         let route = route(&line, start);
-        let root = Detour { visit: Visit::root(worker), at: start, astray: 0 };
+        let mut detours = VecDeque::new();
+        detours.push_back(Detour { visit: Visit::root(worker), at: start, astray: 0 });
         // Where the line has the piece, and where the last move of another piece ended.
-        let (mut detours, mut home, mut last) = (VecDeque::from([root]), start, None);
-        for next in line.into_iter().map(Some).chain([None]) {
-            if let Some((_, to)) = next.filter(|&(from, _)| from == home) {
-                (home, last) = (to, None);
+        let mut home = start;
+        let mut last = None;
+        let mut moves = Vec::new();
+        let mut seen = Set::default();
+        for place in 0..=line.len() {
+            let next = line.get(place).copied();
+            if let Some((from, to)) = next
+                && from == home
+            {
+                home = to;
+                last = None;
                 continue;
             }
             // The piece waits while another is on its way.
             let may_move = next.is_none_or(|(from, _)| Some(from) != last);
-            let mut seen = Set::from_iter(detours.iter().map(|it| it.visit.number));
+            seen.clear();
+            for detour in &detours {
+                seen.insert(detour.visit.number);
+            }
             let mut onward = VecDeque::new();
             while let Some(Detour { visit, at, astray }) = detours.pop_front() {
                 if visit.node.depth() >= worker.model().length().most() {
                     continue;
                 }
-                let mut cursor = worker.cursor(&visit.node);
-                while let Some(mv) = worker.next(&visit.node, &mut cursor) {
+                list(worker, &visit.node, &mut moves, MAX_MOVES);
+                for mv in moves.drain(..) {
                     if !self.has_room(worker) {
                         return;
                     }
@@ -72,7 +98,7 @@ impl<M: Model> Neighbourhood<M> {
                     if Some((from, to)) == next && worker.meter().work(1) {
                         let visit = self.step(worker, &visit, mv);
                         onward.push_back(Detour { visit, at, astray });
-                    } else if is_own && worker.admits(&visit.node, None, &mv) {
+                    } else if is_own && admits(worker, &visit.node, None, &mv) {
                         let visit = self.step(worker, &visit, mv);
                         if seen.insert(visit.number) {
                             detours.push_back(Detour { visit, at: to, astray: further });
@@ -80,11 +106,14 @@ impl<M: Model> Neighbourhood<M> {
                     }
                 }
                 // If pieces are alike, this one can stand in for the one that was to come here.
-                if let Some((from, _)) = next.filter(|&(_, to)| to == at) {
+                if let Some((from, to)) = next
+                    && to == at
+                {
                     onward.push_back(Detour { visit, at: from, astray });
                 }
             }
-            (detours, last) = (onward, next.map(|(_, to)| to));
+            detours = onward;
+            last = next.map(|(_, to)| to);
         }
     }
 }

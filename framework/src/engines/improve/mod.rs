@@ -1,10 +1,15 @@
 mod detours;
 mod neighbourhood;
+mod ways;
 
 use neighbourhood::{Growth, Neighbourhood};
 
-use super::{Beam, Explore};
-use crate::engine::{Model, SearchEngine, Team, Worker};
+use super::explore::Exploration;
+use super::{Beam, has_cheap_nodes, share_in_a_game};
+use crate::engine::Worker;
+use crate::engine::{
+    Advance, Facts, Member, Merit, Model, Progress, SearchEngine, Started, Threads,
+};
 use crate::error::Error;
 use crate::model::{Goal, State, Stop};
 use crate::settings::Settings;
@@ -27,54 +32,102 @@ impl SearchEngine for Improve {
     const NAME: &str = "improve";
     const ABOUT: &str = "Searches around the best answer for a better one";
     const ANYTIME: bool = true;
+    const THREADS: Threads = Threads::Shared;
 
     fn new(_: &Settings) -> Result<Self, Error> {
         Ok(Improve)
     }
 
-    fn search<M: Model>(&self, team: &mut Team<M>) {
-        if team.model().goal() == Goal::MostPoints {
-            return Beam::around_best_line().search(team);
+    fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
+        if worker.model().goal() == Goal::MostPoints {
+            return Beam::around_best_line().start(worker);
         }
-        team.merge_states();
-        Explore::until_an_answer(team.leader());
-        let root = &team.model().problem().root;
-        if team.leader().best_line().is_empty() || root.key(team.model().rules()).is_none() {
-            return Explore.search(team);
-        }
-        team.keep_worse_lines();
-        let (worker, mut width) = (team.leader(), FIRST_WIDTH);
-        while worker.begin_attempt() {
-            let (before, reach) = (worker.best(), width / (2 * FIRST_WIDTH));
-            for start in detours::pieces(worker) {
-                if !worker.running() {
-                    return;
-                }
-                search_among(worker, |around, worker| around.reroute(worker, start, reach));
-            }
-            if worker.best() > before {
-                continue;
-            }
-            match search_among(worker, |around, worker| around.grow(worker, width)) {
-                _ if worker.best() > before => {}
-                Growth::Open => width = width.saturating_mul(2),
-                Growth::Limited if width == FIRST_WIDTH && worker.running() => {
-                    return worker.stop(Stop::Memory);
-                }
-                Growth::Limited | Growth::Complete => return,
-            }
-        }
+        let phase = Phase::Seeking(Exploration::new(worker, true));
+        Box::new(Rounds { phase, width: FIRST_WIDTH, best_before: None })
+    }
+
+    /// Whoever gives an answer to start from wants it improved.
+    fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
+        let share = match facts.goal {
+            Goal::MostPoints => 2.0 * share_in_a_game(facts),
+            Goal::LeastCost if facts.has_key && has_cheap_nodes(facts, lead) => 1.0 / 256.0,
+            Goal::LeastCost if facts.has_key => 1.0 / 2.0,
+            _ => return Vec::new(),
+        };
+        vec![Member::new(0.0, if facts.has_start { 4.0 * share } else { share })]
     }
 }
 
-/// Offers the cheapest answer among the states of the best line and those that `gather` adds.
-fn search_among<M: Model, T>(
-    worker: &mut Worker<M>,
-    gather: impl FnOnce(&mut Neighbourhood<M>, &mut Worker<M>) -> T,
-) -> T {
-    let mut around = Neighbourhood::of_best_line(worker);
-    let gathered = gather(&mut around, worker);
-    around.offer_cheapest(worker);
-    around.dispose();
-    gathered
+enum Phase<M: Model> {
+    /// There is no answer yet.
+    Seeking(Exploration<M>),
+    /// There is no line to work on, or no keys to do so with.
+    Exploring(Exploration<M>),
+    /// The places from which the pieces set out that are yet to try other routes, the next one last.
+    Rerouting(Vec<usize>),
+    Growing(Neighbourhood<M>),
+}
+
+struct Rounds<M: Model> {
+    phase: Phase<M>,
+    /// The states that a round expands, for each one on the line.
+    width: u64,
+    /// The best answer when this round began.
+    best_before: Option<Merit>,
+}
+
+impl<M: Model> Advance<M> for Rounds<M> {
+    fn advance(&mut self, worker: &mut Worker<M>) -> Progress {
+        let has_gained = |worker: &Worker<M>| worker.best() > self.best_before;
+        match &mut self.phase {
+            Phase::Seeking(_) if worker.best().is_some() => {
+                let model = worker.model();
+                let has_key = model.problem().root.key(model.rules()).is_some();
+                if has_key && !worker.best_line().is_empty() {
+                    worker.keep_worse_lines();
+                    self.begin_round(worker);
+                } else {
+                    self.phase = Phase::Exploring(Exploration::new(worker, false));
+                }
+            }
+            Phase::Seeking(exploration) | Phase::Exploring(exploration) => {
+                exploration.advance(worker);
+            }
+            Phase::Rerouting(pieces) => match pieces.pop() {
+                Some(start) => {
+                    let mut around = Neighbourhood::of_best_line(worker, 0);
+                    around.reroute(worker, start, self.width / (2 * FIRST_WIDTH));
+                    around.offer_cheapest(worker);
+                }
+                None if has_gained(worker) => self.begin_round(worker),
+                None => {
+                    self.phase = Phase::Growing(Neighbourhood::of_best_line(worker, self.width))
+                }
+            },
+            Phase::Growing(around) => {
+                let Some(growth) = around.grow(worker) else { return Progress::Paused };
+                around.offer_cheapest(worker);
+                if !has_gained(worker) {
+                    if growth == Growth::Limited && self.width == FIRST_WIDTH {
+                        worker.stop(Stop::Memory);
+                    }
+                    if growth != Growth::Open {
+                        return Progress::Finished;
+                    }
+                    self.width = self.width.saturating_mul(2);
+                }
+                self.begin_round(worker);
+            }
+        }
+        Progress::Paused
+    }
+}
+
+impl<M: Model> Rounds<M> {
+    fn begin_round(&mut self, worker: &Worker<M>) {
+        self.best_before = worker.best();
+        let mut pieces = detours::pieces(&detours::steps_of(&worker.best_line().to_vec()));
+        pieces.reverse();
+        self.phase = Phase::Rerouting(pieces);
+    }
 }

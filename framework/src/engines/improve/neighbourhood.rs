@@ -2,26 +2,31 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::EdgeRef;
-
+use super::ways::Ways;
 use crate::engine::{Line, Model, MoveOf, Node, Worker, dispose};
+use crate::engines::steps::{admits, assess, extend, list, play};
 use crate::hash;
-use crate::model::{Claim, Move, Objective, Score, State};
+use crate::model::{Claim, Move, Objective, State};
+
+/// The most moves of one state that are looked at.
+pub(super) const MAX_MOVES: usize = 1 << 16;
+/// About what the graph itself takes for a state or a move.
+const ENTRY_BYTES: usize = 24;
 
 /// A state, and its number in the graph.
 pub(super) struct Visit<S> {
     pub node: Node<S>,
-    pub number: NodeIndex,
+    pub number: usize,
 }
 
 impl<S: State> Visit<S> {
     pub fn root<M: Model<State = S>>(worker: &mut Worker<M>) -> Self {
-        Visit { node: worker.root(), number: 0.into() }
+        Visit { node: worker.root(), number: 0 }
     }
 }
 
 /// Why a neighbourhood grew no further.
+#[derive(PartialEq, Eq)]
 pub(super) enum Growth {
     /// A wider round would add more.
     Open,
@@ -30,32 +35,42 @@ pub(super) enum Growth {
 }
 
 pub(super) struct Neighbourhood<M: Model> {
-    /// A node says whether it is an answer. An edge holds the cost of a move, and has the move's place
-    /// in `moves` as its index. The first moves are the line's.
-    graph: DiGraph<bool, Score>,
+    ways: Ways,
+    /// By their numbers in the graph. The first are the line's.
     moves: Vec<MoveOf<M>>,
     line_length: usize,
-    numbers: HashMap<<M::State as State>::Key, NodeIndex, hash::Fast>,
-    /// The states to expand, the nearest first, each with the place of the move that led to it.
+    numbers: HashMap<<M::State as State>::Key, usize, hash::Fast>,
+    /// The states to expand, the nearest first, each with the number of the move that led to it.
     waiting: VecDeque<(Visit<M::State>, usize)>,
+    expansions_left: u64,
     bytes: usize,
     claim: Claim,
 }
 
 impl<M: Model> Neighbourhood<M> {
-    pub fn of_best_line(worker: &mut Worker<M>) -> Self {
-        let (graph, moves, numbers, waiting) = Default::default();
-        let claim = worker.claim();
-        let mut around = Self { graph, moves, line_length: 0, numbers, waiting, bytes: 0, claim };
-        let (mut visit, line) = (Visit::root(worker), worker.best_line());
+    /// The states of the line alone. It can [grow](Neighbourhood::grow) by `width` states for each.
+    pub fn of_best_line(worker: &mut Worker<M>, width: u64) -> Self {
+        let line = worker.best_line();
+        let mut around = Neighbourhood {
+            ways: Ways::default(),
+            moves: Vec::new(),
+            line_length: 0,
+            numbers: HashMap::default(),
+            waiting: VecDeque::new(),
+            expansions_left: width.saturating_mul(line.len() as u64),
+            bytes: 0,
+            claim: worker.claim(),
+        };
+        let mut visit = Visit::root(worker);
         around.number(worker, &visit.node);
-        for mv in line.moves() {
-            if !worker.meter().work(1) || !worker.running() {
+        for mv in line.to_vec() {
+            if !worker.meter().work(1) {
                 break;
             }
-            let next = around.step(worker, &visit, mv.clone());
+            let next = around.step(worker, &visit, mv);
             around.waiting.push_back((visit, around.line_length.wrapping_sub(1)));
-            (visit, around.line_length) = (next, around.line_length + 1);
+            around.line_length += 1;
+            visit = next;
         }
         around
     }
@@ -64,21 +79,26 @@ impl<M: Model> Neighbourhood<M> {
         &self.moves[..self.line_length]
     }
 
-    fn number(&mut self, worker: &mut Worker<M>, node: &Node<M::State>) -> NodeIndex {
-        let (model, state) = (worker.model(), node.state());
-        let key = state.exact_key(model.rules());
-        if let Some(&known) = key.as_ref().and_then(|key| self.numbers.get(key)) {
+    fn number(&mut self, worker: &mut Worker<M>, node: &Node<M::State>) -> usize {
+        let model = worker.model();
+        let key = node.state().exact_key(model.rules());
+        if let Some(key) = &key
+            && let Some(&known) = self.numbers.get(key)
+        {
             return known;
         }
-        let number = self.graph.add_node(model.objective().is_answer(model.rules(), state));
-        self.bytes +=
-            3 * (size_of::<Node<M::State>>() + size_of::<<M::State as State>::Key>() + 24);
+        let number = self.ways.add_state(model.objective().is_answer(model.rules(), node.state()));
+        // Growing lists and maps hold their entries up to three times.
+        self.bytes += 3 * (size_of::<Node<M::State>>() + size_of_val(&key) + ENTRY_BYTES);
         self.bytes += 2 * node.heap_bytes(model.rules());
-        self.numbers.extend(key.map(|key| (key, number)));
+        if let Some(key) = key {
+            self.numbers.insert(key, number);
+        }
         number
     }
 
     /// Adds the edge of a move. Returns the state that it leads to.
+    #[inline(never)]
     pub fn step(
         &mut self,
         worker: &mut Worker<M>,
@@ -90,10 +110,10 @@ impl<M: Model> Neighbourhood<M> {
             model.objective().earned(model.rules(), node.state(), node.depth())
         };
         let mut node = worker.copy(&from.node);
-        worker.play(&mut node, &mv);
+        play(worker, &mut node, &mv);
         let number = self.number(worker, &node);
-        self.graph.add_edge(from.number, number, (paid(&node) - paid(&from.node)).max(0));
-        self.bytes += 2 * (size_of::<MoveOf<M>>() + 24) + mv.heap_bytes();
+        self.ways.add_move(from.number, number, paid(&node) - paid(&from.node));
+        self.bytes += 2 * (size_of::<MoveOf<M>>() + ENTRY_BYTES) + mv.heap_bytes();
         self.moves.push(mv);
         Visit { node, number }
     }
@@ -103,58 +123,64 @@ impl<M: Model> Neighbourhood<M> {
         worker.running() && self.claim.cover(self.bytes)
     }
 
-    /// Expands `width` states for each on the line.
-    pub fn grow(&mut self, worker: &mut Worker<M>, width: u64) -> Growth {
-        for _ in 0..width.saturating_mul(self.waiting.len() as u64) {
-            let Some((visit, last)) = self.waiting.pop_front() else { return Growth::Complete };
-            let is_open = worker.assess(&visit.node, self.moves.get(last)).open;
-            let mut cursor = worker.cursor(&visit.node);
-            while is_open && let Some(mv) = worker.next(&visit.node, &mut cursor) {
+    /// Expands the nearest states. Returns `None` if the turn is over first.
+    pub fn grow(&mut self, worker: &mut Worker<M>) -> Option<Growth> {
+        let mut moves = Vec::new();
+        while worker.has_turn() {
+            if self.expansions_left == 0 {
+                return Some(Growth::Open);
+            }
+            self.expansions_left -= 1;
+            let Some((visit, last)) = self.waiting.pop_front() else {
+                return Some(Growth::Complete);
+            };
+            if assess(worker, &visit.node, self.moves.get(last)).open {
+                list(worker, &visit.node, &mut moves, MAX_MOVES);
+            }
+            for mv in moves.drain(..) {
                 if !self.has_room(worker) {
-                    return Growth::Limited;
-                } else if worker.admits(&visit.node, None, &mv) {
-                    let known = self.graph.node_count();
+                    return Some(Growth::Limited);
+                }
+                if admits(worker, &visit.node, None, &mv) {
+                    let known = self.ways.states();
                     let next = self.step(worker, &visit, mv);
-                    if next.number.index() >= known {
+                    if next.number >= known {
                         self.waiting.push_back((next, self.moves.len() - 1));
                     }
                 }
             }
         }
-        Growth::Open
+        None
     }
 
     /// Plays the cheapest way to an answer, if that beats the line. Each move is looked up in its list
     /// and the result judged, since costs need not add up, and a key may fold symmetries.
-    pub fn offer_cheapest(&self, worker: &mut Worker<M>) -> Option<()> {
-        worker.meter().scanned(64 * self.moves.len()).then_some(())?;
-        let (mut node, mut line) = (worker.root(), Line::new());
-        for place in self.shortcut()? {
-            let (wanted, mut cursor) = (&self.moves[place], worker.cursor(&node));
-            let mv =
-                std::iter::from_fn(|| worker.next(&node, &mut cursor)).find(|mv| mv == wanted)?;
-            worker.play(&mut node, &mv);
-            let finding = worker.assess(&node, Some(&mv));
-            line = line.then(mv);
-            finding.answer.inspect(|&score| worker.offer(score, || line.clone()));
-            (finding.open && worker.meter().work(1)).then_some(())?;
+    pub fn offer_cheapest(&self, worker: &mut Worker<M>) {
+        if !worker.meter().scanned(64 * self.moves.len()) {
+            return;
         }
-        Some(())
+        let Some(shortcut) = self.ways.shortcut(self.line_length) else { return };
+        let mut node = worker.root();
+        let mut line = Vec::new();
+        let mut listed = Vec::new();
+        for number in shortcut {
+            listed.clear();
+            list(worker, &node, &mut listed, MAX_MOVES);
+            let Some(mv) = listed.iter().find(|&mv| *mv == self.moves[number]) else { return };
+            let finding = extend(worker, &mut node, &mut line, mv.clone());
+            if let Some(score) = finding.answer {
+                worker.offer(score, || Line::new().then_all(&line));
+            }
+            if !finding.open || !worker.meter().work(1) {
+                return;
+            }
+        }
     }
+}
 
-    /// The edges of the cheapest way to an answer, if it costs less than the line.
-    fn shortcut(&self) -> Option<Vec<usize>> {
-        let graph = &self.graph;
-        let (cost, nodes) =
-            petgraph::algo::astar(graph, 0.into(), |at| graph[at], |edge| *edge.weight(), |_| 0)?;
-        (cost < graph.edge_weights().take(self.line_length).sum()).then_some(())?;
-        let cheapest = |pair: &[NodeIndex]| {
-            graph.edges_connecting(pair[0], pair[1]).min_by_key(|edge| *edge.weight())
-        };
-        nodes.windows(2).map(|pair| Some(cheapest(pair)?.id().index())).collect()
-    }
-
-    pub fn dispose(self) {
-        dispose((self.numbers, self.waiting), self.claim.bytes());
+impl<M: Model> Drop for Neighbourhood<M> {
+    fn drop(&mut self) {
+        let garbage = (std::mem::take(&mut self.numbers), std::mem::take(&mut self.waiting));
+        dispose(garbage, self.claim.bytes());
     }
 }

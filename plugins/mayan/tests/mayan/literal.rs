@@ -25,7 +25,9 @@ fn settle(columns: &mut Columns) {
         }
         doomed.sort();
         doomed.dedup();
-        doomed.iter().rev().for_each(|&(x, y)| _ = columns[x].remove(y));
+        for &(x, y) in doomed.iter().rev() {
+            _ = columns[x].remove(y);
+        }
     }
 }
 
@@ -42,7 +44,8 @@ fn first_answer(
     let blocks =
         (0..5).flat_map(|x| (0..columns[x].len()).flat_map(move |y| [(x, y, 1), (x, y, -1)]));
     blocks.into_iter().find_map(|(x, y, g)| {
-        let (to, mut next) = (x.checked_add_signed(g).filter(|&to| to < 5)?, columns.clone());
+        let to = x.checked_add_signed(g).filter(|&to| to < 5)?;
+        let mut next = columns.clone();
         if y < next[to].len() {
             (next[x][y], next[to][y]) = (next[to][y], next[x][y]);
         } else {
@@ -124,10 +127,7 @@ fn obeys_the_laws() {
     for (goal, solvable) in [("exact", true), ("exact", false), ("shortest", true)] {
         let settings =
             Settings::new().with("goal", goal).with("solvable", solvable).with("blocks", 7);
-        conformance::check::<Mayan>(
-            &settings,
-            &conformance::generate::<Mayan>(&settings, 8).unwrap(),
-        )
-        .unwrap();
+        let instances = conformance::generate::<Mayan>(&settings, 8).unwrap();
+        assert_eq!(conformance::check::<Mayan>(&settings, &instances).unwrap().gaps(), [""; 0]);
     }
 }

@@ -77,7 +77,8 @@ impl Cover<'_> {
 
     /// Toggles the four sides of the square whose bottom left is `corner`.
     fn toggle_square(&mut self, corner: Cell) {
-        let (above, beside) = (self.toggle(corner, UP), self.toggle(corner, RIGHT));
+        let above = self.toggle(corner, UP);
+        let beside = self.toggle(corner, RIGHT);
         self.toggle(above, RIGHT);
         self.toggle(beside, UP);
     }
@@ -99,7 +100,8 @@ impl Cover<'_> {
 
     /// Starts from 2 x 2 cycles, which leaves little to match and many places to merge.
     fn tile(&mut self, cells: &[Cell], rng: &mut Rng) -> Option<()> {
-        let (stride, shift) = (self.board.stride, (rng.below(2), rng.below(2)));
+        let stride = self.board.stride;
+        let shift = (rng.below(2), rng.below(2));
         for &corner in cells {
             self.go_on()?;
             let (column, level) = self.board.place(corner);
@@ -184,8 +186,8 @@ impl Cover<'_> {
         let next = self.board.neighbours(cell)[side];
         let is_new = self.usable[next as usize] && self.reached[next as usize] != self.search;
         (is_new && self.is_linked(cell, side) == linked).then(|| {
-            (self.reached[next as usize], self.came_by[next as usize]) =
-                (self.search, 3 - side as u8);
+            self.reached[next as usize] = self.search;
+            self.came_by[next as usize] = 3 - side as u8;
             next
         })
     }
@@ -201,7 +203,8 @@ impl Cover<'_> {
 
     /// Merges all cycles that can be, and returns a cell of the largest.
     fn merge(&mut self, cells: &[Cell]) -> Option<Option<Cell>> {
-        let (mut cycles, stride) = (UnionFind::<Cell>::new(self.links.len()), self.board.stride);
+        let mut cycles = UnionFind::<Cell>::new(self.links.len());
+        let stride = self.board.stride;
         for &cell in cells {
             self.go_on()?;
             for side in [UP, RIGHT].into_iter().filter(|&side| self.is_linked(cell, side)) {
@@ -227,7 +230,9 @@ impl Cover<'_> {
         sizes.fill(0);
         let mut largest = (1, None);
         for &cell in cells {
-            self.meter.work(1).then_some(())?;
+            if !self.meter.work(1) {
+                return None;
+            }
             let size = &mut sizes[cycles.find_mut(cell) as usize];
             *size += 1;
             largest = largest.max((*size, (*size > 1).then_some(cell)));
@@ -237,7 +242,8 @@ impl Cover<'_> {
 
     /// The cycle through `start`, whose links this uses up.
     fn walk(&mut self, start: Cell) -> Vec<Cell> {
-        let (mut cycle, mut cell) = (Vec::new(), start);
+        let mut cycle = Vec::new();
+        let mut cell = start;
         while self.degree(cell) > 0 {
             cycle.push(cell);
             cell = self.toggle(cell, self.links[cell as usize].trailing_zeros() as usize);

@@ -13,8 +13,8 @@ pub(crate) const FINDER: Finder = Finder { name: "every-path", applies: |_| true
 
 fn find(request: &mut Request) {
     let steps = if request.board.left <= FEW_CELLS { u64::MAX } else { request.budget() };
-    let (mut walk, until) =
-        (AllPaths::default(), request.context.meter.nodes().saturating_add(steps));
+    let mut walk = AllPaths::default();
+    let until = request.context.meter.nodes().saturating_add(steps);
     request.is_complete = loop {
         match walk.next(request.scoring, request.board, &mut request.context.meter, until) {
             Next::Move(path) if request.found.len() < 4 * MOST => {

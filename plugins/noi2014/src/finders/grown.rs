@@ -24,7 +24,8 @@ pub(crate) const FINDER: Finder =
     Finder { name: "grown", applies: |request| request.scoring.palindromes, find };
 
 fn find(request: &mut Request) {
-    let (board, reach) = (request.board, request.scoring.longest.min(request.board.left));
+    let board = request.board;
+    let reach = request.scoring.longest.min(request.board.left);
     let can_cover = 3 * reach >= board.left && board.digits.len() <= MAX_COVERED;
     let is_varied = VARIED * board.alike_pairs() <= (board.left as u64).pow(2);
     for covering in [true, false] {
@@ -38,7 +39,8 @@ fn find(request: &mut Request) {
 
 /// Searches a window, and for a time, that suit a palindrome of `length` cells.
 fn grow(request: &mut Request, length: usize, covering: bool) {
-    let (scoring, board) = (request.scoring, request.board);
+    let scoring = request.scoring;
+    let board = request.board;
     let area = if covering { usize::MAX } else { (24 * length).min(MAX_AREA) };
     let rows = board.rows().min(area.isqrt().max(area / board.columns()));
     let columns = board.columns().min(area / rows);
@@ -200,8 +202,8 @@ impl State for Arms {
             return window.centres.get(*cursor - 1).copied().map_or(Next::Done, Next::Move);
         }
         while *cursor < 16 && length + 2 <= window.longest {
-            let (a, b) =
-                (window.neighbours(ends.0)[*cursor / 4], window.neighbours(ends.1)[*cursor % 4]);
+            let a = window.neighbours(ends.0)[*cursor / 4];
+            let b = window.neighbours(ends.1)[*cursor % 4];
             *cursor += 1;
             if window.digit(a) == window.digit(b)
                 && a != b

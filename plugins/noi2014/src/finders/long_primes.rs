@@ -37,7 +37,8 @@ pub(super) struct Rim {
 }
 
 pub(super) fn search(request: &mut Request, wanted_length: usize, rim: Option<&Rim>) {
-    let (scoring, length) = (request.scoring, length_for(request, wanted_length));
+    let scoring = request.scoring;
+    let length = length_for(request, wanted_length);
     // Toward the end, which cells a move leaves matters as much as its points.
     let is_endgame = request.board.left <= 4 * length
         && (length <= 2 * WORD_DIGITS
@@ -94,10 +95,11 @@ fn wriggle(
     mut length: usize,
     fewest: usize,
 ) -> Option<Path> {
-    let (scoring, board) = (request.scoring, request.board);
+    let scoring = request.scoring;
+    let board = request.board;
     let fewest = fewest.max(scoring.shortest).max(SHORT / 2);
-    let (peels, starts) =
-        (rim.is_some(), rim.map_or_else(|| request.patch_of(4), |rim| rim.starts.clone()));
+    let peels = rim.is_some();
+    let starts = rim.map_or_else(|| request.patch_of(4), |rim| rim.starts.clone());
     let gridseek::Context { scratch, rng, meter, .. } = &mut *request.context;
     let start = vec![starts[rng.below(starts.len())]];
     let first_cell = rim.map_or(0, |rim| rim.first_cell);
@@ -108,8 +110,10 @@ fn wriggle(
         start,
     );
     snake.remoteness = rim.map(|rim| rim.remoteness);
-    let (hasher, mut tested) = (RandomState::new(), HashSet::new());
-    let (mut misses, mut drops) = (0, 0);
+    let hasher = RandomState::new();
+    let mut tested = HashSet::new();
+    let mut misses = 0;
+    let mut drops = 0;
     let is_line = board.rows().min(board.columns()) == 1;
     while length >= fewest && meter.work(1) {
         if peels && rng.below(8) == 0 {
@@ -139,7 +143,8 @@ fn wriggle(
         if misses > length * if peels { 40 } else { 12 } {
             // The cells here are too few or too alike. Settle for less, and sooner each time.
             length = (length - 1 - (length * drops / 16).min(length / 2)).min(snake.cells().len());
-            (misses, drops) = (0, drops + 1);
+            misses = 0;
+            drops += 1;
         }
         // The head draws back a little, or now and then a long way, and tries another way.
         if rng.below(3) == 0 {

@@ -120,7 +120,8 @@ impl Request<'_> {
     fn keep_palindrome(&mut self, mut cells: &[Cell]) {
         /// A longer number that might be prime would take too long to score.
         const MAX_TESTED: usize = 3000;
-        let (scoring, board) = (self.scoring, self.board);
+        let scoring = self.scoring;
+        let board = self.board;
         let digits =
             |cells: &[Cell]| cells.iter().map(|&cell| board.digit(cell)).collect::<Vec<u8>>();
         while let [first, middle @ .., _] = cells

@@ -15,15 +15,19 @@ impl Request<'_> {
     /// The next cells of a sweep, row by row from the top and then round again. A playout thus
     /// passes over every cell, and seldom over one that it has just tried.
     fn sweep(&mut self) -> Vec<Cell> {
-        let (board, (column, level)) = (self.board, &mut self.context.scratch.sweep);
-        let (mut cells, mut passed) = (Vec::with_capacity(self.patch_size), 0);
+        let board = self.board;
+        let (column, level) = &mut self.context.scratch.sweep;
+        let mut cells = Vec::with_capacity(self.patch_size);
+        let mut passed = 0;
         while cells.len() < self.patch_size {
             if *column >= board.columns() {
                 let top = || board.skyline.iter().max().map_or(0, |&height| height as usize - 1);
-                (*column, *level) = (0, level.checked_sub(1).unwrap_or_else(top));
+                *column = 0;
+                *level = level.checked_sub(1).unwrap_or_else(top);
             }
             cells.extend((*level < board.height(*column)).then(|| board.cell(*column, *level)));
-            (*column, passed) = (*column + 1, passed + 1);
+            *column += 1;
+            passed += 1;
         }
         self.context.meter.scanned(4 * passed);
         cells
@@ -33,8 +37,10 @@ impl Request<'_> {
     ///
     /// A patch lies near the top of a tall column: little has to fall, and the board stays level.
     pub(super) fn patch_of(&mut self, size: usize) -> Vec<Cell> {
-        let (board, size) = (self.board, size.min(MAX_PATCH));
-        let (rng, columns) = (&mut self.context.rng, board.columns());
+        let board = self.board;
+        let size = size.min(MAX_PATCH);
+        let rng = &mut self.context.rng;
+        let columns = board.columns();
         if board.left <= size {
             self.context.meter.scanned(8 * (board.left + columns));
             return board.filled().collect();

@@ -28,7 +28,8 @@ impl Axis {
     /// A cell's image, and twice its distance from the axis: positive in the first half.
     fn reflect(self, board: &Board, cell: Cell) -> (Cell, isize) {
         let (column, level) = board.place(cell);
-        let (other_column, other_level) = (board.columns() - 1 - column, board.rows() - 1 - level);
+        let other_column = board.columns() - 1 - column;
+        let other_level = board.rows() - 1 - level;
         match self {
             Axis::Upright => {
                 (board.cell(other_column, level), other_column as isize - column as isize)
@@ -89,7 +90,8 @@ fn find(request: &mut Request) {
 }
 
 fn palindrome(request: &mut Request, pattern: Pattern) -> Option<Vec<Cell>> {
-    let (board, patience) = (request.board, 200 * request.effort.isqrt());
+    let board = request.board;
+    let patience = 200 * request.effort.isqrt();
     let gridseek::Context { scratch, rng, meter, .. } = &mut *request.context;
     let mut sound = vec![false; board.digits.len()];
     let mut starts = Vec::new();
@@ -111,7 +113,9 @@ fn palindrome(request: &mut Request, pattern: Pattern) -> Option<Vec<Cell>> {
     // Cut the cycle so that the tail is a start, and if possible the head lies beside an unused cell.
     let mut cells = longest_cycle(board, &sound, rng, meter)?;
     let mut on_cycle = vec![false; sound.len()];
-    cells.iter().for_each(|&cell| on_cycle[cell as usize] = true);
+    for &cell in cells.iter() {
+        on_cycle[cell as usize] = true;
+    }
     let can_grow = |cell| {
         board.neighbours(cell).iter().any(|&next| sound[next as usize] && !on_cycle[next as usize])
     };
@@ -149,7 +153,8 @@ fn palindrome(request: &mut Request, pattern: Pattern) -> Option<Vec<Cell>> {
             )
         }
         Pattern::Mirrored(axis) => {
-            let (half, image) = (snake.cells(), |&cell: &Cell| axis.reflect(board, cell).0);
+            let half = snake.cells();
+            let image = |&cell: &Cell| axis.reflect(board, cell).0;
             let bridge =
                 (axis.reflect(board, half[0]).1 == 2).then(|| (half[0] + image(&half[0])) / 2);
             Some(half.iter().rev().copied().chain(bridge).chain(half.iter().map(image)).collect())

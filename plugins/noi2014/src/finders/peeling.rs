@@ -56,7 +56,8 @@ fn rim(request: &mut Request) -> Vec<Cell> {
 /// The leftmost column that a path may enter. Paths that roamed further would shave a strip down to
 /// its neck, where hardly any fits.
 fn first_column(board: &Board, starts: &[Cell], length: usize) -> usize {
-    let (last, mut cells) = (board.place(starts[0]).0, 0);
+    let last = board.place(starts[0]).0;
+    let mut cells = 0;
     let has_room = |&column: &usize| {
         cells += board.height(column);
         column + NECK <= last + 1 && cells >= 4 * length

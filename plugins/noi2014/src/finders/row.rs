@@ -31,7 +31,8 @@ fn longest(scoring: &Scoring) -> usize {
 }
 
 fn find(request: &mut Request) {
-    let (scoring, board) = (request.scoring, request.board);
+    let scoring = request.scoring;
+    let board = request.board;
     let untouched = board.skyline.iter().rev().skip(1).take_while(|&&height| height > 0).count();
     request.context.meter.scanned(untouched);
     for start in
@@ -43,8 +44,8 @@ fn find(request: &mut Request) {
         // A turn gets the least price at which the window takes no more than its share of them.
         let share = (scoring.turns - board.moves) * window.len() / (board.columns() - start);
         let play = |price| best_play(&stretches, price, scoring.rules.halving);
-        let (mut low, mut high) =
-            (-1, stretches.iter().flatten().map(|it| it.points).max().unwrap_or(0));
+        let mut low = -1;
+        let mut high = stretches.iter().flatten().map(|it| it.points).max().unwrap_or(0);
         while low + 1 < high {
             let price = if low < 0 { 0 } else { Score::midpoint(low, high) };
             *(if play(price).moves <= share.max(1) { &mut high } else { &mut low }) = price;
@@ -57,7 +58,8 @@ fn find(request: &mut Request) {
 
 /// For each cell of the window, the paths over the stretches that start there.
 fn stretches(request: &mut Request, board: &Board, window: &[Cell]) -> Vec<Vec<Path>> {
-    let (scoring, meter) = (request.scoring, &mut request.context.meter);
+    let scoring = request.scoring;
+    let meter = &mut request.context.meter;
     let backwards = Vec::from_iter(window.iter().rev().copied());
     let from = |start: usize| {
         let lengths = scoring.shortest..=longest(scoring).min(window.len() - start);

@@ -23,7 +23,8 @@ pub(crate) const FINDER: Finder =
 
 fn find(request: &mut Request) {
     let centres = request.patch();
-    let (scoring, board) = (request.scoring, request.board);
+    let scoring = request.scoring;
+    let board = request.board;
     let mut arms = Arms::new(board, scoring.palindrome_length(board));
     let steps = if request.has_few_palindromes { STEPS_A_RICH_CENTRE } else { STEPS_A_CENTRE };
     // To score a long one takes a test for primality, which costs more than a thousand steps.
@@ -54,7 +55,8 @@ pub(crate) fn longest_listed_palindrome(board: &Board) -> Option<usize> {
     if board.left > MAX_SURVEYED {
         return None;
     }
-    let (mut arms, mut longest) = (Arms::new(board, usize::MAX), 0);
+    let mut arms = Arms::new(board, usize::MAX);
+    let mut longest = 0;
     arms.steps_left = STEPS_A_RICH_CENTRE + STEPS_A_CENTRE / 2 * board.left as u64;
     for centre in board.filled() {
         arms.around_and_beside(centre, &mut |cells: &[Cell]| longest = longest.max(cells.len()));
@@ -67,7 +69,8 @@ pub(crate) fn palindromic_prime_bonus(scoring: &Scoring, board: &Board, ordinary
     let mut arms = Arms::new(board, scoring.longest);
     let mut bonus = 0.0;
     // Neighbouring centres mostly share their cells, so only the best of each stretch counts.
-    let (mut stretch_end, mut best) = (0, 0.0);
+    let mut stretch_end = 0;
+    let mut best = 0.0;
     for centre in board.filled() {
         arms.steps_left = STEPS_A_CENTRE;
         arms.around(centre, centre, &mut |cells: &[Cell]| {
@@ -77,7 +80,9 @@ pub(crate) fn palindromic_prime_bonus(scoring: &Scoring, board: &Board, ordinary
             bonus += NEAR_MISS * ordinary_rate;
             if cells.len() >= scoring.shortest && spells_prime(board, cells) {
                 if centre >= stretch_end {
-                    (bonus, best, stretch_end) = (bonus + best, 0.0, centre + 2 * board.stride);
+                    bonus += best;
+                    best = 0.0;
+                    stretch_end = centre + 2 * board.stride;
                 }
                 best = f64::max(
                     best,
@@ -131,7 +136,8 @@ impl<'a> Arms<'a> {
     #[inline]
     fn around(&mut self, left: Cell, right: Cell, visit: &mut impl FnMut(&[Cell])) {
         let last = REACH + usize::from(left != right);
-        (self.cells[REACH], self.cells[last]) = (left, right);
+        self.cells[REACH] = left;
+        self.cells[last] = right;
         if left != right {
             visit(&self.cells[REACH..=last]);
         }
@@ -143,8 +149,8 @@ impl<'a> Arms<'a> {
             return;
         }
         let board = self.board;
-        let (lefts, rights) =
-            (board.neighbours(self.cells[first]), board.neighbours(self.cells[last]));
+        let lefts = board.neighbours(self.cells[first]);
+        let rights = board.neighbours(self.cells[last]);
         // Bit `4 * l + r` says that the left neighbour `l` and the right neighbour `r` are equal.
         let rights_digits = rights.map(|cell| board.digit(cell));
         let mut pairs = 0u32;
@@ -162,12 +168,14 @@ impl<'a> Arms<'a> {
         while pairs != 0 && self.steps_left > 0 {
             let pair = pairs.trailing_zeros() as usize;
             pairs &= pairs - 1;
-            let (left, right) = (lefts[pair / 4 % 4], rights[pair % 4]);
+            let left = lefts[pair / 4 % 4];
+            let right = rights[pair % 4];
             if left != right
                 && self.cells[first..=last].iter().all(|&cell| cell != left && cell != right)
             {
                 self.steps_left -= 1;
-                (self.cells[first - 1], self.cells[last + 1]) = (left, right);
+                self.cells[first - 1] = left;
+                self.cells[last + 1] = right;
                 visit(&self.cells[first - 1..=last + 1]);
                 self.grow(first - 1, last + 1, visit);
             }

@@ -20,19 +20,18 @@ pub(crate) const FINDER: Finder = Finder {
 
 fn find(request: &mut Request) {
     let cells = request.patch();
-    let (scoring, board) = (request.scoring, request.board);
+    let scoring = request.scoring;
+    let board = request.board;
     let mut ends: Vec<Cell> =
         cells.iter().copied().filter(|&cell| can_end_prime(board.digit(cell))).collect();
     request.context.rng.shuffle(&mut ends);
-    let (best, longest) = (
-        scoring
-            .prime_length(board)
-            .max(request.share)
-            .min(scoring.longest)
-            .min(board.left)
-            .min(SHORT),
-        scoring.longest.min(SHORT),
-    );
+    let best = scoring
+        .prime_length(board)
+        .max(request.share)
+        .min(scoring.longest)
+        .min(board.left)
+        .min(SHORT);
+    let longest = scoring.longest.min(SHORT);
     let enough =
         if request.is_quick { 4 } else { (24 * request.effort.isqrt()).min(8 * cells.len()) };
     let mut walk = Walk { request, cells: [0; SHORT], lengths: 0..=0, primes: 0, steps_left: 0 };
@@ -65,7 +64,8 @@ struct Walk<'h, 'a> {
 
 impl Walk<'_, '_> {
     fn cheapest_first(&mut self, ends: &[Cell], lengths: RangeInclusive<usize>, wanted: usize) {
-        (self.lengths, self.primes) = (lengths, 0);
+        self.lengths = lengths;
+        self.primes = 0;
         for spent in 0..*self.lengths.end() {
             if self.primes < wanted / 2 && !self.lengths.is_empty() {
                 self.visit(ends, Some(spent), wanted);
@@ -79,7 +79,8 @@ impl Walk<'_, '_> {
         /// So that a few rich corners do not supply the whole list.
         const STEPS_AN_END: u64 = 400;
         for &end in ends {
-            (self.cells[0], self.steps_left) = (end, STEPS_AN_END);
+            self.cells[0] = end;
+            self.steps_left = STEPS_AN_END;
             self.extend(1, self.request.board.digit(end).into(), 10, spent);
             if !self.request.context.meter.work(STEPS_AN_END - self.steps_left)
                 || self.primes >= wanted
@@ -92,7 +93,8 @@ impl Walk<'_, '_> {
     /// Puts one more digit, worth `unit`, in front of the `length` that spell `number`.
     fn extend(&mut self, length: usize, number: u64, unit: u64, to_spend: Option<usize>) {
         let board = self.request.board;
-        let (neighbours, turn) = (board.neighbours(self.cells[length - 1]), number as usize / 3);
+        let neighbours = board.neighbours(self.cells[length - 1]);
+        let turn = number as usize / 3;
         for next in (turn..turn + 4).map(|side| neighbours[side % 4]) {
             let digit = board.digit(next);
             let cost = usize::from(can_end_prime(digit));
@@ -105,8 +107,8 @@ impl Walk<'_, '_> {
             }
             self.steps_left -= 1;
             self.cells[length] = next;
-            let (number, to_spend) =
-                (number + unit * u64::from(digit), to_spend.map(|left| left - cost));
+            let number = number + unit * u64::from(digit);
+            let to_spend = to_spend.map(|left| left - cost);
             if self.lengths.contains(&(length + 1))
                 && digit != 0
                 && to_spend.unwrap_or(0) == 0
@@ -121,8 +123,9 @@ impl Walk<'_, '_> {
     }
 
     fn keep(&mut self, length: usize) {
-        let (scoring, board, cells) =
-            (self.request.scoring, self.request.board, &self.cells[..length]);
+        let scoring = self.request.scoring;
+        let board = self.request.board;
+        let cells = &self.cells[..length];
         let digits = cells.iter().map(|&cell| board.digit(cell));
         // The palindromes' finder has these.
         if !(scoring.palindromes && digits.clone().eq(digits.rev())) {

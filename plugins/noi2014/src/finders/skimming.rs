@@ -34,20 +34,23 @@ pub(super) fn find(request: &mut Request, rim: &Rim) {
     let longest = request.scoring.longest.min(longest);
     let mut walk =
         Walk { request, rim, window, longest, cells: Vec::new(), gains: Vec::new(), steps: 0 };
-    (0..window.len())
-        .filter(|&at| window[at].digit != 0)
-        .for_each(|at| walk.extend(at, [0; 2], 0.0));
+    for at in (0..window.len()).filter(|&at| window[at].digit != 0) {
+        walk.extend(at, [0; 2], 0.0);
+    }
     let Walk { mut gains, steps, .. } = walk;
     _ = request.context.meter.work(steps);
     gains.sort_by(|a, b| b.0.total_cmp(&a.0));
     let most = if request.is_quick { 1 } else { request.effort * for_each_effort };
-    gains.into_iter().take(most).for_each(|(_, path)| request.keep(path));
+    for (_, path) in gains.into_iter().take(most) {
+        request.keep(path);
+    }
 }
 
 /// The cells below and beside `start`.
 fn window(board: &Board, rim: &Rim, start: Cell) -> [Place; STRIDE * STRIDE] {
     let mut window = [Place { cell: 0, digit: BLANK, price: 0.0 }; STRIDE * STRIDE];
-    let ((middle, level), furthest) = (board.place(start), (rim.remoteness)(board, start));
+    let (middle, level) = board.place(start);
+    let furthest = (rim.remoteness)(board, start);
     let last = (middle + WIDTH / 2).min(furthest).min(board.columns() - 1);
     let first = last.saturating_sub(WIDTH - 1).max(board.place(rim.first_cell).0);
     let floor = (level + 1).saturating_sub(DEPTH);
@@ -91,7 +94,8 @@ impl Walk<'_, '_> {
     /// Goes on to the place `at`, with a path that has this `price` so far, and spells these
     /// `numbers` forward and backward.
     fn extend(&mut self, at: usize, numbers: [u64; 2], price: f64) {
-        let (Place { cell, digit, price: more }, scoring) = (self.window[at], self.request.scoring);
+        let Place { cell, digit, price: more } = self.window[at];
+        let scoring = self.request.scoring;
         if digit == BLANK {
             return;
         }
@@ -100,7 +104,8 @@ impl Walk<'_, '_> {
             [10 * numbers[0] + u64::from(digit), numbers[1] + unit * u64::from(digit)];
         self.cells.push(cell);
         self.steps += 1;
-        let (length, price) = (self.cells.len(), price + more);
+        let length = self.cells.len();
+        let price = price + more;
         let is_prime = can_end_prime(digit) && is_prime_word(number);
         if (is_prime || number == reversed) && length >= scoring.shortest {
             let points = scoring.points(length, is_prime, number == reversed);
@@ -120,9 +125,13 @@ impl Walk<'_, '_> {
 
     fn is_sound(&mut self) -> bool {
         let footprints = self.request.context.scratch.footprints(self.request.board);
-        self.cells.iter().for_each(|&cell| footprints[cell as usize] = true);
+        for &cell in self.cells.iter() {
+            footprints[cell as usize] = true;
+        }
         let is_sound = (self.rim.allows)(self.request.board, &self.cells, footprints);
-        self.cells.iter().for_each(|&cell| footprints[cell as usize] = false);
+        for &cell in self.cells.iter() {
+            footprints[cell as usize] = false;
+        }
         is_sound
     }
 }

@@ -21,7 +21,9 @@ pub(super) struct Snake<'a, Open> {
 
 impl<'a, Open: Fn(Cell) -> bool> Snake<'a, Open> {
     pub fn new(board: &'a Board, is_open: Open, taken: &'a mut [bool], cells: Vec<Cell>) -> Self {
-        cells.iter().for_each(|&cell| taken[cell as usize] = true);
+        for &cell in cells.iter() {
+            taken[cell as usize] = true;
+        }
         Snake { board, is_open, taken, cells, remoteness: None }
     }
 
@@ -36,7 +38,9 @@ impl<'a, Open: Fn(Cell) -> bool> Snake<'a, Open> {
 
     /// Starts again, with `cell` somewhere along a body of about `length`.
     pub fn lay_through(&mut self, cell: Cell, length: usize, rng: &mut Rng, meter: &mut Meter) {
-        self.cells.drain(..).for_each(|cell| self.taken[cell as usize] = false);
+        for cell in self.cells.drain(..) {
+            self.taken[cell as usize] = false;
+        }
         self.cells.push(cell);
         self.taken[cell as usize] = true;
         self.grow(1 + rng.below(length), 4, rng, meter);
@@ -50,7 +54,9 @@ impl<'a, Open: Fn(Cell) -> bool> Snake<'a, Open> {
     /// Draws the head back to `length` cells, but never to none.
     pub fn shrink(&mut self, length: usize) {
         let length = length.max(1).min(self.cells.len());
-        self.cells.drain(length..).for_each(|cell| self.taken[cell as usize] = false);
+        for cell in self.cells.drain(length..) {
+            self.taken[cell as usize] = false;
+        }
     }
 
     /// Grows the head toward `length` cells. It gives up after `patience` dead ends without a gain.
@@ -64,7 +70,8 @@ impl<'a, Open: Fn(Cell) -> bool> Snake<'a, Open> {
             let next = self.free_neighbours(head).min_by_key(|&cell| {
                 noise = noise.rotate_right(8);
                 let ways_on = if is_near_the_end { 1 } else { self.free_neighbours(cell).count() };
-                let measure = self.remoteness.filter(|_| length - self.cells.len() > 5);
+                let has_far_to_go = length - self.cells.len() > 5;
+                let measure = if has_far_to_go { self.remoteness } else { None };
                 let remoteness = measure.map_or(0, |measure| measure(self.board, cell));
                 (ways_on == 0, Reverse(remoteness), ways_on, noise as u8)
             });
@@ -102,6 +109,8 @@ impl<'a, Open: Fn(Cell) -> bool> Snake<'a, Open> {
 
 impl<Open> Drop for Snake<'_, Open> {
     fn drop(&mut self) {
-        self.cells.iter().for_each(|&cell| self.taken[cell as usize] = false);
+        for &cell in self.cells.iter() {
+            self.taken[cell as usize] = false;
+        }
     }
 }

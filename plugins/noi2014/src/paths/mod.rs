@@ -68,8 +68,8 @@ impl Scoring {
     pub fn new(rules: Rules, board: &Board, known_primes: Arc<KnownPrimes>) -> Self {
         let cells = board.left;
         let on_board = |number: u64| number.min(cells as u64 + 1) as usize;
-        let (shortest, longest) =
-            (on_board(rules.shortest).max(2), on_board(rules.longest).min(cells));
+        let shortest = on_board(rules.shortest).max(2);
+        let longest = on_board(rules.longest).min(cells);
         let has = |wanted: fn(u8) -> bool| {
             (0..10).any(|digit| wanted(digit) && board.counts[usize::from(digit)] > 0)
         };

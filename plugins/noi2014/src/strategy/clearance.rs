@@ -23,8 +23,9 @@ pub(crate) fn caution(rules: Rules, board: &Board) -> f64 {
 
 #[inline]
 pub(crate) fn risk(scoring: &Scoring, caution: f64, board: &Board, weights: &Weights) -> f64 {
-    let (left, outline, islands) =
-        (board.left as f64, f64::from(board.outline), f64::from(board.islands));
+    let left = board.left as f64;
+    let outline = f64::from(board.outline);
+    let islands = f64::from(board.islands);
     let beyond_reach = board.left.saturating_sub((scoring.turns - board.moves) * scoring.longest);
     let mut risk = LOST_CELL * (board.stranded(scoring.shortest) + beyond_reach) as f64;
     if caution > 0.0 {
@@ -66,7 +67,8 @@ fn column_risk(scoring: &Scoring, board: &Board) -> f64 {
     let mut columns = board.skyline[1..].iter().zip(&board.tallies).map(|(&height, tally)| {
         Column { height: height as f32, zeros: tally.zeros as f32, endings: tally.endings as f32 }
     });
-    let (mut left, mut here) = (Column::default(), columns.next().unwrap_or_default());
+    let mut left = Column::default();
+    let mut here = columns.next().unwrap_or_default();
     let mut sums = [0.0; 3];
     for right in columns.chain([Column::default()]) {
         let terms = [
@@ -75,7 +77,8 @@ fn column_risk(scoring: &Scoring, board: &Board) -> f64 {
             (here.height - here.endings) / (left.endings + here.endings + right.endings + 1.0),
         ];
         sums = array::from_fn(|index| sums[index] + terms[index]);
-        (left, here) = (here, right);
+        left = here;
+        here = right;
     }
     let [exposed_zeros, dense_zeros, unended] = sums.map(f64::from);
     3.0 * exposed_zeros + 10.0 * dense_zeros + if scoring.primes { 0.5 * unended } else { 0.0 }

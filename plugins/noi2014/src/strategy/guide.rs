@@ -59,8 +59,9 @@ impl Points {
         board: &Board,
         weights: &Weights,
     ) -> f64 {
-        let (left, turns, ordinary) =
-            (board.left as f64, (scoring.turns - board.moves) as f64, &style.ordinary);
+        let left = board.left as f64;
+        let turns = (scoring.turns - board.moves) as f64;
+        let ordinary = &style.ordinary;
         let to_come = ordinary.rate * left.min(turns * ordinary.length as f64)
             + turns.min(left / scoring.shortest as f64);
 

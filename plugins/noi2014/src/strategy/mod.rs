@@ -49,7 +49,8 @@ impl Strategy {
     /// up, so common digits count for a little more. The last cells under `F = 1` must stay together.
     pub(crate) fn sample(&self, board: &Board, context: &mut Context<Scratch>) -> Option<Path> {
         let least_share = if context.scratch.goes_long(board) { SHORT } else { 0 };
-        let (mut paths, share) = (Vec::new(), self.scoring.even_share(board).max(least_share));
+        let mut paths = Vec::new();
+        let share = self.scoring.even_share(board).max(least_share);
         self.find(board, context, (true, share), &mut paths);
         context.rng.shuffle(&mut paths);
         let worth = |path: &Path| {

@@ -46,17 +46,18 @@ impl Style {
             if is_prime { WORD_DIGITS } else { listed.map_or(SHORT, |it| SHORT.max(it * 2 / 3)) };
         let length = scoring.longest.min(usual).max(scoring.shortest);
         let rate = (scoring.points(length, is_prime, !is_prime) - 1).max(1) as f64 / length as f64;
-        let layers = match () {
-            _ if rules.halving => Layers::Cells(1),
-            _ if scoring.turns * length <= scoring.cells => Layers::Moves,
-            _ => Layers::Cells(if is_prime && scoring.favours_long_primes() {
-                length as u32 * 3 / 4
-            } else {
-                1
-            }),
+        let turns_are_scarce = scoring.turns * length <= scoring.cells;
+        let layers = if rules.halving {
+            Layers::Cells(1)
+        } else if turns_are_scarce {
+            Layers::Moves
+        } else if is_prime && scoring.favours_long_primes() {
+            Layers::Cells(length as u32 * 3 / 4)
+        } else {
+            Layers::Cells(1)
         };
-        let (ordinary, caution) =
-            (Ordinary { length, rate, is_prime }, clearance::caution(rules, board));
+        let ordinary = Ordinary { length, rate, is_prime };
+        let caution = clearance::caution(rules, board);
         Style { ordinary, layers, lists_palindromes: listed.is_some(), caution }
     }
 

@@ -83,7 +83,9 @@ impl Finders {
     }
 
     pub(super) fn run(self, style: &Style, request: &mut Request) {
-        let (mut long_points, mut widening, mut is_first_pass) = (0, 1, true);
+        let mut long_points = 0;
+        let mut widening = 1;
+        let mut is_first_pass = true;
         while request.found.is_empty() {
             for (number, scope, when) in
                 TABLE.into_iter().filter(|row| is_first_pass || row.1 == Scope::Patch)
@@ -113,7 +115,8 @@ impl Finders {
                 self.call(EVERY_PATH, request);
                 return;
             }
-            (widening, is_first_pass) = (8 * widening, false);
+            widening *= 8;
+            is_first_pass = false;
         }
         if !(Case { style, request, long_points }).is_endgame() {
             drop_outclassed(style, request);
@@ -180,7 +183,8 @@ impl Case<'_, '_> {
 
     /// Whether a longer palindrome than any found is worth a search.
     fn falls_short(&self) -> bool {
-        let (found, reach) = (self.request.longest_found(), self.reach());
+        let found = self.request.longest_found();
+        let reach = self.reach();
         found < reach - reach / 8 || found < reach && self.request.effort > 2 && reach < 5000
     }
 
@@ -191,8 +195,8 @@ impl Case<'_, '_> {
     /// A prime need not be tried where a palindrome in hand beats any, unless it may serve to use the
     /// cells well or to clear them.
     fn wants_long_primes(&self) -> bool {
-        let (request, wanted) =
-            (self.request, self.request.scoring.prime_length(self.request.board));
+        let request = self.request;
+        let wanted = self.request.scoring.prime_length(self.request.board);
         let margin =
             if self.style.ordinary.is_prime || request.scoring.rules.halving { 4 } else { 1 };
         let points = || {
@@ -209,7 +213,8 @@ impl Case<'_, '_> {
 
     /// Long paths make short ones pointless, bar the last moves and the double bonus.
     fn wants_short_paths(&self) -> bool {
-        let (scoring, long) = (self.request.scoring, self.long_points);
+        let scoring = self.request.scoring;
+        let long = self.long_points;
         let may_be_beaten =
             || long + long / 8 < scoring.points(scoring.longest.min(64), true, true);
         long == 0 || self.is_endgame() || scoring.palindromes && may_be_beaten()

@@ -45,8 +45,8 @@ fn endings(
     if let Some(endings) = known.get(&(columns.clone(), turns)) {
         return endings.clone();
     }
-    let (mut best, mut all) =
-        (HashMap::from([(columns.iter().map(Vec::len).sum(), 0)]), Vec::new());
+    let mut best = HashMap::from([(columns.iter().map(Vec::len).sum(), 0)]);
+    let mut all = Vec::new();
     paths(columns, &mut Vec::new(), if turns > 0 { *rules.lengths.end() } else { 0 }, &mut all);
     for mut path in all.into_iter().filter(|path| rules.lengths.contains(&path.len())) {
         let digits: Vec<u64> = path.iter().map(|&(x, y)| columns[x][y]).collect();
@@ -58,7 +58,9 @@ fn endings(
         if digits[0] != 0 && points > 2 {
             let mut next = columns.clone();
             path.sort();
-            path.iter().rev().for_each(|&(x, y)| _ = next[x].remove(y));
+            for &(x, y) in path.iter().rev() {
+                _ = next[x].remove(y);
+            }
             for (left, more) in endings(rules, &next, turns - 1, known) {
                 let best = best.entry(left).or_default();
                 *best = (points + more).max(*best);
@@ -104,6 +106,7 @@ proptest! {
 
 #[test]
 fn obeys_the_laws() {
+    let mut instances = Vec::new();
     for (rows, columns, turns, c1, c2, f) in
         [(2, 3, 9, 1, 1, 1), (3, 3, 2, 2, 2, 0), (2, 5, 3, 0, 2, 1), (1, 12, 9, 2, 1, 0)]
     {
@@ -113,10 +116,10 @@ fn obeys_the_laws() {
             .with("l_max", 5)
             .with("digits", "0112337");
         let settings = size.with("k", turns).with("c1", c1).with("c2", c2).with("f", f);
-        conformance::check::<Noi2014>(
-            &settings,
-            &conformance::generate::<Noi2014>(&settings, 4).unwrap(),
-        )
-        .unwrap();
+        instances.extend(conformance::generate::<Noi2014>(&settings, 4).unwrap());
     }
+    assert_eq!(
+        conformance::check::<Noi2014>(&Settings::new(), &instances).unwrap().gaps(),
+        [""; 0]
+    );
 }

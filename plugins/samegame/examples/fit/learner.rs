@@ -51,13 +51,16 @@ impl Learner {
         let mut rng = Rng::new(0);
         let mut weights = ZERO.map(|row| row.map(|_| 0.3 * (rng.unit() as f32 - 0.5)));
         // The linear unit starts out at a typical score.
-        (weights[BIAS][0], weights[OUTPUT][0], weights[SHARPNESS]) = (8.0, 2.0, [1.0; UNITS]);
+        weights[BIAS][0] = 8.0;
+        weights[OUTPUT][0] = 2.0;
+        weights[SHARPNESS] = [1.0; UNITS];
         Learner { means, factors, weights, moments: [ZERO, [[1e-2; UNITS]; ROWS + 1]], rng }
     }
 
     /// Goes through the lessons four times, in steps that shrink with the `pace`. Returns the mean loss.
     pub fn learn(&mut self, lessons: Vec<&Lesson>, pace: f32) -> f32 {
-        let (mut lessons, mut loss) = (lessons.repeat(4), 0.0);
+        let mut lessons = lessons.repeat(4);
+        let mut loss = 0.0;
         self.rng.shuffle(&mut lessons);
         let batches = lessons.len().div_ceil(BATCH);
         for (number, batch) in lessons.chunks(BATCH).enumerate() {
@@ -73,14 +76,17 @@ impl Learner {
     /// A sample's inputs, its hidden units, and its guide.
     #[inline(always)]
     fn forward(&self, sample: &Sample) -> ([f32; FEATURES], [f32; UNITS], f32) {
-        let (mut inputs, mut units) = ([0.0; FEATURES], self.weights[BIAS]);
+        let mut inputs = [0.0; FEATURES];
+        let mut units = self.weights[BIAS];
         for (at, input) in inputs.iter_mut().enumerate() {
             *input = (f32::from(sample.features[at]) - self.means[at]) * self.factors[at];
         }
         for (row, &input) in self.weights.iter().zip(&inputs) {
             add(&mut units, row, input);
         }
-        units[LINEAR..].iter_mut().for_each(|unit| *unit = unit.max(0.0));
+        for unit in units[LINEAR..].iter_mut() {
+            *unit = unit.max(0.0);
+        }
         let promise: f32 = units.iter().zip(&self.weights[OUTPUT]).map(|(a, b)| a * b).sum();
         (inputs, units, f32::from(sample.points) / UNIT + promise)
     }

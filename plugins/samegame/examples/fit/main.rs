@@ -28,7 +28,8 @@ const GAMES: usize = 300;
 const MEMORY: usize = 10;
 
 fn main() -> io::Result<()> {
-    let (mut learner, mut lessons) = (None::<Learner>, Vec::new());
+    let mut learner = None::<Learner>;
+    let mut lessons = Vec::new();
     let mut network = Network([[0.0; UNITS]; ROWS]);
     for round in 0..ROUNDS {
         let width = 8 + 4 * round;

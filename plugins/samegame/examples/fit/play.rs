@@ -52,7 +52,9 @@ impl State {
         let mut size = |standard, least, most: usize| {
             if is_standard { standard } else { least + rng.below(most + 1 - least) }
         };
-        let (rows, columns, colours) = (size(15, 6, SIDE), size(15, 6, SIDE), size(5, 3, 8));
+        let rows = size(15, 6, SIDE);
+        let columns = size(15, 6, SIDE);
+        let colours = size(5, 3, 8);
         let cells = Vec::from_iter((0..rows * columns).map(|_| rng.below(colours)));
         let count = |colour| cells.iter().filter(|&&cell| cell == colour).count() as u32;
         let mut order = Vec::from_iter(0..MAX_COLOURS);
@@ -75,7 +77,9 @@ impl State {
 fn choose(mut candidates: Vec<Candidate>, layers: &[Vec<State>], width: usize) -> Vec<State> {
     candidates.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     let mut seen = HashSet::<u64, hash::Fast>::default();
-    let (mut feet, mut novel, mut rest) = (seen.clone(), Vec::new(), Vec::new());
+    let mut feet = seen.clone();
+    let mut novel = Vec::new();
+    let mut rest = Vec::new();
     for (_, parent, cell) in candidates {
         let state = layers[parent.0][parent.1].after(parent, cell).0;
         if novel.len() == width {
@@ -94,7 +98,8 @@ pub fn game(network: &Network, width: usize, rng: &mut Rng) -> Game {
     let favourite = (rng.unit().powi(3) * colours as f64) as u8;
     let thrift = THRIFT * rng.unit() as f32;
     let cells = root.counts.iter().sum::<u32>() as usize;
-    let (mut queues, mut layers) = (vec![Vec::new(); cells + 1], vec![vec![root]]);
+    let mut queues = vec![Vec::new(); cells + 1];
+    let mut layers = vec![vec![root]];
     let mut best = (0, (0, 0));
     for layer in 0..=cells {
         if layer > 0 {
@@ -120,7 +125,9 @@ pub fn game(network: &Network, width: usize, rng: &mut Rng) -> Game {
         })
         .map(|feature| feature.min(u16::MAX.into()) as u16),
     };
-    let (score, (mut layer, mut index), mut lessons) = (best.0, best.1, Vec::new());
+    let score = best.0;
+    let (mut layer, mut index) = best.1;
+    let mut lessons = Vec::new();
     while layer > 0 {
         let mut rivals = Vec::from_iter((0..layers[layer].len()).filter(|&other| other != index));
         rng.shuffle(&mut rivals);

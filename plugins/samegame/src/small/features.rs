@@ -15,11 +15,13 @@ pub type Features = [u32; FEATURES];
 /// as long as it has five eighths as many cells as any other.
 #[inline(always)]
 fn roles(counts: &[u32], favourite: u8) -> [u8; 2] {
-    let (mut best, mut next) = (0, 0);
+    let mut best = 0;
+    let mut next = 0;
     for (colour, &count) in (0..).zip(counts) {
         let rank =
             (count * if colour == u32::from(favourite) { 8 } else { 5 }) << 4 | (15 - colour);
-        (best, next) = (best.max(rank), next.max(best.min(rank)));
+        next = next.max(best.min(rank));
+        best = best.max(rank);
     }
     [15 - (best & 15) as u8, 15 - (next & 15) as u8]
 }
@@ -43,15 +45,16 @@ fn beside<S: Simd>(cells: Cells<S>) -> Cells<S> {
 #[inline(always)]
 fn slanting<S: Simd>(board: Loaded<S>, rows: u32) -> [Cells<S>; 2] {
     let right = board.moved_left();
-    let (rising, sinking) =
-        (board.like(right.moved_down(rows)), right.like(board.moved_down(rows)));
+    let rising = board.like(right.moved_down(rows));
+    let sinking = right.like(board.moved_down(rows));
     [(sinking | moved_right(rising)) << rows, rising | moved_right(sinking)]
 }
 
 /// The cells that would meet their colour in their column if up to three `removable` cells went.
 #[inline(always)]
 fn bridged<S: Simd>(board: Loaded<S>, removable: Cells<S>) -> Cells<S> {
-    let (mut between, mut ends) = (board.filled(), Cells::splat(removable.token(), 0));
+    let mut between = board.filled();
+    let mut ends = Cells::splat(removable.token(), 0);
     for rows in [2, 3, 4] {
         between &= removable >> (rows - 1);
         let lower = between & board.like(board.moved_down(rows));
@@ -64,23 +67,32 @@ fn bridged<S: Simd>(board: Loaded<S>, removable: Cells<S>) -> Cells<S> {
 #[inline(always)]
 pub fn features<S: Simd>(simd: S, planes: &Planes, counts: &[u32], favourite: u8) -> Features {
     let board = planes.load(simd);
-    let (filled, pairs, roles) = (board.filled(), board.pairs(), roles(counts, favourite));
-    let (saved, second) = (board.of_colour(roles[0]) & filled, board.of_colour(roles[1]) & filled);
-    let (others, lonely) = (filled & !saved, filled & !pairs.cells());
+    let filled = board.filled();
+    let pairs = board.pairs();
+    let roles = roles(counts, favourite);
+    let saved = board.of_colour(roles[0]) & filled;
+    let second = board.of_colour(roles[1]) & filled;
+    let others = filled & !saved;
+    let lonely = filled & !pairs.cells();
 
     // A pair in one column is *solid*: no fall parts it. The rest is *loose*, unless it is bridged.
-    let (solid, bridged) = (others & (pairs.up | pairs.up << 1), bridged(board, others & !lonely));
+    let solid = others & (pairs.up | pairs.up << 1);
+    let bridged = bridged(board, others & !lonely);
     let loose = others & !solid & !bridged;
-    let (strays, fragile) = (loose & lonely, loose & !lonely);
+    let strays = loose & lonely;
+    let fragile = loose & !lonely;
     let by_solid = pairs.right & moved_left(solid) | moved_right(pairs.right & solid);
-    let ([one_down, one_up], [two_down, two_up]) = (slanting(board, 1), slanting(board, 2));
-    let (down, up) = (one_down | two_down, one_up | two_up);
+    let [one_down, one_up] = slanting(board, 1);
+    let [two_down, two_up] = slanting(board, 2);
+    let down = one_down | two_down;
+    let up = one_up | two_up;
     let parted = board.like(board.moved_down(2)) & !pairs.up;
     let parted = parted | parted << 2;
     let remote = strays & !(one_down | one_up | parted);
     let squares = pairs.up & pairs.right & pairs.right >> 1;
 
-    let (fixed, buried) = (grounded(saved | lonely), shadow(saved) & others);
+    let fixed = grounded(saved | lonely);
+    let buried = shadow(saved) & others;
     let rim = filled & !(moved_left(filled) & moved_right(filled));
 
     let sets = [
@@ -154,7 +166,10 @@ fn totals<S: Simd>(
     [saved, second]: [Cells<S>; 2],
     removable: Cells<S>,
 ) -> [u32; 13] {
-    let (mut spread, mut stretches, mut squares, mut fewer_than) = (0, 0, 0, [0; 3]);
+    let mut spread = 0;
+    let mut stretches = 0;
+    let mut squares = 0;
+    let mut fewer_than = [0; 3];
     for (colour, &count) in (0..).zip(counts) {
         let held = columns(board.of_colour(colour));
         spread += held.count_ones();
@@ -164,7 +179,8 @@ fn totals<S: Simd>(
             *tally += u32::from(count < limit);
         }
     }
-    let ([most, next], [gone, hopeless, rare]) = ([count(saved), count(second)], fewer_than);
+    let [most, next] = [count(saved), count(second)];
+    let [gone, hopeless, rare] = fewer_than;
     let width = columns(board.filled()).count_ones();
     [
         spread,

@@ -24,7 +24,8 @@ pub struct Network(pub [[f32; UNITS]; ROWS]);
 /// What the `fit` example wrote: the rows, in little-endian `f32`.
 pub static FITTED: Network = {
     let numbers = include_bytes!("network.bin").as_chunks().0;
-    let (mut rows, mut index) = ([[0.0; UNITS]; ROWS], 0);
+    let mut rows = [[0.0; UNITS]; ROWS];
+    let mut index = 0;
     while index < ROWS * UNITS {
         rows[index / UNITS][index % UNITS] = f32::from_le_bytes(numbers[index]);
         index += 1;

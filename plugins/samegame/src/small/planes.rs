@@ -48,7 +48,8 @@ impl Planes {
     pub fn groups(&self) -> Picks {
         dispatch!(Level::new(), simd => {
             let pairs = self.load(simd).pairs();
-            let (on_its_like, after_its_like) = (pairs.up << 1, moved_right(pairs.right));
+            let on_its_like = pairs.up << 1;
+            let after_its_like = moved_right(pairs.right);
             let mut firsts = (pairs.up | pairs.right) & !(on_its_like | after_its_like);
             // A group has several such corners only if two arms of it meet, other than in a square.
             let mut meetings = on_its_like & after_its_like & !(after_its_like << 1);
@@ -76,7 +77,8 @@ impl Planes {
         let colour = self.colour(cell).expect("a move names a cell of a group");
         let (size, mut emptied) = dispatch!(Level::new(), simd => {
             let mut board = self.load(simd);
-            let (group, before) = (board.pairs().group(cells::only(simd, cell)), board.filled());
+            let group = board.pairs().group(cells::only(simd, cell));
+            let before = board.filled();
             board.take_out(group);
             for (stored, plane) in self.0.iter_mut().zip(board.0) {
                 *stored = plane.into();
@@ -120,7 +122,8 @@ impl<S: Simd> Loaded<S> {
 
     #[inline(always)]
     pub fn of_colour(self, colour: u8) -> Cells<S> {
-        let ([a, b, c, d], code) = (self.0, u16::from(colour) + 1);
+        let [a, b, c, d] = self.0;
+        let code = u16::from(colour) + 1;
         let flip = |plane: u32| (code >> plane & 1).wrapping_sub(1);
         (a ^ flip(0)) & (b ^ flip(1)) & (c ^ flip(2)) & (d ^ flip(3))
     }
@@ -140,7 +143,8 @@ impl<S: Simd> Loaded<S> {
     /// The cells that have one colour on both boards.
     #[inline(always)]
     pub fn like(self, other: Self) -> Cells<S> {
-        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        let [a, b, c, d] = self.0;
+        let [e, f, g, h] = other.0;
         self.filled() & !(a ^ e | b ^ f | c ^ g | d ^ h)
     }
 

@@ -19,7 +19,8 @@ pub(crate) fn read_level(reader: &mut Reader) -> Result<Game, Error> {
     reader.comment_mark(';');
     let lines =
         if slc::is_xml(reader)? { slc::next_level(reader)? } else { sok::next_level(reader)? };
-    let (mut rows, mut width) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut width = 0;
     for line in &lines {
         let expanded =
             lines::expand(&line.text, MAX_CELLS).map_err(|(at, cause)| line.error(at, cause))?;
@@ -43,7 +44,8 @@ pub(crate) fn read_level(reader: &mut Reader) -> Result<Game, Error> {
 /// The game that these symbols show, or a place and what is wrong there.
 fn game(symbols: &Grid<u8>) -> Result<Game, (Pos, String)> {
     let find = |of: &'static [u8]| symbols.positions().filter(move |&at| of.contains(&symbols[at]));
-    let (corner, mut players) = (Pos::new(0, 0), find(b"@+"));
+    let corner = Pos::new(0, 0);
+    let mut players = find(b"@+");
     let player = players.next().ok_or((corner, "this level has no player".into()))?;
     if let Some(second) = players.next() {
         return Err((second, "a second player; a blank line must part two levels".into()));

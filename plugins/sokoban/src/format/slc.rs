@@ -69,13 +69,16 @@ fn next_piece(reader: &mut Reader, last: &mut TextLine) -> Result<Option<TextLin
 fn parse(piece: &TextLine, file: &mut File) -> Result<(), Error> {
     let mut xml = quick_xml::Reader::from_str(&piece.text);
     xml.config_mut().allow_unmatched_ends = true;
-    let (mut place, mut counted, mut level) = (TextLine::default(), 0, None::<(_, Vec<_>)>);
+    let mut place = TextLine::default();
+    let mut counted = 0;
+    let mut level = None::<(_, Vec<_>)>;
     place.number = piece.number;
     loop {
-        let (event, offset) = (xml.read_event(), xml.buffer_position() as usize);
+        let event = xml.read_event();
+        let offset = xml.buffer_position() as usize;
         let passed = piece.text.as_bytes().get(counted..offset).unwrap_or_default();
-        (place.number, counted) =
-            (place.number + passed.iter().filter(|&&it| it == b'\n').count(), offset);
+        place.number += passed.iter().filter(|&&it| it == b'\n').count();
+        counted = offset;
         let fail = |error: &dyn std::fmt::Display| place.error(1, format_args!("bad XML: {error}"));
         match (event.map_err(|error| fail(&error))?, &mut level) {
             (Event::Start(tag), Some((_, rows))) if tag.local_name().as_ref() == b"L" => {

@@ -57,7 +57,8 @@ pub(super) fn next_level(reader: &mut Reader) -> Result<Vec<TextLine>, Error> {
 
 /// The text up to the next level, with `""` for a blank line, and that level; none at the end.
 fn notes_and_level(reader: &mut Reader) -> Result<(Vec<String>, Vec<TextLine>), Error> {
-    let (mut notes, mut is_in_comment) = (Vec::new(), false);
+    let mut notes = Vec::new();
+    let mut is_in_comment = false;
     while let Some(line) = reader.peek_line(0)?.cloned() {
         line.check_gap(notes.len())?;
         if kind(&line.text) == Kind::Row && !is_in_comment {
@@ -94,7 +95,8 @@ fn has_comment_end(reader: &mut Reader) -> Result<bool, Error> {
 
 /// Takes a run of rows. A row of floor alone goes on to decoration, but not to another level.
 fn rows(reader: &mut Reader) -> Result<Vec<TextLine>, Error> {
-    let (mut rows, mut part) = (Vec::new(), VecDeque::new());
+    let mut rows = Vec::new();
+    let mut part = VecDeque::new();
     loop {
         part.clear();
         for wanted in [Kind::Floor, Kind::Row] {
@@ -158,7 +160,8 @@ fn is_saved_heading(line: &str) -> bool {
 
 /// Each level's first saved solution, or without levels each solution. `None` for a plain answer.
 pub(crate) fn saved_answers(text: &str) -> Option<Vec<Option<String>>> {
-    let (mut reader, mut sections) = (Reader::new(text.as_bytes()), Vec::new());
+    let mut reader = Reader::new(text.as_bytes());
+    let mut sections = Vec::new();
     loop {
         let (notes, level) = notes_and_level(&mut reader).ok()?;
         sections.push(solutions(&notes));
@@ -177,7 +180,8 @@ pub(crate) fn saved_answers(text: &str) -> Option<Vec<Option<String>>> {
 
 /// The runs of lines of steps among `notes`, but for those saved as unfinished games.
 fn solutions(notes: &[String]) -> Vec<String> {
-    let (mut solutions, mut heading) = (Vec::new(), String::new());
+    let mut solutions = Vec::new();
+    let mut heading = String::new();
     for run in notes.chunk_by(|a, b| is_steps(a) == is_steps(b)) {
         if !is_steps(&run[0]) {
             heading =

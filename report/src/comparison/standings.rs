@@ -1,0 +1,147 @@
+//! The table that ranks the contenders.
+
+use std::cmp::Ordering;
+
+use super::tables::{Line, NONE, percent};
+use super::{Comparison, Effort, Group, Table};
+use crate::record::Record;
+use crate::units;
+
+impl<'a> Comparison<'a> {
+    /// The instances on which all of these contenders ran.
+    pub(super) fn common_to(&self, contenders: &[usize]) -> Vec<&Group<'a>> {
+        let has_all = |group: &&Group| contenders.iter().all(|&it| group.row(it).is_some());
+        self.groups.iter().filter(has_all).collect()
+    }
+
+    /// Their totals over these instances, best first.
+    pub(super) fn ranking(&self, contenders: &[usize], groups: &[&Group]) -> Vec<Totals> {
+        let mut all =
+            Vec::from_iter(contenders.iter().map(|&it| Totals::new(it, groups, self.effort)));
+        all.sort_by(|a, b| a.rank().partial_cmp(&b.rank()).unwrap_or(Ordering::Equal));
+        all
+    }
+
+    /// The contenders that share the first rank, if there are instances on which all ran.
+    pub fn leaders(&self) -> Vec<usize> {
+        let all = Vec::from_iter(0..self.contenders.len());
+        let common = self.common_to(&all);
+        let ranking = self.ranking(&all, &common);
+        let leads = |totals: &&Totals| !common.is_empty() && totals.rank() == ranking[0].rank();
+        ranking.iter().filter(leads).map(|totals| totals.contender).collect()
+    }
+
+    pub(super) fn standings(&self) -> Table {
+        let has_processor = self.runs().all(|run| run.cpu_seconds.is_some());
+        let has_preparation = self.runs().any(|run| run.prepare_seconds > 0.0);
+        let all = Vec::from_iter(0..self.contenders.len());
+        let common = self.common_to(&all);
+        let instances = self.groups.len();
+        let mut notes = vec!["Totals add each instance's median.".to_owned()];
+        let (title, totals) = if common.is_empty() {
+            notes.push("There is no instance on which all ran, so they are not ranked.".into());
+            let groups = Vec::from_iter(&self.groups);
+            ("By engine", all.iter().map(|&it| Totals::new(it, &groups, self.effort)).collect())
+        } else {
+            notes.push(format!(
+                "Ranked by proofs, answers, gap, limits hit and then {}.",
+                self.effort.name()
+            ));
+            notes.extend((common.len() < instances).then(|| {
+                format!(
+                    "Only the {} of {instances} instances on which all ran count.",
+                    common.len()
+                )
+            }));
+            ("By engine, best first", self.ranking(&all, &common))
+        };
+        let line = |totals: &Totals| {
+            let Totals { runs, proved, answered, best, limited, .. } = *totals;
+            let mut cells = vec![self.contenders[totals.contender].clone()];
+            cells.extend([runs, proved, answered, best, limited].map(|count| count.to_string()));
+            cells.extend(totals.figures());
+            cells.extend(has_processor.then(|| totals.at_least(units::seconds(totals.processor))));
+            cells.extend(has_preparation.then(|| units::seconds(totals.preparation)));
+            Line { cells, is_range: false }
+        };
+        let mut header = vec![
+            "engine", "runs", "proved", "answered", "best", "limited", "mean gap", "nodes", "time",
+        ];
+        header.extend(has_processor.then_some("cpu"));
+        header.extend(has_preparation.then_some("tables"));
+        Table {
+            title: title.into(),
+            header,
+            names: 1,
+            lines: totals.iter().map(line).collect(),
+            notes,
+        }
+    }
+}
+
+/// One contender's results over some instances.
+pub(super) struct Totals {
+    pub contender: usize,
+    runs: usize,
+    pub proved: usize,
+    /// The runs with an answer or a proved `-1`, and those of them that no other run beat.
+    pub answered: usize,
+    best: usize,
+    limited: usize,
+    gap: Option<f64>,
+    nodes: f64,
+    seconds: f64,
+    processor: f64,
+    preparation: f64,
+    effort: f64,
+}
+
+impl Totals {
+    fn new(contender: usize, groups: &[&Group], effort: Effort) -> Self {
+        let rows = || groups.iter().filter_map(|&group| Some((group, group.row(contender)?)));
+        let runs = || rows().flat_map(|(group, row)| row.runs.iter().map(move |&run| (group, run)));
+        let count = |is: fn(&Group, &Record) -> bool| runs().filter(|it| is(it.0, it.1)).count();
+        let total = |figure: &dyn Fn(&Record) -> f64| rows().map(|it| it.1.median(figure)).sum();
+        let gap = |(group, run): (&Group, &Record)| group.gap(run).or_else(|| group.gap_of_none());
+        let gaps = Vec::from_iter(runs().filter_map(gap));
+        Totals {
+            contender,
+            runs: runs().count(),
+            proved: count(|_, run| run.status.is_proved()),
+            answered: count(|_, run| run.has_result()),
+            best: count(|group, run| {
+                group.gap(run).map_or(run.status.is_proved(), |gap| gap <= 0.0)
+            }),
+            limited: count(|_, run| run.hit_limit()),
+            gap: (!gaps.is_empty()).then(|| gaps.iter().sum::<f64>() / gaps.len() as f64),
+            nodes: total(&|run| run.nodes as f64),
+            seconds: total(&Record::search_seconds),
+            processor: total(&|run| run.search_cpu_seconds().unwrap_or(0.0)),
+            preparation: total(&|run| run.prepare_seconds),
+            effort: total(&|run| effort.spent(run)),
+        }
+    }
+
+    /// Lower is better. A time that a limit cut short is no time to finish, so it breaks no tie.
+    pub fn rank(&self) -> [f64; 5] {
+        let share = |count: usize| count as f64 / self.runs as f64;
+        let effort = if self.limited > 0 { f64::MAX } else { self.effort };
+        [
+            -share(self.proved),
+            -share(self.answered),
+            self.gap.unwrap_or(0.0),
+            share(self.limited),
+            effort,
+        ]
+    }
+
+    /// The mean gap, the nodes and the time.
+    pub fn figures(&self) -> [String; 3] {
+        let [nodes, time] = [units::count(self.nodes), units::seconds(self.seconds)];
+        [self.gap.map_or(NONE.into(), percent), self.at_least(nodes), self.at_least(time)]
+    }
+
+    fn at_least(&self, total: String) -> String {
+        if self.limited > 0 { format!(">{total}") } else { total }
+    }
+}

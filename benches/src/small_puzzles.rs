@@ -1,6 +1,6 @@
 //! Puzzles that are written from their rules alone, with no bound, guide or pruner.
 
-use gridseek::{Goal, Objective, Problem, Repeats, SmallState};
+use gridseek::{Goal, Move, Objective, Problem, Repeats, Rng, Score, SmallState};
 
 /// A goal, and a test for its answers. The score is the number of moves.
 pub struct Plain<S>(Goal, fn(&S) -> bool);
@@ -133,4 +133,80 @@ pub fn morpion() -> Problem<Morpion, Plain<Morpion>> {
     };
     let root = Morpion { points: std::array::from_fn(row), links: [[0; SIDE]; 4] };
     Problem::new((), root, Plain(Goal::MostPoints, |_| true), ())
+}
+
+/// A knight's harvest: a knight collects the points of the cells that it visits, each once. Some cells
+/// take points away, and a quarter are blocked.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Harvest {
+    knight: usize,
+    /// A bit for each cell that is blocked or visited.
+    closed: [u32; FIELD],
+    points: Score,
+}
+
+const FIELD: usize = 32;
+
+/// A move of the knight.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Leap {
+    from: usize,
+    to: usize,
+}
+
+impl Move for Leap {
+    fn places(&self) -> Option<(usize, usize)> {
+        Some((self.from, self.to))
+    }
+}
+
+impl SmallState for Harvest {
+    /// Each cell's points.
+    type Rules = Vec<Score>;
+    type Move = Leap;
+
+    const REPEATS: Repeats = Repeats::Never;
+
+    fn moves(&self, _: &Vec<Score>) -> impl IntoIterator<Item = Leap> {
+        let leaps = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+        leaps.into_iter().filter_map(|(down, right)| {
+            let row = (self.knight / FIELD).wrapping_add_signed(down);
+            let column = (self.knight % FIELD).wrapping_add_signed(right);
+            let is_open = row < FIELD && column < FIELD && self.closed[row] >> column & 1 == 0;
+            is_open.then(|| Leap { from: self.knight, to: row * FIELD + column })
+        })
+    }
+
+    fn play(&mut self, points: &Vec<Score>, leap: &Leap) {
+        self.knight = leap.to;
+        self.closed[leap.to / FIELD] |= 1 << (leap.to % FIELD);
+        self.points += points[leap.to];
+    }
+}
+
+/// The most points, wherever the knight stops.
+pub struct MostHarvest;
+
+impl Objective<Harvest> for MostHarvest {
+    fn goal(&self) -> Goal {
+        Goal::MostPoints
+    }
+
+    fn is_answer(&self, _: &Vec<Score>, _: &Harvest) -> bool {
+        true
+    }
+
+    fn score(&self, _: &Vec<Score>, harvest: &Harvest, _: u32) -> Score {
+        harvest.points
+    }
+}
+
+/// From the middle of a random field.
+pub fn harvest() -> Problem<Harvest, MostHarvest> {
+    let mut rng = Rng::new(1);
+    let points = Vec::from_iter((0..FIELD * FIELD).map(|_| rng.below(100) as Score - 40));
+    let mut closed = [0; FIELD].map(|_| (rng.bits() & rng.bits()) as u32);
+    closed[FIELD / 2] |= 1 << (FIELD / 2);
+    let root = Harvest { knight: FIELD / 2 * (FIELD + 1), closed, points: 0 };
+    Problem::new(points, root, MostHarvest, ())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gridseek::engine::Profile;
 use gridseek::{Collection, Engine, EngineFor, Engines, Error, Instances, Pruners, Puzzle, Rng};
-use gridseek::{Search, Setting, Settings};
+use gridseek::{Goal, Search, Setting, Settings};
 use indexmap::IndexMap;
 
 use crate::exit::Result;
@@ -129,6 +129,11 @@ impl Kind {
     /// The engines whose settings `engine` takes: itself, or for `auto` all.
     pub fn engines_within(&self, engine: &str) -> impl Iterator<Item = &Profile> {
         self.engines.iter().filter(move |profile| engine == AUTO || engine == profile.name)
+    }
+
+    /// Whether `engine` is meant for this goal.
+    pub fn suits(&self, engine: &str, goal: Goal) -> bool {
+        self.engines_within(engine).any(|profile| (profile.suits)(goal))
     }
 
     pub fn setting(&self, key: &str) -> Option<&'static Setting> {

@@ -1,6 +1,6 @@
 //! What each fuzz target does with its bytes: `cargo +nightly fuzz run PUZZLE`.
 
-use gridseek::{Engine, Puzzle, Search, Settings};
+use gridseek::{Engine, Error, Puzzle, Search, Settings};
 
 /// Reads the bytes before a `|` as an instance and those after it as an answer. The instance must
 /// print and read back, and a short search's answer must pass the checker.
@@ -20,6 +20,9 @@ pub fn exercise<P: Puzzle>(data: &[u8]) {
         }
     } else {
         let engine = Engine::ALL[data.len() % Engine::ALL.len()];
-        Search::new(engine).nodes(3000).solve(&puzzle).expect("the search's answer is valid");
+        match Search::new(engine).nodes(3000).solve(&puzzle) {
+Ok(_) | Err(Error::Declined { .. }) => {}
+Err(error) => panic!("{error}"),
+}
     }
 }

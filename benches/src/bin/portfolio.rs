@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gridseek::engine::Model;
 use gridseek::{Engine, Goal, Search};
-use gridseek_benches::small_puzzles::{knights_tour, lights_out, morpion, peg_solitaire};
+use gridseek_benches::small_puzzles::{harvest, knights_tour, lights_out, morpion, peg_solitaire};
 
 const TIME: Duration = Duration::from_secs(2);
 const SEEDS: u64 = 3;
 
 fn main() -> Result<()> {
-    println!("| Puzzle | Measure | `auto` | The best single engine |\n|---|---|--:|--:|");
+    println!("| Puzzle | Measure | `auto` | The best two single engines |\n|---|---|--:|--:|");
     row("Peg solitaire", &peg_solitaire())?;
     row("A knight's tour", &knights_tour())?;
     row("Lights Out", &lights_out())?;
-    row("Morpion Solitaire", &morpion())
+    row("Morpion Solitaire", &morpion())?;
+    row("A knight's harvest", &harvest())
 }
 
 /// Each figure is the median over the seeds, on one thread.
@@ -33,12 +34,16 @@ fn row(name: &str, problem: &impl Model) -> Result<()> {
         merits.sort_unstable();
         Ok((merits[merits.len() / 2], engine.name()))
     };
-    let singles = Engine::ALL.iter().filter(|&&engine| engine != Engine::Auto);
-    let merits = singles.map(|&engine| merit(engine)).collect::<Result<Vec<_>>>()?;
-    let (best, engine) = merits.into_iter().max().context("there are no engines")?;
-    let [ours, best] = [merit(Engine::Auto)?.0, best]
-        .map(|it| it.map_or("none".into(), |it| it.abs().to_string()));
+    let declining = if is_game { Engine::Explore } else { Engine::Anneal };
+    let singles = Engine::ALL.iter().filter(|engine| ![Engine::Auto, declining].contains(engine));
+    let mut merits = singles.map(|&engine| merit(engine)).collect::<Result<Vec<_>>>()?;
+    merits.sort_unstable();
+    let print = |merit: Option<i64>| merit.map_or("none".into(), |it| it.abs().to_string());
+    let ours = print(merit(Engine::Auto)?.0);
+    let best =
+        merits.iter().rev().take(2).map(|(merit, engine)| format!("`{engine}`: {}", print(*merit)));
+    let best = Vec::from_iter(best).join(", ");
     let measure = if is_game { format!("score in {TIME:?}") } else { "nodes to a proof".into() };
-    println!("| {name} | {measure} | {ours} | `{engine}`: {best} |");
+    println!("| {name} | {measure} | {ours} | {best} |");
     Ok(())
 }

@@ -60,15 +60,22 @@ pub fn run(kind: &Kind, mut compare: Compare) -> Result {
         }
     }
 
-    let count = readable.len() * contenders.len() * compare.seeds as usize;
-    let runs = readable.iter().flat_map(|&number| contenders.iter().map(move |it| (it, number)));
-    let runs = runs.flat_map(|(contender, number)| {
-        let item = &readings[contender.reading][number];
+    let are_named = !compare.engines.is_empty() || compare.search.engine.is_some();
+    let mut pairs = Vec::new();
+    for &number in &readable {
+        for contender in &contenders {
+            let item = &readings[contender.reading][number];
+            if are_named || kind.suits(contender.job.setup.engine, item.instance()?.goal()) {
+                pairs.push((contender, item));
+            }
+        }
+    }
+    let count = pairs.len() * compare.seeds as usize;
+    let runs = pairs.into_iter().flat_map(|(contender, item)| {
         (0..compare.seeds).map(move |step| Ok((contender, item, step)))
     });
     let Job { cancel, tables, .. } = &contenders[0].job;
     let progress = Progress::new(Some(count), tables, compare.quiet);
-    let are_named = !compare.engines.is_empty() || compare.search.engine.is_some();
     let work = |(Contender { name, job, .. }, item, step): (&Contender, &Item, u32), _: &Turn| {
         let job = Job { seed: job.seed.wrapping_add(step.into()), ..job.clone() };
         progress.begin(|| format!("{name} on {}", item.name()), job.limits.time);
@@ -181,7 +188,7 @@ fn setups(kind: &Kind, compare: &Compare) -> Result<Vec<(String, Setup)>> {
         _ if !compare.engines.is_empty() => compare.engines.iter().map(String::as_str).collect(),
         Some(engine) => vec![engine],
         None if compare.ablate => vec![AUTO],
-        None => kind.engines.iter().map(|engine| engine.name).collect(),
+        None => kind.engine_names().collect(),
     };
     let common = &compare.search.set.assignments;
     let mut setups = Vec::<(String, Setup)>::new();

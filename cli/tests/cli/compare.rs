@@ -22,10 +22,13 @@ pub fn report(runs: &[String]) -> crate::harness::Ran {
 }
 
 #[test]
-fn every_engine_runs_on_every_instance_with_every_seed() {
+fn auto_and_each_engine_that_suits_run_on_every_instance_with_every_seed() {
     let folder = Folder::with(&[("a", MAYAN), ("b", NO_ANSWER)]);
     let runs = records(&folder.ok("compare mayan a b --seeds 2 --seed 5 --json"));
-    assert_eq!(runs.len(), 2 * 11 * 2);
+    // `auto`, `dfs`, `iddfs`, `restart`, `tt`, `beam`, `astar`, `bfs` and `explore`.
+    assert_eq!(runs.len(), 2 * 9 * 2);
+    assert!(runs[0]["auto"] == true && runs.iter().all(|run| run["engine"] != "nrpa"));
+    assert!(!folder.ok("compare mayan a").contains("score"));
     assert!(
         runs.iter().all(|run| run["threads"] == 1) && runs[0]["seed"] == 5 && runs[1]["seed"] == 6
     );
@@ -87,6 +90,31 @@ fn ablation_tries_all_none_each_off_and_each_alone() {
         [left_swap[2], left_swap[4]],
         [nodes(2) / nodes(0), nodes(1) / nodes(5)].map(|ratio| format!("{ratio:.2}x"))
     );
+}
+
+#[test]
+fn in_a_game_the_score_ranks_before_a_proof() {
+    let on = |hash: &str, engine: &str, status: &str, score: i64| {
+        run(json!({"instance_hash": hash, "engine": engine, "status": status, "score": score}))
+    };
+    let runs = [
+        on("a", "bfs", "optimal", 100),
+        on("a", "beam", "feasible", 100),
+        on("b", "bfs", "feasible", 30),
+        on("b", "beam", "feasible", 100),
+    ];
+    let table = report(&runs).out;
+    let mut ranking = table.lines().skip_while(|line| !line.starts_with("By engine")).skip(2);
+    assert!(ranking.next().unwrap().starts_with("beam"), "{table}");
+}
+
+#[test]
+fn where_runs_hit_the_limit_ablation_gives_the_effect_on_the_score() {
+    let with = run(json!({"score": 200, "pruned": {"backwards": 5}, "disabled": []}));
+    let without = run(json!({"score": 150, "pruned": {}, "disabled": ["backwards"]}));
+    let table = report(&[with, without]).out;
+    let savings = table.split("What each pruner saves").nth(1).unwrap();
+    assert_eq!(line(savings, "beam"), ["beam", "backwards", "+25%", "+25%"]);
 }
 
 #[test]

@@ -89,6 +89,12 @@ fn the_plugin_guide_does_what_it_says() {
 
 #[test]
 #[ignore = "builds a crate"]
+fn the_game_guide_does_what_it_says() {
+    follow("writing-a-game.md", &new_crate("tiles"), "tiles");
+}
+
+#[test]
+#[ignore = "builds a crate"]
 fn the_engine_guide_does_what_it_says() {
     follow("writing-an-engine.md", &new_crate("queens"), "queens");
 }

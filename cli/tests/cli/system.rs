@@ -4,6 +4,8 @@
 use std::fs;
 use std::process::Command;
 
+use gridseek::Engine;
+
 use crate::harness::{Folder, finish, record};
 use crate::output::{signal, start, wait_until};
 
@@ -76,7 +78,7 @@ fn room_of_boxes(side: usize) -> String {
 #[ignore = "a long sweep"]
 fn so_does_every_engine_where_states_are_very_wide() {
     for side in [20, 64] {
-        for engine in gridseek::Engine::ALL {
+        for engine in Engine::ALL.iter().filter(|&&engine| engine != Engine::Anneal) {
             let arguments = format!("sokoban --memory 32M --time 1 -e {engine}");
             let megabytes = peak_megabytes(&room_of_boxes(side), ';', &arguments);
             assert!(megabytes < 32 + 24, "{engine} on {side} x {side} boxes: {megabytes} MB");

@@ -37,6 +37,7 @@ impl EngineEntry<Rules> for Learn {
             threads: Threads::Shared,
             splits: false,
             check_settings: |_| Ok(()),
+            suits: |_| true,
             leads: |_| Lead::Alone,
             joins: |_, _| Vec::new(),
         }

@@ -107,7 +107,7 @@ fn agree_with_brute_force(seeds: std::ops::Range<u64>) {
         seen[answers.len().min(2)] += 1;
 
         assert_eq!(Search::new(Learn).solve(&puzzle).unwrap().status, expected, "{puzzle}");
-        for &engine in Engine::ALL {
+        for &engine in Engine::ALL.iter().filter(|&&engine| engine != Engine::Anneal) {
             let status = Search::new(engine).nodes(5000).solve(&puzzle).unwrap().status;
             let may_not_know = ![Auto, Dfs, Iddfs, Tt, Astar, Bfs].contains(&engine);
             assert!(

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use super::{Facts, Lead, Member, Model, SearchEngine, Started, Threads, Worker};
 use crate::error::Error;
+use crate::model::Goal;
 use crate::settings::{Setting, Settings};
 
 /// What an engine says of itself, whatever the problem. [`SearchEngine`] explains each field.
@@ -18,6 +19,7 @@ pub struct Profile {
     pub splits: bool,
     /// Fails if `new` would.
     pub check_settings: fn(&Settings) -> Result<(), Error>,
+    pub suits: fn(Goal) -> bool,
     pub leads: fn(&Facts) -> Lead,
     pub joins: fn(&Facts, &str) -> Vec<Member>,
 }
@@ -33,6 +35,7 @@ impl Profile {
             threads: E::THREADS,
             splits: E::SPLITS,
             check_settings: |settings| E::new(settings).map(drop),
+            suits: E::suits,
             leads: E::leads,
             joins: E::joins,
         }

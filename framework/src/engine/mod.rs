@@ -94,6 +94,7 @@ pub use worker::Worker;
 pub(crate) use worker::{Results, Role};
 
 use crate::error::Error;
+use crate::model::Goal;
 pub use crate::model::{Merit, Model, MoveOf, StateOf, dispose};
 use crate::settings::{Setting, Settings};
 
@@ -114,6 +115,11 @@ pub trait SearchEngine: Sized + Send + Sync + 'static {
 
     /// The engine with these settings.
     fn new(settings: &Settings) -> Result<Self, Error>;
+
+    /// Whether it is meant for such a goal. By default, `compare` runs those that are.
+    fn suits(_goal: Goal) -> bool {
+        true
+    }
 
     /// The reason why it cannot work on `problem`, if there is one.
     fn declines<M: Model>(&self, _problem: &M) -> Option<String> {

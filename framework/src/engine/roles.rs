@@ -1,7 +1,7 @@
 //! How an engine says what it suits, so that it can lead `auto` or join it.
 
 use crate::model::{Bound, Context, Goal, Length, Meter, Model, Objective, State, Survey};
-use crate::model::{Way, Workspace};
+use crate::model::{Move, Next, Way, Workspace};
 use crate::rng::Rng;
 
 /// What decides which engines suit a problem.
@@ -18,6 +18,8 @@ pub struct Facts {
     pub has_guide: bool,
     /// Whether the plugin describes its states for `explore`.
     pub has_survey: bool,
+    /// Whether it is a game of points whose moves tell their [places](Move::places).
+    pub has_places: bool,
     /// Whether a line can return to a state with nothing gained.
     pub can_cycle: bool,
     /// Whether every line ends.
@@ -35,7 +37,13 @@ impl Facts {
         let objective = model.objective();
         // Only the plugin's yes or no is wanted, so it gets no time for the survey itself.
         let mut context = Context::new(Rng::new(0), Meter::stopped());
+        let has_places = model.goal() == Goal::MostPoints
+            && match root.next(rules, &mut root.cursor(rules), &mut context) {
+                Next::Move(first) => first.places().is_some(),
+                _ => false,
+            };
         Facts {
+            has_places,
             goal: model.goal(),
             has_key: root.key(rules).is_some(),
             has_bound: objective.estimate(rules, root, 0, &mut Workspace::new()) != Bound::Unknown,

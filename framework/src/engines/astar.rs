@@ -40,6 +40,10 @@ impl SearchEngine for Astar {
         Ok(Astar { weight })
     }
 
+    fn suits(goal: Goal) -> bool {
+        goal != Goal::MostPoints
+    }
+
     fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
         let weight = if worker.model().goal().minimises() { self.weight } else { 1.0 };
         let table = Table::new(worker);

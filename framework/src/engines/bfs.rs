@@ -26,6 +26,10 @@ impl SearchEngine for Bfs {
         Ok(Bfs)
     }
 
+    fn suits(goal: Goal) -> bool {
+        goal != Goal::MostPoints
+    }
+
     fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
         let table = Table::lossless(worker);
         let (graph, root) = Graph::new(worker, table);

@@ -1,6 +1,7 @@
 //! The built-in engines, one method a file. They use only the public interface in
 //! [`engine`](crate::engine), so an engine of your own can do all that they do, and can call them.
 
+mod anneal;
 mod astar;
 mod beam;
 mod bfs;
@@ -16,6 +17,7 @@ mod steps;
 mod tt;
 mod variation;
 
+pub use anneal::Anneal;
 pub use astar::Astar;
 pub use beam::Beam;
 pub use bfs::Bfs;
@@ -43,6 +45,7 @@ pub fn add_built_in(list: &mut impl EngineList) {
     list.add::<Explore>();
     list.add::<Improve>();
     list.add::<Nrpa>();
+    list.add::<Anneal>();
 }
 
 /// Whether the `lead` of `auto` has cheap nodes. A depth-first search with a bound stays within the
@@ -51,7 +54,8 @@ fn has_cheap_nodes(facts: &Facts, lead: &str) -> bool {
     facts.has_bound && [Dfs::NAME, Iddfs::NAME].contains(&lead)
 }
 
-/// The usual share of a member in a game of points. With a guide, the lead is seldom beaten.
-fn share_in_a_game(facts: &Facts) -> f64 {
-    if facts.has_guide { 1.0 / 64.0 } else { 1.0 / 2.0 }
+/// The usual share of a member in a game of points. A beam with a guide is seldom beaten, and nor is
+/// annealing where it leads.
+fn share_in_a_game(facts: &Facts, lead: &str) -> f64 {
+    if facts.has_guide || lead == Anneal::NAME { 1.0 / 64.0 } else { 1.0 / 2.0 }
 }

@@ -1,5 +1,5 @@
 use super::share_in_a_game;
-use super::steps::{admits, extend, replay};
+use super::steps::{admits, extend, replay, sample};
 use crate::engine::{Advance, Facts, Finding, Line, Member, Merit, Model, MoveOf, Node, Progress};
 use crate::engine::{SearchEngine, Started, Threads, Worker};
 use crate::error::Error;
@@ -8,8 +8,6 @@ use crate::settings::{Setting, Settings};
 
 /// Where play can repeat, no playout or level goes on for more moves than this.
 const MAX_STEPS: usize = 500;
-/// A playout ends once the pruners have refused this many samples in a row.
-const MAX_REFUSALS: usize = 16;
 const TOP_LEVEL: u32 = 3;
 /// A long playout hands in its best answer after every so many moves.
 const STRIDE: usize = 1024;
@@ -44,6 +42,10 @@ impl SearchEngine for Nmcs {
         Ok(Nmcs { level: settings.number("level", 0..=9)? })
     }
 
+    fn suits(goal: Goal) -> bool {
+        goal == Goal::MostPoints
+    }
+
     fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
         // Lines that cannot beat the best answer still tell which move is better.
         worker.keep_worse_lines();
@@ -59,11 +61,11 @@ impl SearchEngine for Nmcs {
     }
 
     /// Single playouts give an answer long before a beam has reached the end of a large game.
-    fn joins(facts: &Facts, _: &str) -> Vec<Member> {
+    fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
         if facts.goal != Goal::MostPoints {
             return Vec::new();
         }
-        let share = share_in_a_game(facts);
+        let share = share_in_a_game(facts, lead);
         let playouts = Member::new(1.0 / 8.0, 1.0 / 8.0).with(&[("level", "0")]).first();
         vec![playouts, Member::new(share, share)]
     }
@@ -197,7 +199,7 @@ impl<M: Model> Nest<M> {
         let mut promise = f64::NEG_INFINITY;
         let mut bytes = 0;
         for _ in 0..self.max_steps {
-            let Some(mv) = self.sample(worker, &node) else { break };
+            let Some(mv) = sample(worker, &node, self.moves.last()) else { break };
             bytes += size_of::<MoveOf<M>>() + mv.heap_bytes();
             let Finding { answer, open, .. } = extend(worker, &mut node, &mut self.moves, mv);
             match answer {
@@ -220,16 +222,6 @@ impl<M: Model> Nest<M> {
         }
         let merit = self.keep(worker, best, &mut kept);
         (merit, if best.is_some() { guide(worker, &node) } else { promise })
-    }
-
-    fn sample(&self, worker: &mut Worker<M>, node: &Node<M::State>) -> Option<MoveOf<M>> {
-        for _ in 0..MAX_REFUSALS {
-            let mv = worker.sample(node)?;
-            if admits(worker, node, self.moves.last(), &mv) {
-                return Some(mv);
-            }
-        }
-        None
     }
 
     /// Offers an answer, the first so many moves, and returns its merit. `kept` is a line of the

@@ -1,10 +1,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::share_in_a_game;
-use super::steps::{admits, extend, guide_after};
+use super::steps::{admits, extend, guide_after, sample};
+use super::{Anneal, share_in_a_game};
 use crate::engine::{Advance, Facts, Line, Member, Merit, Model, MoveOf, Progress, SearchEngine};
-use crate::engine::{Started, Threads, Worker};
+use crate::engine::{Started, Threads, Worker, ranking};
 use crate::error::Error;
 use crate::hash;
 use crate::model::{Claim, Goal, Move, State, Stop, Weights};
@@ -16,15 +16,19 @@ const MAX_STEPS: usize = 500;
 /// The levels of the first attempt and of the last.
 const FIRST_LEVEL: u32 = 2;
 const TOP_LEVEL: u32 = 5;
-/// How far one adaptation moves the policy, and how far apart the guide puts the best and worst move.
+/// How far one adaptation moves the policy.
 const LEARNING_RATE: f32 = 1.0;
+/// Before any learning, the odds of a move fall with this power of its rank by the guide.
 const BIAS: f32 = 4.0;
+/// One playout in so many follows the plugin's policy.
+const PLUGINS_TURN: u64 = 4;
 
 /// Nested rollout policy adaptation (Rosin, 2011).
 ///
 /// A playout draws each move by a weight for its [code](State::code), plus a bias from the guide if the
 /// plugin has one (Cazenave, 2020). Each level runs the one below again and again, and after each
-/// moves the weights toward its best line. It proves nothing, but stops at an answer that meets the
+/// moves the weights toward its best line. Where there is a guide, some playouts follow the plugin's own
+/// [policy](State::sample) instead, which may know what the guide does not. It proves nothing, but stops at an answer that meets the
 /// root's bound. Threads run side by side. Its memory is a policy and a line for each level.
 #[derive(Debug, Clone)]
 pub struct Nrpa {
@@ -43,22 +47,28 @@ impl SearchEngine for Nrpa {
         Ok(Nrpa { level: settings.number("depth", 0..=9)? })
     }
 
+    fn suits(goal: Goal) -> bool {
+        goal == Goal::MostPoints
+    }
+
     fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
         // Lines that cannot beat the best answer still teach.
         worker.keep_worse_lines();
         Box::new(Playouts {
             nest: Nest::new(self.level, worker.schedule().patience),
             is_biased: worker.model().has_guide(),
+            count: 0,
             claim: worker.claim(),
         })
     }
 
-    /// Where the plugin has no guide, it learns one, and mostly ends ahead.
-    fn joins(facts: &Facts, _: &str) -> Vec<Member> {
+    /// Where the plugin has no guide, it learns one, and may well end ahead.
+    fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
         if facts.goal != Goal::MostPoints {
             return Vec::new();
         }
-        let share = if facts.has_guide { share_in_a_game(facts) } else { 4.0 };
+        let is_favoured = !facts.has_guide && lead != Anneal::NAME;
+        let share = if is_favoured { 2.0 } else { share_in_a_game(facts, lead) };
         vec![Member::new(share, share)]
     }
 }
@@ -70,7 +80,7 @@ struct Policy(HashMap<u64, f32, hash::Fast>);
 /// A playout: how good it was, and what it chose from.
 #[derive(Default)]
 struct Game {
-    /// Its best answer, and without one its best guide.
+    /// Its best answer, and then its last guide, or without an answer its best one.
     value: (Option<Merit>, f64),
     /// The code and the bias of each move that was open to it.
     choices: Vec<(u64, f32)>,
@@ -135,8 +145,8 @@ impl Nest {
         Nest { fixed_level, patience, attempts: 0, top_level: 0, levels: Vec::new(), blank }
     }
 
-    /// The policy for the next playout. Each level that has ended starts anew from the one above.
-    fn policy(&mut self) -> &Policy {
+    /// Starts each level that has ended anew, from the policy of the one above.
+    fn fill(&mut self) {
         if self.levels.is_empty() {
             let rising = FIRST_LEVEL.saturating_add(self.attempts).min(TOP_LEVEL);
             self.top_level = self.fixed_level.unwrap_or(rising) as usize;
@@ -146,7 +156,6 @@ impl Nest {
             let policy = self.innermost_policy().clone();
             self.levels.push(Level { policy, best: None, idle: 0 });
         }
-        self.innermost_policy()
     }
 
     fn innermost_policy(&self) -> &Policy {
@@ -181,7 +190,7 @@ impl Nest {
 }
 
 impl Game {
-    /// Draws one of the choices from `first` on, whose biases are still their guides.
+    /// Draws one of the choices from `first` on.
     fn choose(
         &mut self,
         first: usize,
@@ -189,7 +198,6 @@ impl Game {
         odds: &mut Vec<f32>,
         rng: &mut Rng,
     ) -> usize {
-        scale_biases(&mut self.choices[first..]);
         policy.odds(&self.choices[first..], odds);
         let mut left = rng.unit() as f32;
         let mut chosen = 0;
@@ -205,6 +213,7 @@ impl Game {
 struct Playouts {
     nest: Nest,
     is_biased: bool,
+    count: u64,
     claim: Claim,
 }
 
@@ -221,7 +230,10 @@ impl Playouts {
     fn playout<M: Model>(&mut self, worker: &mut Worker<M>) -> Game {
         let model = worker.model();
         let mut bytes = self.nest.bytes();
-        let policy = self.nest.policy();
+        self.nest.fill();
+        let policy = self.nest.innermost_policy();
+        let follows_plugin = self.is_biased && self.count.is_multiple_of(PLUGINS_TURN);
+        self.count += 1;
         let mut node = worker.root();
         let mut line: Vec<MoveOf<M>> = Vec::new();
         let mut game = Game { value: (None, f64::MIN), ..Game::default() };
@@ -231,11 +243,15 @@ impl Playouts {
         let mut best = None;
         while (line.len() < MAX_STEPS || !model.can_cycle()) && worker.running() {
             let first = game.choices.len();
-            worker.suggest(&node, 1, &mut proposed);
+            if follows_plugin {
+                proposed.extend(sample(worker, &node, line.last()));
+            } else {
+                worker.suggest(&node, 1, &mut proposed);
+            }
             for mv in proposed.drain(..) {
-                if worker.running() && admits(worker, &node, line.last(), &mv) {
+                if worker.running() && (follows_plugin || admits(worker, &node, line.last(), &mv)) {
                     let mut guide = 0.0;
-                    if self.is_biased && worker.meter().scanned(32) {
+                    if self.is_biased && !follows_plugin && worker.meter().scanned(32) {
                         guide = guide_after(worker, &mut node, &mv, &Weights::default()) as f32;
                     }
                     game.choices.push((node.state().code(model.rules(), &mv), guide));
@@ -244,6 +260,9 @@ impl Playouts {
             }
             if moves.is_empty() {
                 break;
+            }
+            if self.is_biased {
+                scale_biases(&mut game.choices[first..]);
             }
             let mv = moves.swap_remove(game.choose(first, policy, &mut odds, worker.rng()));
             moves.clear();
@@ -271,19 +290,26 @@ impl Playouts {
             }
         }
         if let Some((score, length)) = best {
+            // Many games may score the same, as where all but a cleared board get nothing.
+            game.value.1 = worker.guide(&node, &Weights::default());
             worker.offer(score, || Line::new().then_all(&line[..length]));
         }
         game
     }
 }
 
-/// Turns the guides of a state's moves into biases, whatever their scale.
+/// Turns the guides of a state's moves into biases by their ranks, so that neither their scale nor a
+/// few very bad moves matter.
 fn scale_biases(choices: &mut [(u64, f32)]) {
-    let guides = || choices.iter().map(|choice| choice.1.clamp(-1e30, 1e30));
-    let low = guides().fold(f32::MAX, f32::min);
-    let high = guides().fold(f32::MIN, f32::max);
-    let factor = if high > low { BIAS / (high - low) } else { 0.0 };
-    for choice in choices.iter_mut() {
-        choice.1 = (choice.1.clamp(low, high) - high) * factor;
+    let guides = Vec::from_iter(choices.iter().map(|choice| f64::from(choice.1)));
+    let mut bias = 0.0;
+    let mut above = None;
+    for (rank, place) in ranking::best_first(&guides, guides.len()).into_iter().enumerate() {
+        let guide = Some(guides[place as usize]);
+        if guide != above {
+            bias = -BIAS * (rank as f32).ln_1p();
+            above = guide;
+        }
+        choices[place as usize].1 = bias;
     }
 }

@@ -6,6 +6,8 @@ use crate::model::{Move, Weights};
 
 /// Playing a move takes about as long as scanning so many cells, and those that the move owns.
 const CELLS_A_MOVE: usize = 32;
+/// A playout ends once the pruners have refused this many samples in a row.
+const MAX_REFUSALS: usize = 16;
 
 /// See [`Worker::admits`].
 #[inline(never)]
@@ -16,6 +18,21 @@ pub(super) fn admits<M: Model>(
     mv: &MoveOf<M>,
 ) -> bool {
     worker.admits(node, last, mv)
+}
+
+/// A move by the plugin's playout policy that the pruners admit.
+pub(super) fn sample<M: Model>(
+    worker: &mut Worker<M>,
+    node: &Node<M::State>,
+    last: Option<&MoveOf<M>>,
+) -> Option<MoveOf<M>> {
+    for _ in 0..MAX_REFUSALS {
+        let mv = worker.sample(node)?;
+        if admits(worker, node, last, &mv) {
+            return Some(mv);
+        }
+    }
+    None
 }
 
 /// See [`Worker::assess`].

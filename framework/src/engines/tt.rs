@@ -45,7 +45,7 @@ impl SearchEngine for Tt {
     fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
         match facts.goal {
             Goal::MostPoints => {
-                let share = share_in_a_game(facts);
+                let share = share_in_a_game(facts, lead);
                 vec![Member::new(share, share).proving()]
             }
             Goal::LeastCost if facts.has_bound && lead == Astar::NAME => {

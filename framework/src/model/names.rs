@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use crate::error::Error;
 
-/// The name of a built-in search method, with its default settings. Each runs on any problem.
+/// The name of a built-in search method, with its default settings.
 ///
 /// The methods themselves are in [`engines`](crate::engines).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -34,20 +34,22 @@ pub enum Engine {
     Improve,
     /// Nested rollout policy adaptation.
     Nrpa,
+    /// Simulated annealing on the best line, for most points.
+    Anneal,
 }
 
 impl Engine {
     /// Every built-in engine, `Auto` first.
     pub const ALL: &'static [Engine] = {
         use Engine::*;
-        &[Auto, Dfs, Iddfs, Restart, Tt, Beam, Astar, Nmcs, Bfs, Explore, Improve, Nrpa]
+        &[Auto, Dfs, Iddfs, Restart, Tt, Beam, Astar, Nmcs, Bfs, Explore, Improve, Nrpa, Anneal]
     };
 
     /// The name on the command line.
     pub const fn name(self) -> &'static str {
         const NAMES: [&str; Engine::ALL.len()] = [
             "auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs", "explore",
-            "improve", "nrpa",
+            "improve", "nrpa", "anneal",
         ];
         NAMES[self as usize]
     }

@@ -1,6 +1,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::mem::needs_drop;
+use std::ops::Range;
 
 use super::{Budget, Limits, Meter, Workspace};
 use crate::hash;
@@ -22,8 +23,11 @@ pub trait Move: Clone + PartialEq + Debug + Send + Sync + 'static {
         None
     }
 
-    /// If this move takes one piece from one place to another, their numbers. With these, `improve`
-    /// tries other routes for each piece.
+    /// If this move goes from one place to another, their numbers.
+    ///
+    /// For least cost, `improve` then tries other routes for each piece. In a game of points, let the
+    /// second be what the move uses up, such as a tile: `anneal` keeps its detours off the places that
+    /// later moves need.
     fn places(&self) -> Option<(usize, usize)> {
         None
     }
@@ -255,6 +259,14 @@ pub trait State: Clone + Send + Sync + 'static {
     #[inline(always)]
     fn switch(_rules: &Self::Rules) -> bool {
         false
+    }
+
+    // For `anneal` alone
+
+    /// The columns of the board that `mv` reads or changes, if moves in different columns can always be
+    /// played in either order. `anneal` then plays a window of the board again while the rest stands.
+    fn columns(_rules: &Self::Rules, _mv: &Self::Move) -> Option<Range<usize>> {
+        None
     }
 
     // For `beam` alone

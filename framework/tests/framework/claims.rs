@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use gridseek::{Engine, Goal, Length, Score, Search, Status};
 
-use crate::toys::{EXACT, Edge, Maze, lattice, maze, walk};
+use crate::toys::{EXACT, Edge, Maze, engines_for, lattice, maze, walk};
 
 fn rooms(line: &[Edge]) -> Vec<usize> {
     line.iter().map(|edge| edge.1).collect()
@@ -94,7 +94,7 @@ fn the_moves_that_a_pruner_needs_may_cost_nothing() {
 #[test]
 fn an_exact_length_may_need_the_way_back() {
     let problem = walk(maze(&[(0, 1, 1), (1, 0, 1)], 1), Goal::Any, Length::Exactly(3));
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::Any) {
         let outcome = Search::new(engine).nodes(1000).run(&problem).unwrap();
         assert_eq!(outcome.moves.map(|line| rooms(&line)), Some(vec![1, 0, 1]), "{engine}");
     }

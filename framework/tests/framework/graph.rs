@@ -1,6 +1,6 @@
 //! The recorded search graph.
 
-use crate::toys::{Maze, lattice, walk};
+use crate::toys::{Maze, engines_for, lattice, walk};
 use gridseek::{Engine, Goal, Length, Search, Stop};
 
 fn count(dot: &str, text: &str) -> usize {
@@ -18,7 +18,7 @@ fn transpositions_are_merged() {
 
 #[test]
 fn a_full_graph_ends_the_search() {
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::Any) {
         let (outcome, graph) =
             Search::new(engine).record(&lattice(9, 9, Goal::Any, false), 50).unwrap();
         assert_eq!(

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use gridseek::{Cancel, Engine, Goal, Score, Search, Status, Stop};
 
-use crate::toys::{EXACT, endless, lattice};
+use crate::toys::{EXACT, endless, engines_for, lattice};
 
 #[test]
 fn a_search_that_is_cut_short_claims_nothing() {
-    for (&engine, threads) in Engine::ALL.iter().flat_map(|engine| [(engine, 1), (engine, 3)]) {
+    for (&engine, threads) in
+        engines_for(Goal::First).iter().flat_map(|engine| [(engine, 1), (engine, 3)])
+    {
         for goal in [Goal::First, Goal::LeastCost] {
             let search = Search::new(engine).threads(threads);
             for (search, stop) in [
@@ -25,7 +27,7 @@ fn a_search_that_is_cut_short_claims_nothing() {
 
 #[test]
 fn one_thread_stops_at_the_node_limit() {
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::Any) {
         let nodes = Search::new(engine).nodes(12_345).run(&endless(Goal::Any)).unwrap().stats.nodes;
         assert!((12_345..12_350).contains(&nodes), "{engine}: {nodes}");
     }
@@ -33,7 +35,7 @@ fn one_thread_stops_at_the_node_limit() {
 
 #[test]
 fn no_engine_holds_more_than_the_memory_limit() {
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::Any) {
         let outcome =
             Search::new(engine).memory(200_000).nodes(400_000).run(&endless(Goal::Any)).unwrap();
         assert!(outcome.stats.peak_memory <= 200_000, "{engine}");
@@ -66,7 +68,7 @@ fn a_stack_that_outgrows_the_memory_limit_stops_the_search() {
 #[test]
 fn an_answer_200_000_moves_deep_overflows_no_stack() {
     let problem = lattice(1, 200_000, Goal::First, true);
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::First) {
         let outcome = Search::new(engine).threads(2).run(&problem).unwrap();
         assert_eq!(outcome.moves.map(|moves| moves.len()), Some(200_000), "{engine}");
     }
@@ -90,7 +92,7 @@ fn a_long_dive_does_not_copy_its_line_at_every_step() {
 
 #[test]
 fn another_thread_can_watch_and_cancel() {
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::MostPoints) {
         let cancel = Cancel::new();
         let (sender, scores) = mpsc::channel();
         let search = Search::new(engine).threads(2).cancel_with(&cancel);
@@ -113,7 +115,7 @@ fn another_thread_can_watch_and_cancel() {
 fn a_seed_fixes_the_run_and_more_nodes_never_do_worse() {
     let mut problem = lattice(12, 4, Goal::MostPoints, true);
     problem.rules.is_rugged = true;
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::MostPoints) {
         let run = |nodes| {
             let outcome = Search::new(engine).seed(5).nodes(nodes).run(&problem).unwrap();
             (outcome.score, outcome.moves, outcome.stats.nodes)

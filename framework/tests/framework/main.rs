@@ -1,5 +1,6 @@
 //! The framework's tests, in one binary.
 
+mod annealing;
 mod claims;
 mod conformance;
 mod graph;

@@ -2,7 +2,7 @@
 
 use gridseek::{Engine, Goal, Search, Status};
 
-use crate::toys::{EXACT, lattice};
+use crate::toys::{EXACT, engines_for, lattice};
 
 const SIDE: u32 = 4;
 
@@ -28,7 +28,7 @@ fn depth_first_engines_cut_the_same_moves_without_asking() {
 
 #[test]
 fn a_list_that_was_not_narrowed_is_still_judged() {
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::MostPoints) {
         for search in [Search::new(engine), Search::new(engine).without("in-order")] {
             let (_, score, ..) = run(true, &search.nodes(20_000), Goal::MostPoints);
             assert_eq!(score, Some((2 * SIDE).into()), "{engine}");

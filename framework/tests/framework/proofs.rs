@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::toys::{Edge, Maze, lattice, maze, walk};
+use crate::toys::{Edge, Maze, engines_for, lattice, maze, walk};
 use gridseek::{Engine, Error, Goal, Length, Score, Search, Status, Stop};
 use petgraph::graphmap::DiGraphMap;
 use proptest::prelude::*;
@@ -92,7 +92,7 @@ fn a_table_entry_does_not_cut_a_visit_with_more_points_or_more_moves() {
 fn a_pruner_that_reads_the_previous_move_is_sound_where_states_merge() {
     let mut problem = lattice(3, 2, Goal::Any, true);
     problem.rules.pruners = &["in-order"];
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::Any) {
         let outcome = Search::new(engine).nodes(100_000).run(&problem).unwrap();
         assert_eq!((outcome.status, outcome.score), (Status::Optimal, Some(6)), "{engine}");
     }
@@ -102,7 +102,7 @@ fn a_pruner_that_reads_the_previous_move_is_sound_where_states_merge() {
 fn a_partial_list_gives_up_the_proof() {
     // The cheap way passes through the node whose list ends early.
     let edges = [(0, 1, 1), (1, 2, 1), (0, 2, 9)];
-    for &engine in Engine::ALL {
+    for engine in engines_for(Goal::LeastCost) {
         for (end, expected) in [(2, Status::Feasible), (3, Status::Unknown)] {
             let problem = walk(
                 Maze { partial_at: Some(1), ..maze(&edges, end) },

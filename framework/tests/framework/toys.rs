@@ -281,3 +281,9 @@ pub fn lattice(axes: usize, side: u32, goal: Goal, is_reachable: bool) -> Lattic
 pub fn endless(goal: Goal) -> Lattice {
     lattice(12, 40, goal, false)
 }
+
+/// The built-in engines that take this goal.
+pub fn engines_for(goal: Goal) -> Vec<Engine> {
+    let declining = if goal == Goal::MostPoints { Engine::Explore } else { Engine::Anneal };
+    Engine::ALL.iter().copied().filter(|&engine| engine != declining).collect()
+}

@@ -1,5 +1,7 @@
 //! The board as the engines see it: its moves, its objective and its pruners.
 
+use std::ops::Range;
+
 use gridseek::{Context, Coverage, Goal, Length, Move, Next, Objective, Pruner, Repeats, Score};
 use gridseek::{State, Step, Verdict, Weights, hash};
 
@@ -77,6 +79,12 @@ impl State for Board {
     #[inline]
     fn key(&self, _: &Strategy) -> Option<Box<[u8]>> {
         self.inner().map(Box::from)
+    }
+
+    /// Digits fall only in their own column.
+    fn columns(strategy: &Strategy, path: &Path) -> Option<Range<usize>> {
+        let column = |cell: &Cell| (cell / strategy.stride) as usize;
+        Some(column(path.cells.iter().min()?)..column(path.cells.iter().max()?) + 1)
     }
 
     #[inline]

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use gridseek::Goal;
+
 use super::tables::{Line, NONE, percent};
 use super::{Comparison, Effort, Group, Table};
 use crate::record::Record;
@@ -33,6 +35,7 @@ impl<'a> Comparison<'a> {
 
     pub(super) fn standings(&self) -> Table {
         let has_processor = self.runs().all(|run| run.cpu_seconds.is_some());
+        let has_scores = self.runs().any(|run| run.goal().is_scored());
         let has_preparation = self.runs().any(|run| run.prepare_seconds > 0.0);
         let all = Vec::from_iter(0..self.contenders.len());
         let common = self.common_to(&all);
@@ -43,10 +46,9 @@ impl<'a> Comparison<'a> {
             let groups = Vec::from_iter(&self.groups);
             ("By engine", all.iter().map(|&it| Totals::new(it, &groups, self.effort)).collect())
         } else {
-            notes.push(format!(
-                "Ranked by proofs, answers, gap, limits hit and then {}.",
-                self.effort.name()
-            ));
+            let first =
+                if are_games(&common) { "gap, answers, proofs" } else { "proofs, answers, gap" };
+            notes.push(format!("Ranked by {first}, limits hit and then {}.", self.effort.name()));
             notes.extend((common.len() < instances).then(|| {
                 format!(
                     "Only the {} of {instances} instances on which all ran count.",
@@ -59,14 +61,18 @@ impl<'a> Comparison<'a> {
             let Totals { runs, proved, answered, best, limited, .. } = *totals;
             let mut cells = vec![self.contenders[totals.contender].clone()];
             cells.extend([runs, proved, answered, best, limited].map(|count| count.to_string()));
-            cells.extend(totals.figures());
+            let [gap, nodes, time] = totals.figures();
+            if has_scores {
+                cells.push(gap);
+            }
+            cells.extend([nodes, time]);
             cells.extend(has_processor.then(|| totals.at_least(units::seconds(totals.processor))));
             cells.extend(has_preparation.then(|| units::seconds(totals.preparation)));
             Line { cells, is_range: false }
         };
-        let mut header = vec![
-            "engine", "runs", "proved", "answered", "best", "limited", "mean gap", "nodes", "time",
-        ];
+        let mut header = vec!["engine", "runs", "proved", "answered", "best", "limited"];
+        header.extend(has_scores.then_some("mean gap"));
+        header.extend(["nodes", "time"]);
         header.extend(has_processor.then_some("cpu"));
         header.extend(has_preparation.then_some("tables"));
         Table {
@@ -77,6 +83,11 @@ impl<'a> Comparison<'a> {
             notes,
         }
     }
+}
+
+/// Whether all of these ask for the most points. There a score counts for more than a proof.
+fn are_games(groups: &[&Group]) -> bool {
+    groups.iter().all(|group| group.rows[0].runs[0].goal() == Goal::MostPoints)
 }
 
 /// One contender's results over some instances.
@@ -94,6 +105,7 @@ pub(super) struct Totals {
     processor: f64,
     preparation: f64,
     effort: f64,
+    is_of_games: bool,
 }
 
 impl Totals {
@@ -119,6 +131,7 @@ impl Totals {
             processor: total(&|run| run.search_cpu_seconds().unwrap_or(0.0)),
             preparation: total(&|run| run.prepare_seconds),
             effort: total(&|run| effort.spent(run)),
+            is_of_games: are_games(groups),
         }
     }
 
@@ -126,13 +139,14 @@ impl Totals {
     pub fn rank(&self) -> [f64; 5] {
         let share = |count: usize| count as f64 / self.runs as f64;
         let effort = if self.limited > 0 { f64::MAX } else { self.effort };
-        [
-            -share(self.proved),
-            -share(self.answered),
-            self.gap.unwrap_or(0.0),
-            share(self.limited),
-            effort,
-        ]
+        let unproved = -share(self.proved);
+        let unanswered = -share(self.answered);
+        let gap = self.gap.unwrap_or(0.0);
+        if self.is_of_games {
+            [gap, unanswered, unproved, share(self.limited), effort]
+        } else {
+            [unproved, unanswered, gap, share(self.limited), effort]
+        }
     }
 
     /// The mean gap, the nodes and the time.

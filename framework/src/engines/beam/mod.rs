@@ -14,8 +14,8 @@ use std::sync::Mutex;
 use descent::{Descent, End};
 use expander::{MAX_WIDTH, Parameters};
 
-use super::has_cheap_nodes;
 use super::variation::{Trial, Variation};
+use super::{Anneal, has_cheap_nodes};
 use crate::engine::{Advance, Facts, Lead, Line, Member, Model, Progress, SearchEngine, Started};
 use crate::engine::{Table, Threads, Worker};
 use crate::error::Error;
@@ -87,6 +87,9 @@ impl SearchEngine for Beam {
     }
 
     fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
+        if facts.goal == Goal::MostPoints && lead == Anneal::NAME {
+            return vec![Member::new(1.0 / 8.0, 1.0 / 8.0)];
+        }
         if facts.goal == Goal::MostPoints || !facts.has_direction() {
             return Vec::new();
         }
@@ -94,7 +97,7 @@ impl SearchEngine for Beam {
         let member = if facts.has_survey {
             Member::new(1.0 / 8.0, 1.0 / 8.0)
         } else if has_cheap_nodes(facts, lead) {
-            Member::new(1.0, 1.0 / 32.0)
+            Member::new(1.0, 1.0 / 8.0)
         } else {
             Member::new(1.0, 1.0 / 2.0)
         };

@@ -34,6 +34,16 @@ impl SearchEngine for Explore {
         Ok(Explore)
     }
 
+    fn suits(goal: Goal) -> bool {
+        goal != Goal::MostPoints
+    }
+
+    fn declines<M: Model>(&self, problem: &M) -> Option<String> {
+        let reason =
+            "it seeks a first answer, which a game of points has at once; take beam or anneal";
+        if Self::suits(problem.goal()) { None } else { Some(reason.into()) }
+    }
+
     fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
         Box::new(Exploration::new(worker, false))
     }

@@ -38,6 +38,10 @@ impl SearchEngine for Improve {
         Ok(Improve)
     }
 
+    fn suits(goal: Goal) -> bool {
+        matches!(goal, Goal::LeastCost | Goal::MostPoints)
+    }
+
     fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {
         if worker.model().goal() == Goal::MostPoints {
             return Beam::around_best_line().start(worker);
@@ -49,7 +53,7 @@ impl SearchEngine for Improve {
     /// Whoever gives an answer to start from wants it improved.
     fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
         let share = match facts.goal {
-            Goal::MostPoints => 2.0 * share_in_a_game(facts),
+            Goal::MostPoints => 2.0 * share_in_a_game(facts, lead),
             Goal::LeastCost if facts.has_key && has_cheap_nodes(facts, lead) => 1.0 / 256.0,
             Goal::LeastCost if facts.has_key => 1.0 / 2.0,
             _ => return Vec::new(),

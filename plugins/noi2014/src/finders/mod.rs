@@ -100,7 +100,7 @@ impl Request<'_> {
 
     #[inline]
     fn keep(&mut self, path: Path) {
-        let worth = |path: &Path| self.scoring.worth(path, self.share);
+        let worth = |path: &Path| self.scoring.worth(self.board, path, self.share);
         if self.bar.is_some_and(|bar| worth(&path) <= bar) {
             return;
         }

@@ -40,6 +40,13 @@ fn find(request: &mut Request) {
         // The shortest are few, and each earns its spare 1 on the fewest cells: take them all.
         walk.lengths = scoring.shortest..=longest.min(3);
         walk.visit(&ends, None, usize::MAX);
+        // Longer ones that use just one ending take off the other digits, which would be left over.
+        if let Some(cells) = scoring.cells_an_ending(board) {
+            walk.lengths = scoring.shortest.max(4)..=longest.min(cells as usize + 2);
+            if !walk.lengths.is_empty() {
+                walk.visit(&ends, Some(0), walk.primes + enough);
+            }
+        }
     } else {
         walk.cheapest_first(&ends, best..=best, enough);
     }

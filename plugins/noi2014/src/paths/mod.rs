@@ -143,9 +143,25 @@ impl Scoring {
         self.turns.min(self.cells / length.max(self.shortest)).max(1)
     }
 
-    /// A move's points for each cell that it costs. Its turn costs at least an even share of them.
+    /// The cells for each digit that can end a prime, where every move uses up one of those and length
+    /// earns nothing more. Elsewhere they are not scarce.
     #[inline]
-    pub fn worth(&self, path: &Path, even_share: usize) -> f64 {
-        path.points as f64 / path.cells.len().max(even_share) as f64
+    pub fn cells_an_ending(&self, board: &Board) -> Option<f64> {
+        if self.palindromes || self.favours_long_primes() {
+            return None;
+        }
+        Some(board.left as f64 / f64::from(board.endings().max(1)))
+    }
+
+    /// A move's points for each cell that it costs. Its turn costs at least an even share of them, and so
+    /// does each digit in it that could end a prime.
+    #[inline]
+    pub fn worth(&self, board: &Board, path: &Path, even_share: usize) -> f64 {
+        let mut cost = path.cells.len().max(even_share) as f64;
+        if let Some(cells) = self.cells_an_ending(board) {
+            let endings = path.cells.iter().filter(|&&cell| can_end_prime(board.digit(cell)));
+            cost = cost.max(cells * endings.count() as f64);
+        }
+        path.points as f64 / cost
     }
 }

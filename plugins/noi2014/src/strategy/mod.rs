@@ -20,6 +20,8 @@ use crate::paths::{Path, SHORT, Scoring};
 /// The one-off analysis of an instance, shared by all its states.
 pub struct Strategy {
     pub(crate) scoring: Scoring,
+    /// That of the board.
+    pub(crate) stride: Cell,
     ceilings: Ceilings,
     style: Style,
     finders: Finders,
@@ -32,7 +34,13 @@ impl Strategy {
         if style.caution > 0.0 {
             board.keep_tallies();
         }
-        Strategy { ceilings: Ceilings::new(&scoring), scoring, style, finders }
+        Strategy {
+            ceilings: Ceilings::new(&scoring),
+            scoring,
+            stride: board.stride,
+            style,
+            finders,
+        }
     }
 
     /// Appends good moves, found with the context's effort.
@@ -57,7 +65,7 @@ impl Strategy {
             let count = |&cell: &Cell| f64::from(board.counts[usize::from(board.digit(cell))]);
             let commonness =
                 path.cells.iter().map(count).sum::<f64>() / (path.cells.len() * board.left) as f64;
-            self.scoring.worth(path, share) * (1.0 + 0.25 * commonness)
+            self.scoring.worth(board, path, share) * (1.0 + 0.25 * commonness)
         };
         let mut trial = (self.scoring.rules.halving && board.left <= CORE).then(|| board.clone());
         let sound = paths.into_iter().filter(|path| path.flaw.is_none()).map(|path| {

@@ -1,5 +1,6 @@
 use std::any::Any;
 use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use gridseek::engine::Profile;
@@ -37,15 +38,15 @@ pub(crate) struct Kind {
 
 /// Makes a puzzle's instances, each with the list of its engines.
 pub(crate) trait Maker: Any + Send + Sync {
-    fn read<'a>(&self, text: Box<dyn Read + 'a>, settings: &Settings) -> Entries<'a>;
+    fn read<'a>(&self, path: &Path, text: Box<dyn Read + 'a>, settings: &Settings) -> Entries<'a>;
 
     fn generate(&self, search: &Search, rng: &mut Rng, settings: &Settings) -> Generated;
 }
 
 impl<P: Puzzle> Maker for Arc<Engines<P>> {
-    fn read<'a>(&self, text: Box<dyn Read + 'a>, settings: &Settings) -> Entries<'a> {
+    fn read<'a>(&self, path: &Path, text: Box<dyn Read + 'a>, settings: &Settings) -> Entries<'a> {
         let engines = self.clone();
-        let entries = Instances::<P>::new(text, settings);
+        let entries = Instances::<P>::new(text, settings).of_file(path);
         Box::new(entries.map(move |entry| Ok(entry?.map(|puzzle| erase(puzzle, &engines)))))
     }
 

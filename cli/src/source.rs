@@ -53,7 +53,7 @@ impl Selection {
         text: Box<dyn Read + 'a>,
         all: bool,
     ) -> impl Iterator<Item = Result<Item>> + use<'a> {
-        let mut entries = kind.maker.read(text, settings);
+        let mut entries = kind.maker.read(path, text, settings);
         let path = Arc::<Path>::from(path);
         let mut index = 0;
         let mut has_ended = false;

@@ -7,7 +7,7 @@ use gridseek::{Rng, Score, Setting, Settings, Violation};
 use crate::pencil::Pencil;
 use crate::search::{Board, Filled, Learn, Mark};
 use crate::tasks;
-use crate::text::{Notation, Sheet};
+use crate::text::{self, Notation, Sheet};
 
 /// A [`Pencil`] puzzle as a [`Puzzle`], with [`Learn`] among its engines. Register it like any other:
 /// `Registry::new().with::<Logic<Mine>>()`.
@@ -15,8 +15,13 @@ use crate::text::{Notation, Sheet};
 pub struct Logic<P>(pub P);
 
 impl<P: Pencil> Logic<P> {
-    fn sheet(cells: Grid<u8>) -> Sheet {
-        Sheet { cells, notation: P::NOTATION }
+    fn blank_picture(&self) -> Picture {
+        let (rows, columns) = self.0.size();
+        self.0.picture(&Grid::from_fn(rows, columns, |_| None))
+    }
+
+    fn sheet(&self, cells: Grid<u8>) -> Sheet {
+        Sheet { cells, notation: self.0.notation() }
     }
 }
 
@@ -29,6 +34,7 @@ impl<P: Pencil> fmt::Display for Logic<P> {
 impl<P: Pencil> Puzzle for Logic<P> {
     const NAME: &'static str = P::NAME;
     const ABOUT: &'static str = P::ABOUT;
+    const SETTINGS: &'static [Setting] = P::SETTINGS;
     const GENERATOR_SETTINGS: &'static [Setting] = P::GENERATOR_SETTINGS;
     const COLLECTION: Collection = match P::NOTATION {
         Notation::Line => Collection::OneLineAnswers,
@@ -41,7 +47,8 @@ impl<P: Pencil> Puzzle for Logic<P> {
     type Pruners = ();
     type Answer = Sheet;
 
-    fn parse(reader: &mut Reader, _: &Settings) -> Result<Self, Error> {
+    fn parse(reader: &mut Reader, settings: &Settings) -> Result<Self, Error> {
+        reader.memory.get::<Settings>().clone_from(settings);
         P::parse(reader).map(Logic)
     }
 
@@ -63,8 +70,8 @@ impl<P: Pencil> Puzzle for Logic<P> {
 
     fn answer(&self, marks: &[Mark]) -> Sheet {
         match marks.last() {
-            Some(Mark::Answer(cells)) => Self::sheet(Grid::clone(cells)),
-            _ => Self::sheet(Grid::new(0, 0, Vec::new())),
+            Some(Mark::Answer(cells)) => self.sheet(Grid::clone(cells)),
+            _ => self.sheet(Grid::new(0, 0, Vec::new())),
         }
     }
 
@@ -73,7 +80,13 @@ impl<P: Pencil> Puzzle for Logic<P> {
     }
 
     fn parse_answer(&self, reader: &mut Reader) -> Result<Sheet, Error> {
-        P::NOTATION.read(reader, self.0.size()).map(Self::sheet)
+        let cells = match self.0.parse_answer(reader)? {
+            Some(cells) => cells,
+            None => text::read_answer(reader, self.0.size(), self.0.notation(), &|| {
+                self.blank_picture()
+            })?,
+        };
+        Ok(self.sheet(cells))
     }
 
     /// The score is the number of cells.
@@ -90,12 +103,11 @@ impl<P: Pencil> Puzzle for Logic<P> {
     }
 
     fn examine(&self, inquiry: Inquiry, meter: &mut Meter) -> Findings<Sheet> {
-        tasks::examine(&|model| self.0.rules(model), P::NOTATION, inquiry, meter)
+        tasks::examine(&|model| self.0.rules(model), self.0.notation(), inquiry, meter)
     }
 
     fn draw(&self, answer: Option<&Sheet>, show: &mut dyn FnMut(Picture)) {
-        let (rows, columns) = self.0.size();
-        show(self.0.picture(&Grid::from_fn(rows, columns, |_| None)).caption("The puzzle"));
+        show(self.blank_picture().caption("The puzzle"));
         if let Some(Sheet { cells, .. }) = answer {
             show(self.0.picture(&cells.map(|&value| Some(value))).caption("The answer"));
         }
@@ -105,7 +117,7 @@ impl<P: Pencil> Puzzle for Logic<P> {
         self.draw(None, show);
         tasks::steps(
             &|model| self.0.rules(model),
-            &|value| P::NOTATION.describe(value, P::MARKS),
+            &|value| self.0.notation().describe(value, P::MARKS),
             (&|cells| self.0.picture(cells), &|cells| self.0.check(cells)),
             show,
         );
@@ -125,7 +137,7 @@ impl<P: Pencil> Puzzle for Logic<P> {
 
     fn label(&self, mark: &Mark) -> String {
         match *mark {
-            Mark::Value(pos, value) => format!("{pos} {}", P::NOTATION.symbol(value)),
+            Mark::Value(pos, value) => format!("{pos} {}", self.0.notation().symbol(value)),
             Mark::Answer(_) => "complete".into(),
         }
     }

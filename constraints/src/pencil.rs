@@ -5,7 +5,7 @@ use gridseek::{Error, Rng, Setting, Settings, Violation};
 
 use crate::model::Model;
 use crate::store::Int;
-use crate::text::Notation;
+use crate::text::{self, Notation};
 
 /// An instance of a pencil puzzle. Its answer is a grid of small numbers.
 ///
@@ -19,18 +19,35 @@ pub trait Pencil: Display + Clone + Send + Sync + 'static {
     const NOTATION: Notation = Notation::Marks;
     /// What `show --steps` calls the values 0 and 1 of [`Notation::Marks`].
     const MARKS: [&'static str; 2] = ["blank", "marked"];
+    /// The keys that change how it is read; see [`text::settings`].
+    const SETTINGS: &'static [Setting] = &[text::BLANK];
     /// The keys that `generate` takes.
     const GENERATOR_SETTINGS: &'static [Setting] = &[
         Setting::new("rows", "the height (default 10)"),
         Setting::new("columns", "the width (default: the height)"),
-        crate::text::GRADE,
+        text::GRADE,
     ];
 
-    /// Reads one instance of a file that may hold many; see [`text::read_grid`](crate::text::read_grid).
+    /// Reads one instance of a file that may hold many; see [`text::read_grid`].
     fn parse(reader: &mut Reader) -> Result<Self, Error>;
 
     /// The rows and columns of an answer.
     fn size(&self) -> (usize, usize);
+
+    /// How this instance's answer is written, where that differs between instances.
+    fn notation(&self) -> Notation {
+        Self::NOTATION
+    }
+
+    /// Reads an answer in a form of this puzzle's own. `None` leaves it to [`text::read_answer`].
+    fn parse_answer(&self, _reader: &mut Reader) -> Result<Option<Grid<u8>>, Error> {
+        Ok(None)
+    }
+
+    /// Its address at puzz.link, if it has one; see [`text::Address`].
+    fn address(&self) -> Option<String> {
+        None
+    }
 
     /// States the rules, and returns the cells of the answer.
     fn rules(&self, model: &mut Model) -> Grid<Int>;
@@ -42,7 +59,7 @@ pub trait Pencil: Display + Clone + Send + Sync + 'static {
     /// Draws the instance with the cells that are known. Any margins lie above and to the left.
     fn picture(&self, cells: &Grid<Option<u8>>) -> Picture {
         Picture::new(cells, |cell| {
-            Some(Tile::paper(cell.map_or(" ".into(), |value| Self::NOTATION.symbol(value))))
+            Some(Tile::paper(cell.map_or(" ".into(), |value| self.notation().symbol(value))))
         })
     }
 

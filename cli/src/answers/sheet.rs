@@ -93,7 +93,11 @@ fn has_index(line: &str) -> bool {
 /// Whether `line` is a heading of a user's. A row of an answer may start with the mark too.
 fn is_titled(line: &str) -> bool {
     let Some(title) = line.trim().strip_prefix('#') else { return false };
-    title.is_empty() || title.contains(char::is_alphanumeric)
+    let is_cell = |it: char| it.is_ascii_digit() || " #.-\\".contains(it);
+    let is_dated = title.starts_with(' ')
+        && title.split(' ').any(|word| word.len() > 2 && !word.contains('\\'));
+    let is_row = title.chars().all(is_cell) && title.contains(['#', '.', '-', '\\']) && !is_dated;
+    title.is_empty() || title.contains(char::is_alphanumeric) && !is_row
 }
 
 impl Sheet {

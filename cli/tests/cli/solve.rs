@@ -3,9 +3,9 @@
 use crate::harness::{Folder, MAYAN, MAYAN_ANSWER, NO_ANSWER, finish, record};
 use serde_json::json;
 
-pub const ENGINES: [&str; 12] = [
+pub const ENGINES: [&str; 13] = [
     "auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs", "explore", "improve",
-    "nrpa",
+    "nrpa", "anneal",
 ];
 const HARD_MAYAN: &str = "mayan --set moves=9 --set blocks=35 --set colours=6 --set solvable=false";
 
@@ -95,6 +95,11 @@ fn every_engine_on_every_puzzle_gives_a_valid_answer_or_an_honest_unknown() {
         folder.generate("in", generator);
         for (engine, threads) in ENGINES.into_iter().flat_map(|engine| [(engine, 1), (engine, 3)]) {
             let ran = folder.run(&format!("solve {puzzle} in -e {engine} --threads {threads} --nodes 100000 --memory 4M --json"));
+            let is_game = ["noi2014", "samegame"].contains(&puzzle);
+            if engine == if is_game { "explore" } else { "anneal" } {
+                assert!(ran.code == 2 && ran.err.contains("points"), "{ran:?}");
+                continue;
+            }
             let run = record(&ran.out);
             let case = format!("{generator} {engine} {ran:?}");
             assert!(

@@ -1,102 +1,140 @@
-//! A grid as text: a line `rows columns`, and then the rows, with `-` for an empty cell.
+//! A grid as text: perhaps a line with its size, and then the rows.
 
 use std::fmt::{self, Display};
 
 use gridseek::Error;
-use gridseek::grid::{Grid, Reader, TextLine, Word};
+use gridseek::grid::{Grid, Reader, Word};
 
-use super::{Address, Paragraph};
+use super::BLANK;
+use super::cells::{BLANKS, Splitting};
+use super::lookahead::Lookahead;
+use super::rows::{Rows, further};
 
-/// The most rows and columns.
-pub const MAX_SIDE: usize = 1000;
+/// What people write for no clue, where no clue reads so.
+const USUAL_BLANKS: [&str; 6] = ["0", "-1", "x", "X", "*", "?"];
 
 /// A grid whose cells are yet to be read.
 #[non_exhaustive]
 pub struct GridText {
     /// What the size line has after the rows and the columns.
     pub extras: Vec<Word>,
-    /// The cells.
+    /// The cells, as the rows are most likely split.
     pub words: Grid<Word>,
+    rows: Rows,
+    /// The other ways to split them, should `words` not make sense.
+    splittings: Vec<Splitting>,
+    blank: Option<String>,
 }
 
-/// Reads one grid, whose size line has so many `extras`.
+/// Reads one grid. Its size line may be left out, unless that has `extras`: so many more numbers.
+///
+/// The rows may be spaced, packed, bracketed, drawn with bars, or come from a spreadsheet.
 pub fn read_grid(reader: &mut Reader, extras: usize) -> Result<GridText, Error> {
-    GridText::read(reader, extras, &|reader, line| reader.words(line))
+    let [grid] = read_grids(reader, extras)?;
+    Ok(grid)
 }
 
-type Split<'s> = &'s dyn Fn(&Reader, &TextLine) -> Result<Vec<Word>, Error>;
+/// Reads an instance of several grids of one size, such as clues and then regions.
+pub fn read_grids<const COUNT: usize>(
+    reader: &mut Reader,
+    extras: usize,
+) -> Result<[GridText; COUNT], Error> {
+    let grids = read_so_many(reader, extras, COUNT)?;
+    grids.try_into().map_err(|_| reader.too_few("another grid"))
+}
+
+fn read_so_many(reader: &mut Reader, extras: usize, count: usize) -> Result<Vec<GridText>, Error> {
+    let blank = super::settings(reader).text(BLANK.name).map(String::from);
+    let mut text = Lookahead::new(reader, false);
+    let mut outlines = vec![text.outline(extras, count == 1)?];
+    while outlines.len() < count {
+        outlines
+            .push(text.outline_like(&outlines[outlines.len() - 1], outlines.len() + 1 == count)?);
+    }
+    text.finish(outlines[count - 1].end)?;
+
+    let mut grids = Vec::<GridText>::new();
+    for mut outline in outlines {
+        if let Some(fault) = outline.fault {
+            return Err(fault);
+        }
+        outline.rows.width =
+            outline.rows.width.or(grids.first().map(|first| first.words.columns()));
+        let mut splittings = outline.rows.splittings();
+        let words = outline.rows.split_first(&mut splittings)?;
+        grids.push(GridText {
+            extras: outline.extras,
+            words,
+            rows: outline.rows,
+            splittings,
+            blank: blank.clone(),
+        });
+    }
+    Ok(grids)
+}
 
 impl GridText {
-    /// Like [`read_grid`], where `split` gives the cells of a row.
-    pub fn read(reader: &mut Reader, extras: usize, split: Split) -> Result<Self, Error> {
-        let (paragraph, first) = Paragraph::open(reader)?;
-        let is_size =
-            |words: &[Word]| words.len() == 2 + extras && words.iter().all(Word::is_number);
-        let size = reader.words(&first).and_then(|words| {
-            let expected = "expected a size line: the numbers of rows and columns";
-            let more = if extras > 0 { format!(", and {extras} more") } else { String::new() };
-            is_size(&words)
-                .then_some(())
-                .ok_or_else(|| first.error(1, format_args!("{expected}{more}")))?;
-            Ok((
-                words[0].number("the rows", 1..=MAX_SIDE)?,
-                words[1].number("the columns", 1..=MAX_SIDE)?,
-                words,
-            ))
-        });
-        let (rows, columns) = size.as_ref().map_or((0, 0), |size| (size.0, size.1));
-        let mut lines = Vec::new();
-        paragraph.take_while(reader, &mut lines, |reader, next, lines| {
-            let could_be_row = lines.len() < rows && (columns == 2 + extras || !next.is_apart);
-            let starts_another =
-                reader.words(&next.line).is_ok_and(|words| is_size(&words)) && !could_be_row;
-            !starts_another
-                && !Address::is_one(&next.line.text)
-                && (next.title.is_none() || (1..rows).contains(&lines.len()))
-        })?;
-        paragraph.close(reader);
-
-        let mut cells = Vec::new();
-        let mut size = size?.2;
-        for (number, line) in (1..).zip(&lines) {
-            let words = split(reader, line)?;
-            if number > rows {
-                return Err(
-                    line.error(1, format_args!("too many values: the size line says {rows} rows"))
-                );
-            } else if words.len() != columns {
-                return Err(line.error(
-                    1,
-                    format_args!(
-                        "row {number} has {} cells, and the size line says {columns}",
-                        words.len()
-                    ),
-                ));
+    /// What `read` makes of the cells. If it fails, it gets them as each other way splits the rows.
+    pub fn read<T>(
+        &self,
+        mut read: impl FnMut(&Grid<Word>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut furthest = match read(&self.words) {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        let mut splittings = self.splittings.clone();
+        while let Ok(words) = self.rows.split_first(&mut splittings) {
+            match read(&words) {
+                Ok(value) => return Ok(value),
+                Err(error) => furthest = further(Some(furthest), error),
             }
-            cells.extend(words);
         }
-        if lines.len() < rows {
-            let cause = format_args!(
-                "too few values: there are {} rows, and the size line says {rows}",
-                lines.len()
-            );
-            return Err(lines.last().unwrap_or(&first).error(1, cause));
-        }
-        Ok(GridText { extras: size.split_off(2), words: Grid::new(rows, columns, cells) })
+        Err(furthest)
     }
 
     /// The grid of what `read` makes of each cell.
-    pub fn cells<T>(&self, read: impl FnMut(&Word) -> Result<T, Error>) -> Result<Grid<T>, Error> {
-        let cells = self.words.cells().iter().map(read).collect::<Result<_, _>>()?;
-        Ok(Grid::new(self.words.rows(), self.words.columns(), cells))
+    pub fn cells<T>(
+        &self,
+        mut read: impl FnMut(&Word) -> Result<T, Error>,
+    ) -> Result<Grid<T>, Error> {
+        self.read(|words| {
+            let cells = words.cells().iter().map(&mut read).collect::<Result<_, _>>()?;
+            Ok(Grid::new(words.rows(), words.columns(), cells))
+        })
     }
 
-    /// The same, with `None` for an empty cell: `-`, `.` or `_`.
+    /// The same, with `None` for a blank: `-`, `.`, `_`, an empty field, or the setting `blank`. In a grid
+    /// without those it is a mark that `read` refuses, if that is a usual one or fills a quarter of the cells.
     pub fn clues<T>(
         &self,
         mut read: impl FnMut(&Word) -> Result<T, Error>,
     ) -> Result<Grid<Option<T>>, Error> {
-        self.cells(|word| (!matches!(&*word.text, "-" | "." | "_")).then(|| read(word)).transpose())
+        self.read(|words| {
+            let all = words.cells();
+            let mut blanks = Vec::from_iter(BLANKS.into_iter().chain(self.blank.as_deref()));
+            let mut has_blanks = all.iter().any(|word| blanks.contains(&&*word.text));
+            let is_common = |mark: &str| {
+                all.iter().filter(|word| word.text == mark).count() >= (all.len() / 4).max(3)
+            };
+            let mut clues = Vec::new();
+            for word in all {
+                let mark = word.text.as_str();
+                if blanks.contains(&mark) {
+                    clues.push(None);
+                    continue;
+                }
+                match read(word) {
+                    Err(_) if !has_blanks && (USUAL_BLANKS.contains(&mark) || is_common(mark)) => {
+                        has_blanks = true;
+                        blanks.push(mark);
+                        clues.push(None);
+                    }
+                    clue => clues.push(Some(clue?)),
+                }
+            }
+            Ok(Grid::new(words.rows(), words.columns(), clues))
+        })
     }
 }
 

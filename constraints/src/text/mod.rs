@@ -1,19 +1,46 @@
-//! Reading pencil puzzles, and writing their answers.
+//! Reading pencil puzzles and their answers, and writing them.
+//!
+//! From the bottom up: `lookahead` finds the lines of data, by `titles`, `lists` and `one_word`. `extent`
+//! and `outline` say which of them are one grid, and `cells` and `rows` split them. [`read_grid`], [`read_square`] and
+//! [`Address`] read an instance, and `answers` an answer.
 
 mod address;
+mod answers;
+mod cells;
+mod extent;
 mod grids;
-mod lines;
+mod lists;
+mod lookahead;
 mod notation;
+mod one_word;
+mod outline;
+mod rows;
+mod square;
+mod titles;
 
+use gridseek::grid::Reader;
 use gridseek::{Error, Setting, Settings};
 
 pub use address::{Address, Clue};
-pub use grids::{GridText, MAX_SIDE, read_grid, write_grid};
-pub use lines::{Next, Paragraph, next_data};
+pub use answers::read_answer;
+pub use grids::{GridText, read_grid, read_grids, write_grid};
 pub use notation::{Notation, Sheet};
+pub use square::{SIDES, Square, read_square};
+
+/// The most rows and columns.
+pub const MAX_SIDE: usize = 1000;
+
+/// The setting for a grid whose mark for no clue could be a clue too.
+pub const BLANK: Setting =
+    Setting::new("blank", "the mark that stands for no clue, where it could be one").of_method();
 
 /// The generator's setting for the grade.
 pub const GRADE: Setting = Setting::new("grade", "easy, medium, hard or any (the default)");
+
+/// The user's settings for the instances that `reader` reads.
+pub fn settings<'r>(reader: &'r mut Reader) -> &'r Settings {
+    reader.memory.get()
+}
 
 /// The generator's settings `rows` and `columns`.
 pub fn size(settings: &Settings) -> Result<(usize, usize), Error> {

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use gridseek::Error;
-use gridseek::grid::{Grid, Reader, Word};
+use gridseek::grid::Grid;
 
 /// How the cells of an answer are written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,6 +14,8 @@ pub enum Notation {
     Numbers,
     /// One line of the symbols `1` to `9` and `A` to `Z`, with `.` for 0.
     Line,
+    /// The same, but the symbol for 1 is this digit of base 36: `0` as in `0` to `F`, or 10 as in `A` to `P`.
+    LineFrom(u8),
 }
 
 /// An answer.
@@ -34,16 +35,22 @@ impl fmt::Display for Sheet {
 }
 
 impl Notation {
+    /// Where it is one line, the digit of base 36 that stands for 1.
+    fn lowest_digit(self) -> Option<u8> {
+        match self {
+            Notation::Line => Some(1),
+            Notation::LineFrom(lowest) => Some(lowest),
+            _ => None,
+        }
+    }
+
     /// How a value is written.
     pub fn symbol(self, value: u8) -> String {
-        match (self, value) {
-            (Notation::Line, 0) => ".".into(),
-            (Notation::Line, _) => {
-                char::from_digit(value.into(), 36).unwrap_or('?').to_ascii_uppercase().into()
-            }
-            (_, 0) => "-".into(),
-            (Notation::Marks, _) => "x".into(),
-            (Notation::Numbers, _) => value.to_string(),
+        match (self.lowest_digit(), value) {
+            (Some(lowest), _) => character(lowest, value).into(),
+            (None, 0) => "-".into(),
+            _ if self == Notation::Marks => "x".into(),
+            _ => value.to_string(),
         }
     }
 
@@ -57,54 +64,35 @@ impl Notation {
 
     /// The text of some cells, with `?` for those that are not known.
     pub fn write(self, cells: &Grid<Option<u8>>) -> String {
-        let symbols = cells.map(|cell| cell.map_or("?".into(), |value| self.symbol(value)));
-        if self == Notation::Line { symbols.cells().concat() + "\n" } else { symbols.to_string() }
+        let Some(lowest) = self.lowest_digit() else {
+            return cells
+                .map(|cell| cell.map_or("?".into(), |value| self.symbol(value)))
+                .to_string();
+        };
+        let symbols =
+            cells.cells().iter().map(|cell| cell.map_or('?', |value| character(lowest, value)));
+        symbols.chain(['\n']).collect()
     }
 
     /// The value that a symbol stands for.
     pub fn value(self, symbol: &str) -> Option<u8> {
-        match (self, symbol) {
+        match (self.lowest_digit(), symbol) {
+            (Some(0), "0") => Some(1),
             (_, "-" | "." | "_" | "0") => Some(0),
-            (Notation::Marks, _) => matches!(symbol, "x" | "X" | "1" | "*").then_some(1),
-            (Notation::Line, _) if symbol.len() == 1 => u8::from_str_radix(symbol, 36).ok(),
+            _ if self == Notation::Marks => matches!(symbol, "x" | "X" | "1" | "*").then_some(1),
+            (Some(lowest), _) if symbol.len() == 1 => {
+                (u8::from_str_radix(symbol, 36).ok()? + 1).checked_sub(lowest)
+            }
+            (Some(0), _) => symbol.parse::<u8>().ok()?.checked_add(1),
             _ => symbol.parse().ok(),
         }
     }
+}
 
-    /// Reads an answer of this size, perhaps under a size line. Its cells stand apart, or else each is
-    /// one character.
-    pub(crate) fn read(
-        self,
-        reader: &mut Reader,
-        (rows, columns): (usize, usize),
-    ) -> Result<Grid<u8>, Error> {
-        let count = rows * columns;
-        let mut words = Vec::<Word>::new();
-        while words.is_empty() || !reader.at_end()? && words.len() < 2 * count + 8 {
-            words.push(reader.word("the cells of an answer")?.clone());
-        }
-        let first_line = words.iter().take_while(|word| word.line == words[0].line).count();
-        let has_size = first_line > 1
-            && [rows, columns]
-                .iter()
-                .zip(&words)
-                .all(|(side, word)| word.text.parse() == Ok(*side));
-        let readings =
-            [Some(&words[..]), has_size.then(|| &words[first_line..])].into_iter().flatten();
-        let symbols = |words: &'_ [Word], is_packed: bool| -> Vec<Word> {
-            if is_packed { words.iter().flat_map(Word::characters).collect() } else { words.into() }
-        };
-        let readings = [false, true]
-            .into_iter()
-            .flat_map(|is_packed| readings.clone().map(move |words| symbols(words, is_packed)));
-        let misfit =
-            || reader.error(format_args!("expected an answer of {rows} x {columns} cells"));
-        let words = { readings }.find(|words| words.len() == count).ok_or_else(misfit)?;
-        let value = |word: &Word| {
-            self.value(&word.text).ok_or_else(|| {
-                word.error(format_args!("expected a cell's value, found `{}`", word.excerpt()))
-            })
-        };
-        Ok(Grid::new(rows, columns, words.iter().map(value).collect::<Result<_, _>>()?))
+fn character(lowest: u8, value: u8) -> char {
+    if value == 0 {
+        return '.';
     }
+    let digit = u32::from(lowest) + u32::from(value) - 1;
+    char::from_digit(digit, 36).unwrap_or('?').to_ascii_uppercase()
 }

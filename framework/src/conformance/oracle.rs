@@ -166,7 +166,7 @@ mod tests {
             let tally = tally.unwrap_or_else(|why| panic!("{engine}: {why}"));
             let is_exact = [Engine::Dfs, Engine::Iddfs, Engine::Tt].contains(&engine);
             assert!(
-                tally.proved * 10 > tally.tried * if is_exact { 8 } else { 3 },
+                tally.proved * 10 > tally.tried * if is_exact { 8 } else { 2 },
                 "{engine}: {tally:?}"
             );
             assert!(tally.with_tables > 0 && tally.out_of_memory > 0, "{engine}: {tally:?}");

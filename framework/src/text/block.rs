@@ -12,6 +12,8 @@ use crate::error::Error;
 const PUNCTUATION: &str = "[](){}/|\"'";
 /// So many lines of an oversized block are passed over. Beyond that, the input may be endless.
 const MAX_SURPLUS: usize = 1 << 16;
+/// A word of so many characters that could be data is a board, and no name.
+const LONG_WORD: usize = 25;
 
 /// How a puzzle's instances lie in a file.
 pub trait Layout {
@@ -103,6 +105,12 @@ impl Reader<'_> {
         }
     }
 
+    /// The title of the block after the one just read, if it has one.
+    pub fn next_title(&mut self, layout: &impl Layout) -> Result<Option<&str>, Error> {
+        self.goes_on(0, layout)?;
+        Ok(self.rows.first().and_then(|row| row.title.as_ref()).map(|title| &*title.0))
+    }
+
     /// Whether another row follows the first `count`, and may belong with them.
     fn goes_on(&mut self, count: usize, layout: &impl Layout) -> Result<bool, Error> {
         if self.rows.len() == count {
@@ -140,8 +148,9 @@ impl Reader<'_> {
         let mut row = Row::default();
         let mut depth = 0;
         for passed in 0.. {
-            let Some(line) = self.line()? else { break };
+            let Some(mut line) = self.line()? else { break };
             line.check_gap(passed)?;
+            blank_assignment(&mut line);
             let before = row.words.len();
             let is_new = row.words.is_empty();
             row.fault = row.fault.or(self
@@ -202,6 +211,9 @@ impl Reader<'_> {
                 }
             }
             let Some(after) = after else { break };
+            if word.text.starts_with('#') {
+                return Err(word.error("this is a spreadsheet's mark for an error, and no value"));
+            }
             words.push(std::mem::take(&mut word));
             spot = after;
         }
@@ -209,16 +221,26 @@ impl Reader<'_> {
     }
 
     /// Whether the line just read, with these `words`, is a title. It is if it ends in a colon, or
-    /// if it reads as prose and shows two of three signs that it is no mistyped row.
+    /// if it reads as prose and shows two of three signs that it is no mistyped row. It is none if a row
+    /// or a board follows its first word.
     fn is_title_line(&mut self, words: &[Word], layout: &impl Layout) -> Result<bool, Error> {
         if !titles::is_prose(words) && !titles::ends_in_colon(words) {
             return Ok(false);
         }
         let look = Some(Look::of(words));
         let below = self.words_ahead(0)?.map(|words| Look::of(&words));
+        let could_be_data = |word: &Word| layout.could_be_data(&word.text);
+        let is_row = |row: Option<Look>| row.is_some_and(|row| Look::is_row_after_word(words, row));
+        let holds_row =
+            words[1..].iter().all(could_be_data) && (is_row(below) || is_row(self.last_look));
+        let holds_board =
+            words[1..].iter().any(|word| word.text.len() >= LONG_WORD && could_be_data(word));
+        if holds_row || holds_board {
+            return Ok(false);
+        }
         let signs = [
             words.iter().any(|word| titles::is_heading(&word.text)),
-            !words.iter().all(|word| layout.could_be_data(&word.text)),
+            !words.iter().all(could_be_data),
             ![below, self.last_look]
                 .into_iter()
                 .any(|row| row.zip(look).is_some_and(Look::are_alike)),
@@ -233,4 +255,12 @@ fn is_rule(words: &[Word]) -> bool {
     let is_stroke =
         |word: &Word| word.text.len() > 2 && word.text.chars().all(|it| "-=+:".contains(it));
     !words.is_empty() && words.iter().all(is_stroke)
+}
+
+/// Puts spaces for the `board =` before a list.
+fn blank_assignment(line: &mut TextLine) {
+    let Some((name, value)) = line.text.split_once('=') else { return };
+    if name.starts_with(char::is_alphabetic) && value.trim_start().starts_with(['[', '(', '{']) {
+        line.text = " ".repeat(name.chars().count() + 1) + value;
+    }
 }

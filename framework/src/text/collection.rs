@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::marker::PhantomData;
+use std::path::Path;
 
 use super::{Puzzle, Reader, Word};
 use crate::error::Error;
@@ -57,6 +58,12 @@ impl<'a, P: Puzzle> Instances<'a, P> {
         let reader = Reader::new(text);
         let settings = settings.clone();
         Instances { reader, settings, has_ended: false, puzzle: PhantomData }
+    }
+
+    /// Tells the parser the file's name. Some formats differ in nothing else.
+    pub fn of_file(mut self, path: &Path) -> Self {
+        self.reader.extension = path.extension().map(|it| it.to_string_lossy().to_lowercase());
+        self
     }
 
     fn read(&mut self) -> Result<Option<Entry<P>>, Error> {

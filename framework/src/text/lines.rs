@@ -6,6 +6,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::word::{Word, narrowed};
 use crate::error::Error;
 
 /// Room for the answer on the largest board. It also ends an endless line.
@@ -23,6 +24,26 @@ pub struct TextLine {
 }
 
 impl TextLine {
+    /// The line of this `number`, from 1.
+    pub fn new(text: String, number: usize) -> Self {
+        TextLine { text, number }
+    }
+
+    /// A word that starts at the character `column` of this line, counted from 1.
+    pub fn word(&self, column: usize, text: &str) -> Word {
+        Word { text: text.into(), line: self.number, column }
+    }
+
+    /// A copy with ASCII for full-width characters, and spaces for invisible ones.
+    pub fn narrowed(&self) -> Self {
+        if self.text.is_ascii() {
+            return self.clone();
+        }
+        let plain =
+            |it: char| if matches!(it, '\u{200b}' | '\u{feff}') { ' ' } else { narrowed(it) };
+        TextLine::new(self.text.chars().map(plain).collect(), self.number)
+    }
+
     /// An error that points at the character `column` of this line, counted from 1.
     pub fn error(&self, column: usize, cause: impl Display) -> Error {
         Error::Input { line: self.number.max(1), column: column.max(1), cause: cause.to_string() }

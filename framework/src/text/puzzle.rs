@@ -167,7 +167,7 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     fn read_answer(&self, text: impl std::io::Read) -> Result<Option<Self::Answer>, Error> {
         let mut reader = Reader::new(text);
         reader.is_wary = true;
-        if reader.is_only("-1")? {
+        if reader.is_only("-1") {
             return Ok(None);
         }
         let answer = self.parse_answer(&mut reader)?;

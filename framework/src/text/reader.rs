@@ -1,6 +1,6 @@
 use std::fmt::Display;
 use std::io::Read;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
 use super::Row;
@@ -45,6 +45,8 @@ pub struct Reader<'a> {
     pub(super) last_form: &'static str,
     /// What a parser keeps from one instance of a file to the next.
     pub memory: Workspace,
+    /// The extension of the file's name, in lower case, if it has one.
+    pub extension: Option<String>,
 }
 
 impl<'a> Reader<'a> {
@@ -69,6 +71,7 @@ impl<'a> Reader<'a> {
             last_length: 0,
             last_form: "",
             memory: Workspace::new(),
+            extension: None,
         }
     }
 
@@ -132,6 +135,24 @@ impl<'a> Reader<'a> {
     pub fn peek_line(&mut self, ahead: usize) -> Result<Option<&TextLine>, Error> {
         self.close_line()?;
         self.lines.get(ahead)
+    }
+
+    /// Puts `lines` in the place of some that have been [looked at](Reader::peek_line).
+    pub fn replace_lines(&mut self, places: Range<usize>, lines: Vec<TextLine>) {
+        let ahead = &mut self.lines.ahead;
+        let before = Vec::from_iter(ahead.drain(..places.start));
+        ahead.drain(..places.len());
+        for line in before.into_iter().chain(lines).rev() {
+            ahead.push_front(line);
+        }
+        if places.start == 0 {
+            self.spot = Spot::default();
+        }
+    }
+
+    /// The number of instances before this one.
+    pub fn instances(&self) -> usize {
+        self.instances
     }
 
     /// The words of a `line`, up to any comment.

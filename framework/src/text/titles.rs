@@ -20,6 +20,12 @@ impl Look {
         Look(words.len(), words.iter().map(|word| word.text.chars().count()).sum())
     }
 
+    /// Whether a line, but for its first word, looks just like a `row` of three cells or more.
+    pub fn is_row_after_word(words: &[Word], row: Look) -> bool {
+        let Look(count, characters) = Look::of(&words[1..]);
+        count == row.0 && characters == row.1 && characters >= 3
+    }
+
     /// Whether two lines could be rows of one board, give or take a slip.
     pub fn are_alike((a, b): (Look, Look)) -> bool {
         a.0 == b.0 && a.1.abs_diff(b.1) <= 1
@@ -70,12 +76,20 @@ impl Reader<'_> {
         Ok(is_title && self.words_ahead(1)?.is_some())
     }
 
-    /// Whether the whole text is this one word, perhaps under a title.
-    pub(super) fn is_only(&mut self, text: &str) -> Result<bool, Error> {
-        self.skip_titles(false)?;
-        let start = usize::from(self.is_at_title(true)?);
-        let is_it = |words: Vec<Word>| matches!(&words[..], [word] if word.text == text);
-        Ok(self.words_ahead(start)?.is_some_and(is_it) && self.words_ahead(start + 1)?.is_none())
+    /// Whether the whole text is this one word, perhaps under titles. It does not read on.
+    pub(super) fn is_only(&mut self, text: &str) -> bool {
+        let mut words_at = |ahead| self.words_ahead(ahead).ok();
+        for ahead in 0..MAX_TITLE {
+            let Some(Some(words)) = words_at(ahead) else { break };
+            if matches!(&words[..], [word] if word.text == text) {
+                return words_at(ahead + 1) == Some(None);
+            }
+            let is_heading = is_prose(&words) && words.iter().any(|word| is_heading(&word.text));
+            if !is_heading && !ends_in_colon(&words) {
+                break;
+            }
+        }
+        false
     }
 }
 

@@ -175,7 +175,7 @@ fn is_language(text: &str) -> bool {
 
 /// The ASCII character for a full-width one or a typographic minus.
 #[inline]
-fn narrowed(character: char) -> char {
+pub(super) fn narrowed(character: char) -> char {
     match character {
         '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
         '−' => '-',

@@ -10,7 +10,7 @@ use crate::{MAX_CELLS, MAX_SIDE};
 
 type Reading = Option<Result<Board, Error>>;
 
-const FORMS: [Form<Boards, Board>; 6] = [
+const FORMS: [Form<Boards, Board>; 7] = [
     Form {
         name: "rows",
         about: "a row on each line",
@@ -28,6 +28,7 @@ const FORMS: [Form<Boards, Board>; 6] = [
     },
     Form { name: "numbered", about: "a number and then the tiles", read: numbered },
     Form { name: "annotated", about: "the tiles and then a number", read: annotated },
+    Form { name: "packed", about: "digits without spaces", read: packed },
     Form { name: "counted", about: "the first of so many boards", read: counted },
 ];
 
@@ -55,10 +56,28 @@ impl fmt::Display for Board {
 pub(crate) fn read_board(reader: &mut Reader, settings: &Settings) -> Result<Grid<u8>, Error> {
     let boards = Boards { columns: settings.number("columns", 2..=MAX_CELLS / 2)? };
     let block = reader.block(&boards)?;
+    refuse_own_goal(reader, &boards, &block)?;
     let advice = "; --set columns=N gives a board's width";
     let Board(board, count) = reader.choose((&boards, &block), &FORMS, settings, advice)?;
     count.inspect(|word| reader.announce_count(word));
     Ok(board)
+}
+
+/// Fails, and passes over both, if this board and the next are a start and its goal.
+fn refuse_own_goal(reader: &mut Reader, boards: &Boards, block: &Block) -> Result<(), Error> {
+    let is_goal = |title: &str| {
+        let title = title.to_lowercase();
+        let first = title.split(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
+        ["goal", "target", "final", "end"].contains(&first) && title.split_whitespace().count() <= 2
+    };
+    let is_goal_first = reader.title().is_some_and(is_goal);
+    let next = reader.next_title(boards).unwrap_or_default();
+    if next.is_some_and(|next| is_goal(next) != is_goal_first) {
+        _ = reader.block(boards);
+        let cause = "this board comes with a goal of its own, which is not read; delete that, and choose one with --set goal=";
+        return Err(block.rows[0].words[0].error(cause));
+    }
+    Ok(())
 }
 
 impl Boards {
@@ -172,6 +191,21 @@ fn numbered(boards: &Boards, block: &Block) -> Reading {
     } else {
         words
     })
+}
+
+/// Up to ten tiles as digits without spaces: one word, or a word for each row.
+fn packed(boards: &Boards, block: &Block) -> Reading {
+    let words = block.parts().concat();
+    let are_packed =
+        words.iter().all(|word| word.text.len() > 1 && word.text.len() == words[0].text.len());
+    let rows = Vec::from_iter(
+        words.iter().take(11).map(|word| Vec::from_iter(word.characters().take(11))),
+    );
+    let rows = Vec::from_iter(rows.iter().map(Vec::as_slice));
+    if !are_packed || !(6..=10).contains(&rows.concat().len()) {
+        return None;
+    }
+    boards.by_rows(&rows).or_else(|| boards.wrapped(&rows))
 }
 
 /// The tiles, and then one number, such as the length of an answer.

@@ -77,6 +77,9 @@ impl Layout for Boards {
     }
 
     fn first_instance(&self, rows: &[Row], is_after_one_line: bool) -> Option<usize> {
+        if matches!(&rows[0].words[..], [word] if word.text.len() == SMALLEST) {
+            return Some(1);
+        }
         let labels = rows.iter().take(LABEL).take_while(|row| row.words.len() <= LABEL).count();
         // In a list of boards each line stands alone, however bad it is.
         let boards = rows[labels..].iter().take(3).filter(|row| self.is_board(row)).count();

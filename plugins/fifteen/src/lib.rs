@@ -121,7 +121,7 @@ impl Puzzle for Fifteen {
         Setting::new("columns", "the width, where the rows do not show it"),
         Setting::new(
             "form",
-            "rows, square, sized, numbered, annotated or counted, where several fit",
+            "rows, square, sized, numbered, annotated, packed or counted, where several fit",
         ),
         Setting::new("tables", "none, small, medium or large; auto (the default) grows them")
             .by_default("auto")

@@ -1,4 +1,4 @@
-//! Pencil puzzles, one a file: a reader, a model, a plain checker and a picture. None holds search code.
+//! Pencil puzzles, one a module: a reader, a model, a plain checker and a picture. None holds search code.
 
 mod kakuro;
 mod nonogram;

@@ -34,6 +34,10 @@ impl Pencil for Nurikabe {
         }))
     }
 
+    fn address(&self) -> Option<String> {
+        Some(Address::write("nurikabe", self.size(), &Address::body_of(self.0.cells())?))
+    }
+
     fn size(&self) -> (usize, usize) {
         (self.0.rows(), self.0.columns())
     }

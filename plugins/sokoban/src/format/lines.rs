@@ -62,7 +62,12 @@ pub(super) fn expand(line: &str, most: usize) -> Result<String, (usize, String)>
             '\t' => row.extend(std::iter::repeat_n(' ', 8 - row.len() % 8)),
             _ if symbol.is_whitespace() || "-_".contains(symbol) => row.push(' '),
             _ => {
-                return Err((column, format!("expected one of # @ + $ * . - _, found `{symbol}`")));
+                return Err((
+                    column,
+                    format!(
+                        "expected one of # @ + $ * . - _, found `{symbol}`, which is no symbol of the XSB format"
+                    ),
+                ));
             }
         }
     }

@@ -84,7 +84,16 @@ fn parse(piece: &TextLine, file: &mut File) -> Result<(), Error> {
             (Event::Start(tag), Some((_, rows))) if tag.local_name().as_ref() == b"L" => {
                 let text = xml.read_text(tag.name()).map_err(|error| fail(&error))?;
                 let mut row = place.clone();
-                row.text = quick_xml::escape::unescape(&text).map_err(|error| fail(&error))?.into();
+                row.text = match text
+                    .trim()
+                    .strip_prefix("<![CDATA[")
+                    .and_then(|it| it.strip_suffix("]]>"))
+                {
+                    Some(literal) => literal.into(),
+                    None => {
+                        quick_xml::escape::unescape(&text).map_err(|error| fail(&error))?.into()
+                    }
+                };
                 rows.push(row);
             }
             (Event::Start(tag), _) => {

@@ -9,6 +9,9 @@ use super::MAX_CELLS;
 use super::lines::{Kind, content, kind};
 use crate::answer::is_steps;
 
+/// The headings of moves that are no solution.
+const UNFINISHED: [&str; 3] = ["snapshot", "saved game", "savegame"];
+
 /// What is known of a file from the levels so far.
 #[derive(Default)]
 struct File {
@@ -140,7 +143,7 @@ fn value<'l>(key: &str, line: &'l str) -> Option<&'l str> {
 fn as_title(line: &str) -> Option<String> {
     let is_note =
         ["Author", "Comment", "Comment-End", "Date"].iter().any(|key| value(key, line).is_some());
-    let is_saved = is_steps(line) || is_saved_heading(line);
+    let is_saved = is_steps(line) && !could_be_name(line) || is_saved_heading(line);
     let title = value("Title", line).unwrap_or(line).trim_start_matches("# ");
     (!title.is_empty() && !is_note && !is_saved).then(|| title.into())
 }
@@ -155,7 +158,15 @@ fn title_above(notes: &[String]) -> Option<String> {
 
 fn is_saved_heading(line: &str) -> bool {
     let line = line.to_lowercase();
-    ["solution", "best solution", "snapshot", "saved game"].iter().any(|it| line.starts_with(it))
+    ["solution", "best solution"].iter().chain(&UNFINISHED).any(|it| line.starts_with(it))
+}
+
+/// Whether a line of steps also reads as a word, as "Dull" and "Dr 2" do.
+fn could_be_name(line: &str) -> bool {
+    let word = line.trim_end_matches(|it: char| it.is_ascii_digit() || it == ' ');
+    let is_capitalised =
+        word.starts_with(char::is_uppercase) && word[1..].chars().all(char::is_lowercase);
+    is_capitalised && (2..=8).contains(&word.len())
 }
 
 /// Each level's first saved solution, or without levels each solution. `None` for a plain answer.
@@ -163,7 +174,10 @@ pub(crate) fn saved_answers(text: &str) -> Option<Vec<Option<String>>> {
     let mut reader = Reader::new(text.as_bytes());
     let mut sections = Vec::new();
     loop {
-        let (notes, level) = notes_and_level(&mut reader).ok()?;
+        let (mut notes, level) = notes_and_level(&mut reader).ok()?;
+        if !level.is_empty() {
+            drop_title(&mut notes);
+        }
         sections.push(solutions(&notes));
         if level.is_empty() {
             break;
@@ -178,6 +192,17 @@ pub(crate) fn saved_answers(text: &str) -> Option<Vec<Option<String>>> {
     }
 }
 
+/// Takes the next level's title off the `notes` above it, if that could pass for steps.
+fn drop_title(notes: &mut Vec<String>) {
+    let Some(last) = notes.iter().rposition(|line| !line.is_empty()) else { return };
+    let stands_apart = last == 0 || notes[last - 1].is_empty();
+    let is_headed =
+        notes[..last].iter().rfind(|line| !line.is_empty()).is_some_and(|it| is_saved_heading(it));
+    if is_steps(&notes[last]) && could_be_name(&notes[last]) && stands_apart && !is_headed {
+        notes.truncate(last);
+    }
+}
+
 /// The runs of lines of steps among `notes`, but for those saved as unfinished games.
 fn solutions(notes: &[String]) -> Vec<String> {
     let mut solutions = Vec::new();
@@ -186,7 +211,7 @@ fn solutions(notes: &[String]) -> Vec<String> {
         if !is_steps(&run[0]) {
             heading =
                 run.iter().rfind(|line| !line.is_empty()).map_or(heading, |it| it.to_lowercase());
-        } else if !heading.starts_with("snapshot") && !heading.starts_with("saved game") {
+        } else if !UNFINISHED.iter().any(|it| heading.starts_with(it)) {
             solutions.push(run.concat());
         }
     }

@@ -1,3 +1,5 @@
+mod drawn;
+
 use std::fmt;
 
 use gridseek::grid::{Direction, Grid, Picture, Pos, Reader, Tile};
@@ -16,18 +18,42 @@ fn edges_round(inside: &Grid<u8>, pos: Pos) -> u8 {
     beyond.into_iter().map(|other| u8::from(other != inside[pos])).sum()
 }
 
+/// A clue of 4 is the whole loop, so it can have no other clue above 1 beside it.
+fn has_four_for_blank(clues: &Grid<Option<u8>>) -> bool {
+    let cells = clues.cells();
+    let high = cells.iter().filter(|&&clue| clue > Some(1)).count();
+    cells.contains(&Some(4)) && !cells.contains(&None) && high > 1
+}
+
 impl Pencil for Slitherlink {
     const NAME: &'static str = "slitherlink";
     const ABOUT: &'static str = "Slitherlink: one loop, with so many edges round each clue";
     const MARKS: [&'static str; 2] = ["outside the loop", "inside the loop"];
 
     fn parse(reader: &mut Reader) -> Result<Self, Error> {
-        Ok(Slitherlink(match Address::read(reader, &["slither", "slitherlink"])? {
-            Some(address) => {
-                address.small_numbers()?.map(|clue| clue.flatten().map(|clue| clue as u8))
+        if let Some(address) = Address::read(reader, &["slither", "slitherlink"])? {
+            let clues = address.small_numbers()?.map(|clue| clue.flatten().map(|clue| clue as u8));
+            if has_four_for_blank(&clues) {
+                return Err(address.error("a 4 is a whole loop, and other clues here need another"));
             }
-            None => text::read_grid(reader, 0)?.clues(|word| word.number("a clue", 0..=4))?,
-        }))
+            return Ok(Slitherlink(clues));
+        }
+        let grid = text::read_grid(reader, 0)?;
+        let clues = grid.clues(|word| word.number("a clue", 0..=4))?;
+        if has_four_for_blank(&clues) {
+            let cause = "this grid has no blanks, and its 4s cannot be clues; if they stand for none, add --set blank=4";
+            return Err(grid.words.cells()[0].error(cause));
+        }
+        Ok(Slitherlink(clues))
+    }
+
+    fn parse_answer(&self, reader: &mut Reader) -> Result<Option<Grid<u8>>, Error> {
+        drawn::read(reader, self.size())
+    }
+
+    fn address(&self) -> Option<String> {
+        let clues = self.0.map(|clue| clue.map(|clue| Some(clue.into())));
+        Some(Address::write("slither", self.size(), &Address::body_of(clues.cells())?))
     }
 
     fn size(&self) -> (usize, usize) {

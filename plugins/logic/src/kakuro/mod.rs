@@ -1,8 +1,10 @@
+mod format;
+
 use std::fmt;
 
-use gridseek::grid::{Direction, Grid, Picture, Pos, Reader, TextLine, Tile, Word};
-use gridseek::{Error, Rng, Settings, Violation};
-use gridseek_constraints::text::{self, GridText, Notation};
+use gridseek::grid::{Direction, Grid, Picture, Pos, Reader, Tile};
+use gridseek::{Error, Rng, Setting, Settings, Violation};
+use gridseek_constraints::text::{self, Notation};
 use gridseek_constraints::{Int, Model, Pencil};
 
 const WAYS: [Direction; 2] = [Direction::Down, Direction::Right];
@@ -45,33 +47,6 @@ impl Kakuro {
     }
 }
 
-/// The cells of a row, with a backslash for the comma within each.
-fn split(reader: &Reader, line: &TextLine) -> Result<Vec<Word>, Error> {
-    let mut line = line.clone();
-    if !line.text.contains('\\') {
-        line.text = line.text.replace([',', '，'], "\\").replace('"', " ");
-    }
-    reader.words(&line)
-}
-
-fn read_cell(word: &Word) -> Result<Cell, Error> {
-    let fail = || {
-        word.error(format_args!(
-            "expected 0, - or sums from 1 to 45 as in 16,7; found `{}`",
-            word.excerpt()
-        ))
-    };
-    let sum = |text: &str| match text {
-        "" | "-" | "0" => Ok(None),
-        _ => text.parse().ok().filter(|sum| (1..=45).contains(sum)).map(Some).ok_or_else(fail),
-    };
-    match word.text.split_once('\\') {
-        Some((down, across)) => Ok(Cell::Block([sum(down)?, sum(across)?])),
-        None if word.text == "0" => Ok(Cell::Digit),
-        None => (word.text == "-").then_some(Cell::Block([None; 2])).ok_or_else(fail),
-    }
-}
-
 fn sums_text(sums: [Option<u8>; 2], mark: &str) -> String {
     sums.map(|sum| sum.map_or(String::new(), |sum| sum.to_string())).join(mark)
 }
@@ -80,19 +55,14 @@ impl Pencil for Kakuro {
     const NAME: &'static str = "kakuro";
     const ABOUT: &'static str = "Kakuro: runs of different digits with given sums";
     const NOTATION: Notation = Notation::Numbers;
+    const SETTINGS: &'static [Setting] = &[];
 
     fn parse(reader: &mut Reader) -> Result<Self, Error> {
-        let text = GridText::read(reader, 0, &split)?;
-        let puzzle = Kakuro(text.cells(read_cell)?);
-        for pos in puzzle.0.positions() {
-            let Cell::Block(sums) = puzzle.0[pos] else { continue };
-            if (0..2).any(|index| sums[index].is_some() && puzzle.run(pos, WAYS[index]).is_empty())
-            {
-                return Err(text.words[pos]
-                    .error("a sum here has no cells; the sum down comes first, as in 16,7"));
-            }
-        }
-        Ok(puzzle)
+        format::read(reader)
+    }
+
+    fn address(&self) -> Option<String> {
+        format::address(self)
     }
 
     fn size(&self) -> (usize, usize) {
@@ -142,7 +112,7 @@ impl Pencil for Kakuro {
                     if sums
                         .iter()
                         .zip(found)
-                        .any(|(sum, found)| sum.is_some_and(|sum| found != sum.into()))
+                        .any(|(sum, found)| sum.is_some_and(|sum| found != usize::from(sum)))
                     {
                         return fail("has a sum that its run does not meet");
                     }

@@ -27,6 +27,7 @@
 //!
 //! - `store`: the variables, their values, and drawing the consequences of a value.
 //! - `model` and `constraints`: stating rules. A [`Propagator`] adds a constraint of your own.
+//! - `plain`: the fast path for small models.
 //! - `search`: the model as a state, probing, and clause learning.
 //! - `text`: reading grids and addresses, and printing answers.
 //! - `tasks`: uniqueness, forced cells, steps and generating.
@@ -36,6 +37,7 @@ pub mod kit;
 mod logic;
 mod model;
 mod pencil;
+mod plain;
 mod search;
 mod store;
 mod tasks;

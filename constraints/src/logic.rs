@@ -1,4 +1,5 @@
 use std::fmt;
+use std::ops::ControlFlow;
 
 use gridseek::grid::{Grid, Picture, Reader};
 use gridseek::{Collection, Engines, Error, Findings, Goal, Inquiry, Meter, Problem, Puzzle};
@@ -104,6 +105,15 @@ impl<P: Pencil> Puzzle for Logic<P> {
 
     fn examine(&self, inquiry: Inquiry, meter: &mut Meter) -> Findings<Sheet> {
         tasks::examine(&|model| self.0.rules(model), self.0.notation(), inquiry, meter)
+    }
+
+    fn list_answers(
+        &self,
+        meter: &mut Meter,
+        visit: &mut dyn FnMut(&[Mark]) -> ControlFlow<()>,
+    ) -> bool {
+        let visit = &mut |cells: Grid<u8>| visit(&[Mark::Answer(cells.into())]);
+        tasks::for_each_answer(&|model| self.0.rules(model), meter, visit)
     }
 
     fn draw(&self, answer: Option<&Sheet>, show: &mut dyn FnMut(Picture)) {

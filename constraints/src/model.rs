@@ -6,13 +6,18 @@ use std::ops::RangeInclusive;
 use gridseek::grid::{Grid, Pos};
 use gridseek::{Claim, Meter};
 
+use crate::plain::{MOST_INTS, Plain, Small, Statements};
 use crate::store::{
-    Clauses, Entry, Int, Lists, Lit, Network, PROPAGATOR, Propagator, Reason, Slots, Store, Values,
+    Clauses, Entry, Halt, Int, Lists, Lit, Network, PROPAGATOR, Propagator, Reason, Slots, Store,
+    Values,
 };
 
 /// About what a search holds for a variable, and for a literal in a constraint.
 const VARIABLE_BYTES: usize = 128;
 const LITERAL_BYTES: usize = 32;
+
+/// States the rules of one instance, and returns the cells of its answer.
+pub(crate) type Rules<'r> = &'r dyn Fn(&mut Model) -> Grid<Int>;
 
 /// The rules of one instance, while they are being stated.
 pub struct Model<'m> {
@@ -32,6 +37,15 @@ pub struct Model<'m> {
     /// Whether a limit has come. From then on nothing is added.
     pub(crate) has_stopped: bool,
     sorted: Vec<Lit>,
+    /// What is only written down, as long as the model may turn out to be plain.
+    pub(crate) deferred: Option<Statements>,
+}
+
+/// A model as it has been stated.
+pub(crate) enum Stated {
+    /// `None` if its rules contradict each other.
+    Small(Option<Small>),
+    Built(Box<Built>),
 }
 
 /// A model that is complete, with no consequence drawn yet.
@@ -42,14 +56,56 @@ pub(crate) struct Built {
     pub claim: Option<Claim>,
 }
 
+impl Built {
+    /// The clauses of a small model, with their consequences drawn.
+    pub fn of(small: &Small, mut meter: Option<&mut Meter>) -> Result<Self, Halt> {
+        let mut built =
+            Model::build(meter.as_deref_mut(), false, &|model| small.plain.rules(model))
+                .ok_or(Halt::Limit)?;
+        built.propagate(meter)?;
+        Ok(built)
+    }
+
+    pub fn propagate(&mut self, meter: Option<&mut Meter>) -> Result<(), Halt> {
+        if self.is_refuted { Err(Halt::Conflict) } else { self.store.propagate(meter) }
+    }
+}
+
 impl<'m> Model<'m> {
-    /// The model that `rules` states; `None` if a limit of the `meter` comes first.
+    /// The model that `rules` states, for the fast path if it fits that. `None` if a limit of the `meter`
+    /// comes first.
+    pub(crate) fn state(meter: Option<&'m mut Meter>, rules: Rules) -> Option<Stated> {
+        let mut model = Model { deferred: Some(Statements::with_room()), ..Model::new(meter) };
+        let mut cells = rules(&mut model);
+        if let Some(statements) = model.deferred.take() {
+            let facts = model.facts.iter().map(|fact| fact.0).collect();
+            let plain = Plain { statements, facts, cells };
+            if plain.is_small() {
+                return Some(Stated::Small(Small::new(plain)));
+            }
+            cells = plain.cells;
+            model.deferred = Some(plain.statements);
+            model.stop_deferring();
+        }
+        Some(Stated::Built(model.finish(cells)?.into()))
+    }
+
+    /// The same as clauses and propagators, which may keep their rules `in_words`.
     pub(crate) fn build(
         meter: Option<&'m mut Meter>,
         in_words: bool,
-        rules: &dyn Fn(&mut Model) -> Grid<Int>,
+        rules: Rules,
     ) -> Option<Built> {
-        let mut model = Model {
+        let mut model = Model::new(meter);
+        if in_words {
+            model.rules.push(("the rules say so".into(), None));
+        }
+        let cells = rules(&mut model);
+        model.finish(cells)
+    }
+
+    fn new(meter: Option<&'m mut Meter>) -> Self {
+        Model {
             variables: 1,
             facts: Vec::new(),
             clauses: Clauses::default(),
@@ -58,14 +114,34 @@ impl<'m> Model<'m> {
             wakes: Vec::new(),
             slots: Vec::new(),
             edges: Vec::new(),
-            rules: Vec::from_iter(in_words.then(|| ("the rules say so".into(), None))),
+            rules: Vec::new(),
             limits: meter.and_then(|meter| meter.claim(0).map(|claim| (meter, claim))),
             bytes: 0,
             has_stopped: false,
             sorted: Vec::new(),
-        };
-        let cells = rules(&mut model);
-        if !model.spend(0, VARIABLE_BYTES * model.variables) {
+            deferred: None,
+        }
+    }
+
+    /// Turns what is only written down into clauses.
+    #[inline]
+    pub(crate) fn stop_deferring(&mut self) {
+        if let Some(statements) = self.deferred.take() {
+            self.spell_out(&statements);
+        }
+    }
+
+    fn spell_out(&mut self, statements: &Statements) {
+        for &int in &statements.ints {
+            self.one_value(int);
+        }
+        for unit in statements.units() {
+            self.all_different(unit.iter().copied());
+        }
+    }
+
+    fn finish(mut self, cells: Grid<Int>) -> Option<Built> {
+        if !self.spend(0, VARIABLE_BYTES * self.variables) {
             return None;
         }
         let Model {
@@ -80,7 +156,7 @@ impl<'m> Model<'m> {
             rules,
             limits,
             ..
-        } = model;
+        } = self;
         let mut values = Values::new(variables);
         let is_refuted =
             facts.iter().any(|&(lit, rule)| values.assign(lit, Reason::Given(rule)).is_err());
@@ -125,6 +201,7 @@ impl<'m> Model<'m> {
 
     /// A new Boolean variable.
     pub fn boolean(&mut self) -> Lit {
+        self.stop_deferring();
         self.variables += 1;
         Lit::of(self.variables - 1)
     }
@@ -140,17 +217,27 @@ impl<'m> Model<'m> {
         if values.len() == 1 && self.rules.is_empty() {
             return Int::constant(*values.start());
         }
-        let int = Int::new(Lit::of(self.variables), values.clone());
+        let mut int = Int::new(Lit::of(self.variables), values.clone());
         self.variables += values.len();
-        if self.has_stopped {
-            return int;
+        if let Some(Statements { ints, .. }) = &mut self.deferred
+            && ints.len() < MOST_INTS
+            && !values.is_empty()
+        {
+            int.place = ints.len() as u8;
+            ints.push(int);
+        } else {
+            self.stop_deferring();
+            self.one_value(int);
         }
+        int
+    }
+
+    fn one_value(&mut self, int: Int) {
         let words = self.rules.last().cloned();
         self.rule("it can have no other value");
         self.clause(int.literals());
         self.group(int.literals());
         self.rules.extend(words);
-        int
     }
 
     /// A grid of them.
@@ -173,6 +260,7 @@ impl<'m> Model<'m> {
         if self.has_stopped {
             return;
         }
+        self.stop_deferring();
         self.sorted.clear();
         self.sorted.extend(lits.into_iter().filter(|&lit| lit != Lit::FALSE));
         self.add_clause();
@@ -202,6 +290,7 @@ impl<'m> Model<'m> {
         if self.has_stopped {
             return;
         }
+        self.stop_deferring();
         let start = self.groups.len();
         self.groups.extend([Lit(self.current_rule()), Lit(0)].into_iter().chain(lits));
         self.wakes.extend(self.groups[start + 2..].iter().map(|&lit| (lit, start as u32)));
@@ -215,6 +304,7 @@ impl<'m> Model<'m> {
     }
 
     fn add_boxed(&mut self, propagator: Box<dyn Propagator>) {
+        self.stop_deferring();
         let mut watched = propagator.watched();
         let size = watched.len();
         if !self.spend(size, 0) {

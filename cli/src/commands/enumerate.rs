@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use gridseek::Census;
+use gridseek::{Census, Stop};
 
 use crate::answers;
 use crate::arguments::Solve;
@@ -77,8 +77,9 @@ fn announce(solve: &Solve, item: &Item, is_one_of_many: bool, census: &Census) -
             "{name}the count overflows: there are more than {count} answers ({cost})"
         ));
     } else if is_cut_short {
+        let advice = if stop == Stop::Memory { "; give it more --memory" } else { "" };
         say(format_args!(
-            "{name}the count was cut short: there are at least {count} answers ({cost})"
+            "{name}the count was cut short: there are at least {count} answers ({cost}){advice}"
         ));
     } else if !solve.quiet {
         say(format_args!("{name}answers: {count}{more} ({cost})"));

@@ -33,7 +33,17 @@ impl Model<'_> {
         if self.has_stopped {
             return;
         }
-        let ints = Vec::from_iter(ints);
+        let Some(statements) = &mut self.deferred else {
+            return self.each_value_once(&Vec::from_iter(ints));
+        };
+        statements.members.extend(ints);
+        if let Err(ints) = statements.end_unit() {
+            self.stop_deferring();
+            self.each_value_once(&ints);
+        }
+    }
+
+    fn each_value_once(&mut self, ints: &[Int]) {
         let low = ints.iter().map(|int| *int.values().start()).min().unwrap_or(0);
         let high = ints.iter().map(|int| *int.values().end()).max().unwrap_or(0);
         // With no value to spare, each must be used.

@@ -3,10 +3,12 @@
 mod area;
 mod connected;
 mod counts;
+mod division;
 mod gates;
 mod loops;
 mod regions;
 mod runs;
 mod sums;
+mod walls;
 
 pub use loops::Edges;

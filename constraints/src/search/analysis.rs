@@ -3,6 +3,10 @@
 //! The conflict's literals are replaced by their reasons, the newest first, until just one is left
 //! that follows from the last choice (the first unique implication point).
 
+use std::collections::HashMap;
+
+use gridseek::hash;
+
 use super::activity::Activity;
 use crate::store::{Lit, Reason, Store};
 
@@ -13,6 +17,28 @@ pub(super) struct Analysis {
     is_met: Vec<bool>,
     reasons: Vec<Lit>,
     levels: Vec<u32>,
+    kept: Kept,
+}
+
+/// The reasons that propagators have given, by variable. Many conflicts ask for the same ones.
+#[derive(Clone, Default)]
+struct Kept(HashMap<usize, Vec<Lit>, hash::Fast>);
+
+impl Kept {
+    /// Does what [`Store::explain`] does.
+    #[inline]
+    fn explain(&mut self, store: &mut Store, lit: Lit, reasons: &mut Vec<Lit>) {
+        if let Reason::Kept(..) = store.values.origin(lit).reason
+            && let Some(kept) = self.0.get(&lit.variable())
+        {
+            return reasons.extend_from_slice(kept);
+        }
+        let start = reasons.len();
+        store.explain(lit, reasons);
+        if store.values.keep_reason(lit) {
+            reasons[start..].clone_into(self.0.entry(lit.variable()).or_default());
+        }
+    }
 }
 
 impl Analysis {
@@ -22,13 +48,14 @@ impl Analysis {
             is_met: vec![false; variables],
             reasons: Vec::new(),
             levels: Vec::new(),
+            kept: Kept::default(),
         }
     }
 
     /// Learns from the store's conflict. Returns the level to go back to and the clause's glue, or
     /// `None` if the conflict rests on no choice.
     pub fn learn(&mut self, store: &mut Store, activity: &mut Activity) -> Option<(u32, u32)> {
-        let Analysis { clause, is_met, reasons, .. } = self;
+        let Analysis { clause, is_met, reasons, kept, .. } = self;
         reasons.clear();
         store.explain_conflict(reasons);
         // A slow propagator may find a conflict only some choices later.
@@ -57,7 +84,7 @@ impl Analysis {
                 clause[0] = !lit;
                 break;
             }
-            store.explain(lit, reasons);
+            kept.explain(store, lit, reasons);
         }
         self.shorten(store);
 
@@ -76,23 +103,23 @@ impl Analysis {
 
     /// Drops each literal that follows from the others.
     fn shorten(&mut self, store: &mut Store) {
-        let Analysis { clause, is_met, reasons, .. } = self;
-        let mut kept = 1;
+        let Analysis { clause, is_met, reasons, kept, .. } = self;
+        let mut length = 1;
         for place in 1..clause.len() {
             reasons.clear();
-            store.explain(!clause[place], reasons);
+            kept.explain(store, !clause[place], reasons);
             let is_implied =
                 |&lit: &Lit| is_met[lit.variable()] || store.values.origin(lit).level == 0;
             if store.values.origin(clause[place]).reason == Reason::Choice
                 || !reasons.iter().all(is_implied)
             {
-                clause.swap(kept, place);
-                kept += 1;
+                clause.swap(length, place);
+                length += 1;
             }
         }
         for lit in clause.iter() {
             is_met[lit.variable()] = false;
         }
-        clause.truncate(kept);
+        clause.truncate(length);
     }
 }

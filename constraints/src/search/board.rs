@@ -3,7 +3,7 @@
 //! A move gives a value to a cell with the fewest left. The last move of a line settles the variables
 //! that only help, all at once. So each answer is reached by one line, however many ways they have.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gridseek::grid::{Grid, Pos};
 use gridseek::{
@@ -12,7 +12,8 @@ use gridseek::{
 };
 
 use super::{Learner, Verdict};
-use crate::model::{Built, Model};
+use crate::model::{Built, Model, Rules, Stated};
+use crate::plain::Small;
 use crate::store::{Halt, Int, Store};
 
 /// A move on a [`Board`].
@@ -33,10 +34,17 @@ impl Move for Mark {
 /// A model, with some cells decided.
 #[derive(Clone)]
 pub struct Board {
-    /// `None` if a limit came while the model was being made.
-    pub(super) store: Option<Store>,
+    /// `None` if a limit came while the model was being made; and in a small one, until a move is played.
+    store: Option<Store>,
+    small: Option<Arc<Unbuilt>>,
     stage: Stage,
     _claim: Arc<Option<Claim>>,
+}
+
+/// A small model, whose clauses are made when an engine first needs them.
+struct Unbuilt {
+    small: Small,
+    store: OnceLock<Option<Store>>,
 }
 
 /// How far a [`Board`] has come.
@@ -55,19 +63,33 @@ impl Model<'_> {
 }
 
 impl Board {
-    pub(crate) fn problem(
-        mut meter: Option<&mut Meter>,
-        rules: &dyn Fn(&mut Model) -> Grid<Int>,
-    ) -> Problem<Board, Filled> {
-        let mut board = Board { store: None, stage: Stage::Open, _claim: None.into() };
-        if let Some(Built { mut store, is_refuted, claim }) =
-            Model::build(meter.as_deref_mut(), false, rules)
-        {
-            let result = if is_refuted { Err(Halt::Conflict) } else { store.propagate(meter) };
-            let stage = if result == Err(Halt::Conflict) { Stage::Broken } else { Stage::Open };
-            board = Board { store: result.ok().map(|()| store), stage, _claim: claim.into() };
+    pub(crate) fn problem(mut meter: Option<&mut Meter>, rules: Rules) -> Problem<Board, Filled> {
+        let mut board = Board { store: None, small: None, stage: Stage::Open, _claim: None.into() };
+        match Model::state(meter.as_deref_mut(), rules) {
+            Some(Stated::Small(Some(small))) => {
+                board.small = Some(Unbuilt { small, store: OnceLock::new() }.into())
+            }
+            Some(Stated::Small(None)) => board.stage = Stage::Broken,
+            Some(Stated::Built(mut built)) => {
+                match built.propagate(meter) {
+                    Ok(()) => board.store = Some(built.store),
+                    Err(Halt::Conflict) => board.stage = Stage::Broken,
+                    Err(Halt::Limit) => {}
+                }
+                board._claim = built.claim.into();
+            }
+            None => {}
         }
         Problem::new((), board, Filled, ())
+    }
+
+    pub(super) fn small(&self) -> Option<&Small> {
+        Some(&self.small.as_ref()?.small)
+    }
+
+    pub(super) fn store(&self) -> Option<&Store> {
+        let (None, Some(unbuilt)) = (&self.store, &self.small) else { return self.store.as_ref() };
+        unbuilt.store.get_or_init(|| Some(Built::of(&unbuilt.small, None).ok()?.store)).as_ref()
     }
 }
 
@@ -90,7 +112,7 @@ impl State for Board {
     const REPEATS: Repeats = Repeats::Never;
 
     fn cursor(&self, _: &()) -> Cursor {
-        let (Some(Store { network, values, .. }), Stage::Open) = (&self.store, self.stage) else {
+        let (Some(Store { network, values, .. }), Stage::Open) = (self.store(), self.stage) else {
             return Cursor::End;
         };
         let mut fewest = usize::MAX;
@@ -114,7 +136,7 @@ impl State for Board {
         cursor: &mut Cursor,
         Context { meter, .. }: &mut Context<()>,
     ) -> Next<Mark> {
-        let Some(store) = &self.store else {
+        let Some(store) = self.store() else {
             return if self.stage == Stage::Broken { Next::Done } else { Next::Partial };
         };
         meter.scanned(store.network.cells.cells().len());
@@ -143,6 +165,9 @@ impl State for Board {
     }
 
     fn apply(&mut self, _: &(), mark: &Mark) -> Stage {
+        if self.store.is_none() && matches!(mark, Mark::Value(..)) {
+            self.store = self.store().cloned();
+        }
         let stage = match (mark, &mut self.store) {
             (&Mark::Value(pos, value), Some(store)) => store
                 .choose(store.network.cells[pos].is(value), None)

@@ -1,3 +1,4 @@
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use gridseek::engine::{
@@ -6,15 +7,20 @@ use gridseek::engine::{
 use gridseek::{Choice, Claim, EngineFor, Engines, Error, Method, Problem, Settings};
 
 use super::{Board, Filled, Learner, Mark, Verdict, probe};
-use crate::store::{Halt, Store};
+use crate::plain::End;
+use crate::store::Halt;
 use crate::{Logic, Pencil};
 
 /// The conflicts between two chances to pause.
 const SLICE: u64 = 256;
+/// The guesses that a small model gets before clause learning takes over: a few milliseconds' worth.
+pub(crate) const GUESSES: u64 = 10_000;
 
 type Rules = Problem<Board, Filled>;
 
 /// Probing at the root, and then clause learning with restarts. It runs on a [`Board`] alone.
+///
+/// A small model of integers that must differ first gets a plain search on bit sets.
 ///
 /// From each conflict it learns a clause that rules out its cause, wherever that arises again. It
 /// proves that there is no answer once a conflict rests on no choice. Threads run side by side, each
@@ -46,10 +52,9 @@ impl EngineEntry<Rules> for Learn {
     fn start<'a>(
         &self,
         _: &Settings,
-        worker: &mut Worker<'a, Rules>,
+        _: &mut Worker<'a, Rules>,
     ) -> Result<Started<'a, Rules>, Error> {
-        let unprobed = worker.model().root.store.clone();
-        Ok(Box::new(Learning { unprobed, learners: Vec::new(), claims: Vec::new() }))
+        Ok(Box::new(Learning { has_begun: false, learners: Vec::new(), claims: Vec::new() }))
     }
 }
 
@@ -77,8 +82,7 @@ impl<P: Pencil> From<Learn> for Choice<Logic<P>> {
 }
 
 struct Learning {
-    /// The root, until the first turn.
-    unprobed: Option<Store>,
+    has_begun: bool,
     /// One for each thread. The model's own claim pays for the first, and these for the others.
     learners: Vec<Mutex<Learner>>,
     claims: Vec<Claim>,
@@ -86,12 +90,8 @@ struct Learning {
 
 impl Advance<Rules> for Learning {
     fn advance(&mut self, worker: &mut Worker<Rules>) -> Progress {
-        if let Some(mut store) = self.unprobed.take() {
-            match probe(&mut store, worker.meter()) {
-                Ok(()) => self.learners.push(Learner::new(store, None, worker.meter()).into()),
-                Err(Halt::Conflict) => conclude(worker, Verdict::Refuted),
-                Err(Halt::Limit) => {}
-            }
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.begin(worker);
         }
         if self.learners.is_empty() {
             return Progress::Finished;
@@ -109,6 +109,29 @@ impl Advance<Rules> for Learning {
 }
 
 impl Learning {
+    /// Makes the first learner, unless the fast path or probing decides.
+    fn begin(&mut self, worker: &mut Worker<Rules>) {
+        let root = &worker.model().root;
+        if let Some(small) = root.small() {
+            let mut verdict = Verdict::Undecided;
+            let end = small.search(GUESSES, None, worker.meter(), &mut |answer| {
+                verdict = Verdict::Answer(answer);
+                ControlFlow::Break(())
+            });
+            match end {
+                End::Exhausted => return conclude(worker, Verdict::Refuted),
+                End::Stopped => return conclude(worker, verdict),
+                End::OverBudget => {}
+            }
+        }
+        let Some(mut store) = root.store().cloned() else { return };
+        match probe(&mut store, worker.meter()) {
+            Ok(()) => self.learners.push(Learner::new(store, None, worker.meter()).into()),
+            Err(Halt::Conflict) => conclude(worker, Verdict::Refuted),
+            Err(Halt::Limit) => {}
+        }
+    }
+
     fn add_learners(&mut self, worker: &mut Worker<Rules>) {
         while self.learners.len() < worker.threads()
             && worker.meter().look()

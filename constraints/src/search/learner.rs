@@ -33,11 +33,14 @@ pub(crate) struct Learner {
     /// Knuth's pair for Luby's schedule, and the conflicts until the next restart.
     luby: (u64, u64),
     until_restart: u64,
+    /// The assumptions of the last search. Those that the next one shares need not be made again.
+    assumed: Vec<Lit>,
     room: usize,
     is_refuted: bool,
     /// The bytes of the store before anything was learned, and the claim for what it has grown by.
     first_bytes: usize,
     claim: Option<Claim>,
+    _model: Option<Claim>,
     is_short_of_memory: bool,
 }
 
@@ -62,6 +65,7 @@ impl Learner {
         }
         Learner {
             first_bytes: store.bytes(),
+            _model: None,
             is_short_of_memory: false,
             store,
             activity,
@@ -69,10 +73,16 @@ impl Learner {
             phases,
             luby: (1, 1),
             until_restart: RESTART_UNIT,
+            assumed: Vec::new(),
             room: FIRST_ROOM,
             is_refuted: false,
             claim: meter.claim(0),
         }
+    }
+
+    /// The same learner, which keeps the `claim` for its model as long as it lives.
+    pub fn holding(self, claim: Option<Claim>) -> Self {
+        Learner { _model: claim, ..self }
     }
 
     /// A copy of its store at the root, with what it has learned.
@@ -122,7 +132,11 @@ impl Learner {
         mut conflicts: u64,
         meter: &mut Meter,
     ) -> Verdict {
-        self.go_back(0);
+        let shared =
+            self.assumed.iter().zip(assumptions).take_while(|(old, new)| old == new).count();
+        self.go_back(shared as u32);
+        self.assumed.clear();
+        self.assumed.extend_from_slice(assumptions);
         let mut result = self.store.propagate(Some(meter));
         while !self.is_refuted {
             result = match result {
@@ -151,6 +165,20 @@ impl Learner {
             };
         }
         Verdict::Refuted
+    }
+
+    /// Adds to the `assumptions` under which an `answer` was just found, until they settle all its cells.
+    pub(super) fn assume_rest(&mut self, answer: &Grid<u8>, assumptions: &mut Vec<Lit>) {
+        self.go_back(assumptions.len() as u32);
+        let network = self.store.network.clone();
+        for (cell, &value) in network.cells.cells().iter().zip(answer.cells()) {
+            let lit = cell.is(value);
+            if self.store.values.is_open(lit) {
+                assumptions.push(lit);
+                self.store.choose(lit, None).expect("an answer breaks no rule");
+            }
+        }
+        self.assumed.clone_from(assumptions);
     }
 
     fn next_choice(&mut self, wishes: &[Lit]) -> Option<Lit> {

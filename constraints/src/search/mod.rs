@@ -5,9 +5,11 @@ mod analysis;
 mod board;
 mod engine;
 mod learner;
+mod listing;
 mod probing;
 
 pub use board::{Board, Filled, Mark};
+pub(crate) use engine::GUESSES;
 pub use engine::Learn;
 pub(crate) use learner::{Learner, Verdict};
 pub(crate) use probing::{probe, probes};

@@ -234,7 +234,7 @@ impl Store {
                     self.notes.reasons[start as usize..].iter().take_while(|&&it| it != Lit::FALSE),
                 );
             }
-            Reason::Lazy(number, hint) => {
+            Reason::Lazy(number, hint) | Reason::Kept(number, hint) => {
                 let entry = &self.network.propagators[number as usize];
                 let past = Past { values: &self.values, end };
                 entry.propagator.explain(lit, hint, &past, &mut self.scratch.0, reasons);
@@ -249,7 +249,7 @@ impl Store {
             Reason::Given(rule) => rule,
             Reason::Clause(clause) => self.clauses.tag(clause),
             Reason::Group(group, _) => self.network.groups[group as usize].0,
-            Reason::Listed(number, _) | Reason::Lazy(number, _) => {
+            Reason::Listed(number, _) | Reason::Lazy(number, _) | Reason::Kept(number, _) => {
                 self.network.propagators[number as usize].rule
             }
         } as usize)

@@ -101,8 +101,13 @@ impl Deductions<'_> {
 
     /// Appends the literals of the whole model that have turned true since this was last called.
     pub fn take_news(&mut self, news: &mut Vec<Lit>) {
-        news.extend_from_slice(&self.values.trail[self.get(self.seen, 0) as usize..]);
+        news.extend_from_slice(self.news());
+    }
+
+    pub(crate) fn news(&mut self) -> &[Lit] {
+        let seen = self.get(self.seen, 0) as usize;
         self.set(self.seen, 0, self.values.trail.len() as u32);
+        &self.values.trail[seen..]
     }
 
     /// The number at this `index` of some slots.

@@ -16,6 +16,8 @@ pub(crate) enum Reason {
     Listed(u32, u32),
     /// This propagator will give its reasons when it is asked, from this hint.
     Lazy(u32, u32),
+    /// The same, and the learner has kept them.
+    Kept(u32, u32),
 }
 
 /// A literal was to be set that is false.
@@ -95,6 +97,15 @@ impl Values {
             Origin { level: self.level, place: self.trail.len() as u32, reason };
         self.trail.push(lit);
         Ok(())
+    }
+
+    /// Marks the reason of `lit` as kept, if it is lazy. Returns whether it was.
+    #[inline]
+    pub fn keep_reason(&mut self, lit: Lit) -> bool {
+        let reason = &mut self.origins[lit.variable()].reason;
+        let Reason::Lazy(propagator, hint) = *reason else { return false };
+        *reason = Reason::Kept(propagator, hint);
+        true
     }
 
     /// Takes back all but the first so many values.

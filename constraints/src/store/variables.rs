@@ -60,16 +60,25 @@ pub struct Int {
     low: u8,
     high: u8,
     pub(crate) is_boolean: bool,
+    /// Its place among the integers of a [`Plain`](crate::plain::Plain) model.
+    pub(crate) place: u8,
 }
 
 impl Int {
+    #[inline]
     pub(crate) fn new(first: Lit, values: RangeInclusive<u8>) -> Self {
-        Int { first, low: *values.start(), high: *values.end(), is_boolean: false }
+        Int { first, low: *values.start(), high: *values.end(), is_boolean: false, place: 0 }
     }
 
     /// The integer that always has this `value`.
+    #[inline]
     pub fn constant(value: u8) -> Self {
         Int::new(Lit::TRUE, value..=value)
+    }
+
+    #[inline]
+    pub(crate) fn is_constant(self) -> bool {
+        (self.first == Lit::TRUE) & !self.is_boolean
     }
 
     /// The values that it may have.
@@ -96,6 +105,6 @@ impl Int {
 
 impl From<Lit> for Int {
     fn from(lit: Lit) -> Self {
-        Int { first: !lit, low: 0, high: 1, is_boolean: true }
+        Int { first: !lit, low: 0, high: 1, is_boolean: true, place: 0 }
     }
 }

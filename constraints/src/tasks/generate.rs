@@ -8,7 +8,8 @@
 use gridseek::grid::{Grid, Pos};
 use gridseek::{Error, Grade, Meter, Rng, Settings};
 
-use super::{Rules, deduce, open_values};
+use super::deduced::Deduced;
+use crate::model::Rules;
 use crate::pencil::Pencil;
 use crate::search::{Learner, Verdict};
 
@@ -37,7 +38,8 @@ pub(crate) fn generate<P: Pencil>(
     while meter.work(1) {
         let blank = P::blank(settings, rng)?;
         if let Some(puzzle) =
-            (Setter { most: grade.unwrap_or(Grade::Hard), rng, meter }).attempt(&blank, grade)
+            (Setter { most: grade.unwrap_or(Grade::Hard), rng, meter, learner: None })
+                .attempt(&blank, grade)
         {
             return Ok(puzzle);
         }
@@ -50,6 +52,8 @@ struct Setter<'s> {
     most: Grade,
     rng: &'s mut Rng,
     meter: &'s mut Meter,
+    /// On the blank instance, once an answer has had to change.
+    learner: Option<Learner>,
 }
 
 #[derive(Clone)]
@@ -66,14 +70,14 @@ struct Doubt {
 
 impl Setter<'_> {
     fn attempt<P: Pencil>(&mut self, blank: &P, grade: Option<Grade>) -> Option<P> {
-        let (mut learner, answer) = self.draw_answer(&|model| blank.rules(model))?;
-        let mut draft = self.make_unique(blank, &mut learner, answer)?;
+        let answer = self.draw_answer(&|model| blank.rules(model))?;
+        let mut draft = self.make_unique(blank, answer)?;
         self.thin_out(&mut draft)?;
         let mut hardness = self.hardness(&draft.puzzle)?;
         let mut idle = 0;
         while grade.is_some_and(|grade| hardness.0 < grade) {
             self.goes_on(&mut idle, &draft)?;
-            let Some(rival) = self.vary(blank, &mut learner, &draft) else { continue };
+            let Some(rival) = self.vary(blank, &draft) else { continue };
             let its = self.hardness(&rival.puzzle)?;
             idle *= usize::from(its <= hardness);
             (draft, hardness) = if its >= hardness { (rival, its) } else { (draft, hardness) };
@@ -92,19 +96,14 @@ impl Setter<'_> {
     }
 
     /// Changes the answer where its clues leave cells open, until they leave none.
-    fn make_unique<P: Pencil>(
-        &mut self,
-        blank: &P,
-        learner: &mut Learner,
-        answer: Grid<u8>,
-    ) -> Option<Draft<P>> {
+    fn make_unique<P: Pencil>(&mut self, blank: &P, answer: Grid<u8>) -> Option<Draft<P>> {
         let mut draft = self.draft(blank, answer);
         let mut doubt = self.doubt(&|model| draft.puzzle.rules(model), &draft.answer)?;
         let mut idle = 0;
         while doubt.open_values > 0 {
             self.goes_on(&mut idle, &draft)?;
             let centre = doubt.cells[self.rng.below(doubt.cells.len())];
-            let changed = self.change(learner, &draft.answer, centre);
+            let changed = self.change(&|model| blank.rules(model), &draft.answer, centre);
             let rival = self.draft(blank, changed);
             let its = self.doubt(&|model| rival.puzzle.rules(model), &rival.answer);
             if let Some(its) = its.filter(|its| its.open_values <= doubt.open_values) {
@@ -148,12 +147,7 @@ impl Setter<'_> {
 
     /// A puzzle much like this one, if that has one answer too: with other clues left out, or else with
     /// a change to the answer.
-    fn vary<P: Pencil>(
-        &mut self,
-        blank: &P,
-        learner: &mut Learner,
-        draft: &Draft<P>,
-    ) -> Option<Draft<P>> {
+    fn vary<P: Pencil>(&mut self, blank: &P, draft: &Draft<P>) -> Option<Draft<P>> {
         let rows = draft.answer.rows();
         let columns = draft.answer.columns();
         let places =
@@ -167,7 +161,7 @@ impl Setter<'_> {
             }
             self.thin_out(&mut rival)?;
         } else {
-            let changed = self.change(learner, &draft.answer, places[0]);
+            let changed = self.change(&|model| blank.rules(model), &draft.answer, places[0]);
             rival = self.draft(blank, changed);
         }
         self.is_only(&|model| rival.puzzle.rules(model), &rival.answer).then_some(rival)
@@ -176,30 +170,39 @@ impl Setter<'_> {
     /// Its grade, and the probes that it takes.
     fn hardness(&mut self, puzzle: &impl Pencil) -> Option<(Grade, u64)> {
         let before = self.meter.nodes();
-        let grade = deduce(&|model| puzzle.rules(model), Grade::Hard, self.meter).ok()?.1;
+        let grade = Deduced::new(&|model| puzzle.rules(model), Grade::Hard, self.meter).ok()?.grade;
         Some((grade, self.meter.nodes() - before))
     }
 
-    /// A first answer tends to be a plain one, so it is changed all over.
-    fn draw_answer(&mut self, rules: Rules) -> Option<(Learner, Grid<u8>)> {
-        let store = deduce(rules, Grade::Easy, self.meter).ok()?.0.store;
-        let mut learner = Learner::new(store, Some(self.rng), self.meter);
+    /// A learner's first answer tends to be a regular one, so it is changed all over.
+    fn draw_answer(&mut self, rules: Rules) -> Option<Grid<u8>> {
+        let deduced = Deduced::new(rules, Grade::Easy, self.meter).ok()?;
+        if let Some((mut answers, _)) = deduced.answers(1, Some(self.rng), self.meter) {
+            return answers.pop();
+        }
+        let learner = self.learner.insert(deduced.into_learner(Some(self.rng), self.meter)?);
         let Verdict::Answer(mut answer) = learner.solve(&[], FIRST_CONFLICTS, self.meter) else {
             return None;
         };
         let mut centres = Vec::from_iter(answer.positions().chain(answer.positions()));
         self.rng.shuffle(&mut centres);
         for centre in centres {
-            answer = self.change(&mut learner, &answer, centre);
+            answer = self.change(rules, &answer, centre);
             if !self.meter.work(1) {
                 return None;
             }
         }
-        Some((learner, answer))
+        Some(answer)
     }
 
-    /// An answer that differs from this one only near `centre`, if at all.
-    fn change(&mut self, learner: &mut Learner, answer: &Grid<u8>, centre: Pos) -> Grid<u8> {
+    /// An answer to the `blank` instance that differs from this one only near `centre`, if at all.
+    fn change(&mut self, blank: Rules, answer: &Grid<u8>, centre: Pos) -> Grid<u8> {
+        if self.learner.is_none()
+            && let Ok(deduced) = Deduced::new(blank, Grade::Easy, self.meter)
+        {
+            self.learner = deduced.into_learner(Some(self.rng), self.meter);
+        }
+        let Some(learner) = &mut self.learner else { return answer.clone() };
         let mut span = |middle: usize| {
             let length = 1 + self.rng.below(WINDOW);
             let start = middle.saturating_sub(self.rng.below(length));
@@ -223,12 +226,12 @@ impl Setter<'_> {
 
     /// What the methods allowed leave open; `None` at a limit.
     fn doubt(&mut self, rules: Rules, answer: &Grid<u8>) -> Option<Doubt> {
-        let store = deduce(rules, self.most, self.meter).ok()?.0.store;
-        let known = store.cells();
-        let open_values = open_values(&store);
+        let deduced = Deduced::new(rules, self.most, self.meter).ok()?;
+        let known = deduced.cells();
+        let open_values = deduced.open_values();
         let mut cells = Vec::from_iter(known.positions().filter(|&pos| known[pos].is_none()));
         if self.most == Grade::Hard && open_values > 0 {
-            match self.another(Learner::new(store, None, self.meter), answer) {
+            match deduced.another(answer, CONFLICTS, self.meter) {
                 Verdict::Refuted => return Some(Doubt { open_values: 0, cells }),
                 Verdict::Answer(other) => cells.retain(|&pos| other[pos] != answer[pos]),
                 Verdict::Undecided => {}
@@ -240,21 +243,11 @@ impl Setter<'_> {
     /// Whether the methods allowed show that there is no other answer.
     fn is_only(&mut self, rules: Rules, answer: &Grid<u8>) -> bool {
         let method = if self.most == Grade::Hard { Grade::Easy } else { self.most };
-        deduce(rules, method, self.meter).is_ok_and(|(built, grade): (_, Grade)| {
-            grade <= method
-                || self.most == Grade::Hard
-                    && self.another(Learner::new(built.store, None, self.meter), answer)
-                        == Verdict::Refuted
-        })
-    }
-
-    /// Looks for another answer, near this one first.
-    fn another(&mut self, mut learner: Learner, answer: &Grid<u8>) -> Verdict {
-        let network = learner.store.network.clone();
-        for pos in answer.positions() {
-            learner.prefer(network.cells[pos].is(answer[pos]));
+        let Ok(deduced) = Deduced::new(rules, method, self.meter) else { return false };
+        if deduced.grade <= method {
+            return true;
         }
-        learner.exclude(&answer.map(|&value| Some(value)));
-        learner.solve(&[], CONFLICTS, self.meter)
+        self.most == Grade::Hard
+            && deduced.another(answer, CONFLICTS, self.meter) == Verdict::Refuted
     }
 }

@@ -5,9 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use gridseek::grid::{Grid, Picture, Pos};
 use gridseek::{Meter, Violation};
 
-use super::Rules;
 use super::examine::shared_cells;
-use crate::model::Model;
+use crate::model::{Model, Rules};
 use crate::search::{Learner, probes};
 use crate::store::{Lit, Network, Reason, Store};
 

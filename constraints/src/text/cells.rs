@@ -118,12 +118,16 @@ fn fields(row: &str) -> Vec<Cell<'_>> {
         row = row.trim();
         row = row.strip_prefix('|').and_then(|rest| rest.strip_suffix('|')).unwrap_or(row);
     }
-    let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(delimiter).has_headers(false).buffer_capacity(row.len() + 1);
-    let record = reader.from_reader(row.as_bytes()).into_records().flatten().next();
+    let record: Vec<Cow<str>> = if row.contains('"') {
+        let mut reader = csv::ReaderBuilder::new();
+        let records = reader.delimiter(delimiter).has_headers(false).from_reader(row.as_bytes()).into_records();
+        records.flatten().take(1).flat_map(|it| Vec::from_iter(it.iter().map(|field| field.to_owned().into()))).collect()
+    } else {
+        row.split(char::from(delimiter)).map(Cow::from).collect()
+    };
     let mut cells = Vec::new();
     let mut column = 1;
-    for field in record.iter().flatten() {
+    for field in record {
         let text = field.trim_matches(is_space);
         if text.contains(is_space) {
             return Vec::new();

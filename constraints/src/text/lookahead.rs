@@ -110,6 +110,9 @@ impl<'r, 'a> Lookahead<'r, 'a> {
         while let Some(raw) = self.reader.peek_line(place)? {
             raw.check_gap(place - start)?;
             let mut line = raw.narrowed();
+            if !above.is_in_appendix && one_word::is_plain_square(&line.text) {
+                return Ok(Some(DataLine { line, stroke: None, above, end: place + 1 }));
+            }
             let has_comment = line.text.contains('#') && !titles::has_hash_cells(&line.text);
             if has_comment && line.text.trim_start().starts_with('#') {
                 above.title = titles::words_of(&raw.text).or(above.title);

@@ -3,7 +3,7 @@
 use gridseek::Error;
 use gridseek::grid::Word;
 
-use super::cells::{self, Splitting};
+use super::cells::{self, BLANKS, Splitting};
 use super::lookahead::Lookahead;
 use super::rows::Rows;
 use super::{MAX_SIDE, one_word};
@@ -33,6 +33,17 @@ impl Lookahead<'_, '_> {
             || words.len() == 2 && line.text.split_whitespace().count() != 3;
         let are_counts = words.iter().take(2).all(is_count) && words.iter().all(Word::is_number);
         if are_counts && is_one_pair && !cells::has_empty_field(&text) { words } else { Vec::new() }
+    }
+
+    /// Whether a few numbers and then empty fields are a row of clues, and no padded size line.
+    fn is_spreadsheet_row(&mut self, index: usize, numbers: &[Word]) -> Result<bool, Error> {
+        let fields = Splitting::Fields.split(self.text(index)).len();
+        let gives_width = numbers.get(1).is_some_and(|columns| columns.text.parse() == Ok(fields));
+        if fields <= numbers.len() + 1 || gives_width {
+            return Ok(false);
+        }
+        let next = self.solid(index + 1)?.map_or("", |next| self.text(next));
+        Ok(cells::has_empty_field(next) || numbers.len() == 1 && !cells::shows(next, &BLANKS))
     }
 
     /// Whether the first row after this line has so many cells.
@@ -69,6 +80,9 @@ impl Lookahead<'_, '_> {
     pub fn outline(&mut self, extras: usize, is_last: bool) -> Result<Outline, Error> {
         let mut first = self.first()?;
         let mut numbers = self.numbers(first);
+        if self.is_spreadsheet_row(first, &numbers)? {
+            numbers.clear();
+        }
         if let [number] = &numbers[..] {
             let next = self.solid(first + 1)?;
             if extras == 0

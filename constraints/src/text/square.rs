@@ -30,14 +30,15 @@ pub fn read_square(reader: &mut Reader) -> Result<Square, Error> {
     let mut text = Lookahead::new(reader, true);
     let mut first = text.first()?;
     let mut start = 0;
-    if is_label(text.text(first))
+    if !text.is_puzzle(first) && is_label(text.text(first))
         && let Some(next) = text.solid(first + 1)?
     {
         start = first + 1;
         first = next;
     }
-    let foreign = foreign_form(text.text(first));
-    let grid = if text.is_puzzle(first) || foreign.is_some() {
+    let is_one_word = text.is_puzzle(first);
+let foreign = if is_one_word { None } else { foreign_form(text.text(first)) };
+    let grid = if is_one_word || foreign.is_some() {
         None
     } else {
         text.square_by_rows(start, first)?
@@ -152,9 +153,7 @@ impl Lookahead<'_, '_> {
 
 fn of_line(line: &TextLine, blank: Option<&str>) -> Result<Square, Error> {
     let text = line.text.trim();
-    let is_plain = text.len() == 81
-        && blank.is_none()
-        && text.bytes().all(|it| it == b'.' || it.is_ascii_digit());
+    let is_plain = blank.is_none() && one_word::is_plain_square(text);
     if is_plain {
         let clue = |symbol: u8| if symbol > b'0' { Some(symbol - b'0') } else { None };
         let clues = Grid::new(9, 9, text.bytes().map(clue).collect());

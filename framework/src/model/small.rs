@@ -100,6 +100,10 @@ impl<S: SmallState> State for S {
         let mut list = SmallVec::new();
         // Nested iterators are far faster driven from within than by `next`.
         self.moves(rules).into_iter().for_each(|mv| list.push(mv));
+        if list.len() > 4 * INLINE_MOVES {
+// `cursor_bytes` sees no spare room.
+list.shrink_to_fit();
+}
         list.into_iter()
     }
 

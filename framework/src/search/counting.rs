@@ -1,14 +1,10 @@
 //! The searches that list and count the answers of a goal that is met or not. They hand them to a sink.
 
-use std::hash::Hash;
-
-use hashbrown::HashTable;
-
+use super::memo::Memo;
 use crate::engine::{Advance, DepthFirst, EngineEntry, Facts, Lead, Model, MoveOf, Node, Pause};
-use crate::engine::{Progress, SearchEngine, Sink, Started, Threads, Undo, Worker, dispose};
+use crate::engine::{Progress, SearchEngine, Sink, Started, Threads, Undo, Worker};
 use crate::engines::{Dfs, Tt};
 use crate::error::Error;
-use crate::hash;
 use crate::model::{Claim, KeyOf, Length, Move, State, Stop};
 use crate::settings::Settings;
 
@@ -84,7 +80,7 @@ impl SearchEngine for Merging {
             frames: Vec::new(),
             frame_bytes: 0,
             claim: worker.claim(),
-            memo: Memo { counts: HashTable::new(), key_bytes: 0, claim: worker.claim() },
+            memo: Memo::new(worker.claim()),
             count: 0,
             trial_end: Some(TRIALS * worker.schedule().table_trial),
         })
@@ -98,9 +94,10 @@ impl SearchEngine for Merging {
 struct Frame<S: State> {
     mv: S::Move,
     undo: Undo<S>,
-    /// The rest of the list of the state before the move, and the count at that time.
+    /// The rest of the list of the state before the move, and the answers and nodes at that time.
     cursor: S::Cursor,
     count: u128,
+    nodes: u64,
 }
 
 struct MergedCount<'a, M: Model> {
@@ -111,7 +108,7 @@ struct MergedCount<'a, M: Model> {
     /// What they own on the heap.
     frame_bytes: usize,
     claim: Claim,
-    memo: Memo<(KeyOf<M>, u32)>,
+    memo: Memo<KeyOf<M>>,
     /// The answers so far, met or merged.
     count: u128,
     /// The node count by which two lines must have met.
@@ -156,7 +153,13 @@ impl<M: Model> MergedCount<'_, M> {
         }
         let cursor = std::mem::replace(&mut self.cursor, worker.cursor(&self.node));
         self.frame_bytes += mv.heap_bytes() + M::State::cursor_bytes(&cursor);
-        self.frames.push(Frame { mv, undo, cursor, count: self.count });
+        self.frames.push(Frame {
+            mv,
+            undo,
+            cursor,
+            count: self.count,
+            nodes: worker.meter().nodes(),
+        });
         if !self.claim.cover(size_of_val(&self.frames[..]) + self.frame_bytes) {
             worker.stop(Stop::Memory);
         }
@@ -164,8 +167,8 @@ impl<M: Model> MergedCount<'_, M> {
 
     /// Adds the count of the current state, if it is known.
     fn merge(&mut self, worker: &mut Worker<M>) -> bool {
-        let Some(key) = key(worker.model(), &self.node) else { return false };
-        let Some(answers) = self.memo.get(&key) else { return false };
+        let Some((key, depth)) = key(worker.model(), &self.node) else { return false };
+        let Some(answers) = self.memo.get(&key, depth).map(u128::from) else { return false };
         self.trial_end = None;
         self.count += answers;
         if answers > 0 && self.sink.add_merged(answers).is_break() {
@@ -178,8 +181,14 @@ impl<M: Model> MergedCount<'_, M> {
     fn leave(&mut self, worker: &mut Worker<M>, frame: Frame<M::State>) {
         let below = self.count - frame.count;
         let may_merge = below == 0 || !self.sink.needs_all();
-        if may_merge && let Some(key) = key(worker.model(), &self.node) {
-            self.memo.insert(key, below);
+        if may_merge
+            && let Ok(count) = below.try_into()
+            && let Some((key, depth)) = key(worker.model(), &self.node)
+        {
+            self.memo.insert(key, depth, count, worker.meter().nodes() - frame.nodes);
+            if self.memo.is_thrashing() {
+                worker.stop(Stop::Memory);
+            }
         }
         worker.undo(&mut self.node, &frame.mv, frame.undo);
         self.frame_bytes -= frame.mv.heap_bytes() + M::State::cursor_bytes(&frame.cursor);
@@ -196,41 +205,8 @@ impl<M: Model> MergedCount<'_, M> {
     }
 }
 
-impl<M: Model> Drop for MergedCount<'_, M> {
-    fn drop(&mut self) {
-        dispose(std::mem::take(&mut self.memo.counts), self.memo.claim.bytes());
-    }
-}
-
 /// The position, and its depth if that limits the moves left.
 fn key<M: Model>(model: &M, node: &Node<M::State>) -> Option<(KeyOf<M>, u32)> {
     let depth = if model.length() == Length::Unlimited { 0 } else { node.depth() };
     Some((node.state().counting_key(model.rules())?, depth))
-}
-
-struct Memo<K> {
-    counts: HashTable<(K, u128)>,
-    key_bytes: usize,
-    claim: Claim,
-}
-
-impl<K: Eq + Hash> Memo<K> {
-    fn get(&self, key: &K) -> Option<u128> {
-        self.counts.find(hash::of(key), |entry| entry.0 == *key).map(|entry| entry.1)
-    }
-
-    /// Keeps a count, if it leaves an eighth of the memory limit to the search itself.
-    fn insert(&mut self, key: K, count: u128) {
-        // A growing map holds its old slots and twice as many new ones.
-        let slots = 7 * (self.counts.len() + 1) * (size_of::<(K, u128)>() + 1) / 2;
-        let key_bytes = self.key_bytes + hash::heap_bytes(&key);
-        let rehash = |entry: &(K, u128)| hash::of(&entry.0);
-        if slots + key_bytes <= self.claim.limit() / 8 * 7
-            && self.claim.cover(slots + key_bytes)
-            && self.counts.try_reserve(1, rehash).is_ok()
-        {
-            self.key_bytes = key_bytes;
-            self.counts.insert_unique(hash::of(&key), (key, count), rehash);
-        }
-    }
 }

@@ -5,6 +5,7 @@ mod census;
 mod counting;
 mod execute;
 mod graph;
+mod memo;
 mod method;
 mod outcome;
 mod posed;

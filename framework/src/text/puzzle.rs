@@ -1,4 +1,5 @@
 use std::fmt::Display;
+use std::ops::ControlFlow;
 
 use super::{Collection, Engines, Findings, Inquiry, Reader};
 use crate::board::Picture;
@@ -32,7 +33,8 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// Whether a file may hold many instances. [`parse`](Puzzle::parse) is then called for each.
     const COLLECTION: Collection = Collection::No;
 
-    /// The name of the engine that [`examine`](Puzzle::examine) stands for, if that is written.
+    /// The name of the engine that [`examine`](Puzzle::examine) and [`list_answers`](Puzzle::list_answers)
+    /// stand for, if those are written.
     const EXAMINER: Option<&'static str> = None;
 
     /// The position.
@@ -132,6 +134,16 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// [`EXAMINER`](Puzzle::EXAMINER).
     fn examine(&self, _inquiry: Inquiry, _meter: &mut Meter) -> Findings<Self::Answer> {
         Findings::default()
+    }
+
+    /// Hands `visit` a line of play for each answer, in a better way than a depth-first search would.
+    /// Returns whether that was all. It needs an [`EXAMINER`](Puzzle::EXAMINER).
+    fn list_answers(
+        &self,
+        _meter: &mut Meter,
+        _visit: &mut dyn FnMut(&[PuzzleMove<Self>]) -> ControlFlow<()>,
+    ) -> bool {
+        false
     }
 
     /// Makes a random instance.

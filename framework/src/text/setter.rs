@@ -114,7 +114,7 @@ fn difference(first: &str, second: &str) -> String {
     format!("line {}: `{first}` and `{second}`", line + 1)
 }
 
-fn outcome(
+pub(super) fn outcome(
     engine: &'static str,
     score: Option<Score>,
     is_complete: bool,

@@ -3,11 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::{Mutex, OnceLock};
 
+use super::setter::outcome;
 use super::{Choice, Puzzle, PuzzleMove};
-use crate::engine::Observer;
+use crate::driver::{AUTO, Options, Selection};
+use crate::engine::{Observer, Sink};
 use crate::error::{Error, Violation};
-use crate::model::Score;
-use crate::search::{Census, Notebook, Outcome, Request, Search, SearchGraph, Start, Tally};
+use crate::model::{Meter, Score, Stop};
+use crate::search::{Census, Notebook, Outcome, Request, Search, SearchGraph, Start, Stats, Tally};
 use crate::sync::lock;
 
 type Recorded<P> = (Outcome<PuzzleMove<P>>, SearchGraph<PuzzleMove<P>>);
@@ -69,7 +71,6 @@ impl<E: Clone> Search<E> {
         E: Into<Choice<P>>,
     {
         let choice = self.engine.clone().into();
-        let selection = choice.selection.for_counting()?;
         let rejected = OnceLock::new();
         let visit = |moves: &dyn Fn() -> Vec<PuzzleMove<P>>| {
             let Err(violation) = puzzle.check(&puzzle.answer(&moves())) else {
@@ -79,15 +80,14 @@ impl<E: Clone> Search<E> {
             ControlFlow::Break(())
         };
         let tally = Tally::new(most, &visit);
-        let request = Request { sink: Some(&tally), ..Request::new(&self.options, &selection) };
-        let census = tally.census(choice.launch(puzzle, request)?);
+        let census = fill(&tally, puzzle, &choice, &self.options, Selection::for_counting)?;
         match rejected.into_inner() {
             Some(violation) => Err(Error::Replay(violation)),
             None => Ok(census),
         }
     }
 
-    /// Hands `visit` the moves of each of a puzzle's answers, in order and on one thread.
+    /// Hands `visit` the moves of each of a puzzle's answers, on one thread.
     pub fn list_answers<P: Puzzle>(
         &self,
         puzzle: &P,
@@ -97,14 +97,37 @@ impl<E: Clone> Search<E> {
         E: Into<Choice<P>>,
     {
         let choice = self.engine.clone().into();
-        let selection = choice.selection.for_listing()?;
         let options = self.options.on_one_thread();
         let visit = Mutex::new(visit);
         let visit = |moves: &dyn Fn() -> Vec<PuzzleMove<P>>| lock(&visit)(&moves());
         let tally = Tally::new(None, &visit);
-        let request = Request { sink: Some(&tally), ..Request::new(&options, &selection) };
-        Ok(tally.census(choice.launch(puzzle, request)?))
+        fill(&tally, puzzle, &choice, &options, Selection::for_listing)
     }
+}
+
+/// Hands the answers to `tally`: by the puzzle's own examiner if that is to, and else by the engine that
+/// `select` makes of the choice. Only a depth-first search splits into parts.
+fn fill<P: Puzzle>(
+    tally: &Tally<PuzzleMove<P>>,
+    puzzle: &P,
+    choice: &Choice<P>,
+    options: &Options,
+    select: fn(&Selection) -> Result<Selection, Error>,
+) -> Result<Census, Error> {
+    let Selection { engine, settings } = &choice.selection;
+    let is_plain = options.part.is_none() && settings.iter().next().is_none();
+    let Some(examiner) = P::EXAMINER.filter(|own| is_plain && [AUTO, own].contains(engine)) else {
+        let selection = select(&choice.selection)?;
+        let request = Request { sink: Some(tally), ..Request::new(options, &selection) };
+        return Ok(tally.census(choice.launch(puzzle, request)?));
+    };
+    let budget = options.budget();
+    let mut meter = Meter::new(&budget);
+    meter.count_node();
+    let is_all = puzzle.list_answers(&mut meter, &mut |moves| tally.take(&|| moves.to_vec()));
+    meter.pass_on();
+    let stop = budget.stop().unwrap_or(Stop::Finished);
+    Ok(tally.census(outcome(examiner, None, is_all, stop, Stats::of(&budget)).with_moves(None)))
 }
 
 /// The score of an answer, and its moves if the puzzle can tell them and they do as well.

@@ -86,7 +86,7 @@ Examples:
 
     /// Draw an instance, and each move of an answer
     #[command(
-        after_help = "Examples:\n  PROGRAM show EXAMPLE board.in\n  PROGRAM show EXAMPLE board.in board.ans --html replay.html"
+        after_help = "Examples:\n  PROGRAM show EXAMPLE board.in\n  PROGRAM show EXAMPLE board.in board.ans --html replay.html\n  PROGRAM show PUZZLE puzzles.txt --book book.html"
     )]
     Show(Show),
 
@@ -313,9 +313,21 @@ pub struct Show {
     /// Show a pencil puzzle's deductions one at a time, each with its reason
     #[arg(long, conflicts_with = "answer")]
     pub steps: bool,
+    /// Start the steps at this half-solved grid, with ? for an open cell
+    #[arg(long, value_name = "FILE", requires = "steps")]
+    pub from: Option<PathBuf>,
     /// Write a replay page instead
     #[arg(long, value_name = "OUT")]
     pub html: Option<PathBuf>,
+    /// Write the instance as a picture instead; with an answer, the final board
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["steps", "html"])]
+    pub svg: Option<PathBuf>,
+    /// Write a page to print instead: the instances with their titles and grades, and then their answers
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["steps", "html", "svg"])]
+    pub book: Option<PathBuf>,
+    /// Print a puzz.link address for each instance instead
+    #[arg(long, conflicts_with_all = ["answer", "steps", "html", "svg", "book"])]
+    pub link: bool,
     #[command(flatten)]
     pub set: SetOptions,
 }
@@ -345,6 +357,9 @@ pub struct Generate {
     /// Print so many instances, as a collection
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     pub count: u32,
+    /// Make a pencil puzzle with this solved grid, such as a nonogram of your picture
+    #[arg(long, value_name = "ANSWER")]
+    pub from: Option<PathBuf>,
     /// The time for each instance: 10, 2.5s, 500ms, 2m or none
     #[arg(long, value_name = "T", default_value = "60", value_parser = parse_time)]
     pub time: TimeLimit,

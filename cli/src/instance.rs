@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use gridseek::engine::Profile;
-use gridseek::grid::Picture;
+use gridseek::grid::{Picture, Reader};
 use gridseek::{Census, Choice, Engines, Error, Goal, Improvement, Move, Outcome, Puzzle};
 use gridseek::{PuzzleMove, Score, Search, Violation, replay};
 
@@ -32,7 +32,13 @@ pub trait Instance: Any + Send + Sync {
     fn text(&self) -> String;
     fn goal(&self) -> Goal;
     fn draw(&self, show: &mut dyn FnMut(Picture));
-    fn draw_steps(&self, show: &mut dyn FnMut(Picture));
+    /// Returns any wrong entry of the half-solved `start`.
+    fn draw_steps(
+        &self,
+        start: Option<&mut Reader>,
+        show: &mut dyn FnMut(Picture),
+    ) -> Result<Option<Violation>, Error>;
+    fn address(&self) -> Option<String>;
 
     /// `None` for `-1`.
     fn read_answer(&self, text: &mut dyn Read) -> Result<Option<Box<dyn Submission + '_>>, Error>;
@@ -99,8 +105,16 @@ impl<P: Puzzle> Instance for Loaded<P> {
         self.puzzle.draw(None, show);
     }
 
-    fn draw_steps(&self, show: &mut dyn FnMut(Picture)) {
-        self.puzzle.draw_steps(show);
+    fn draw_steps(
+        &self,
+        start: Option<&mut Reader>,
+        show: &mut dyn FnMut(Picture),
+    ) -> Result<Option<Violation>, Error> {
+        self.puzzle.draw_steps(start, show)
+    }
+
+    fn address(&self) -> Option<String> {
+        self.puzzle.address()
     }
 
     fn read_answer(&self, text: &mut dyn Read) -> Result<Option<Box<dyn Submission + '_>>, Error> {

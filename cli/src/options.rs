@@ -45,7 +45,7 @@ impl SetOptions {
     }
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Search options")]
 pub struct SearchOptions {
     /// The engine (see `list`) [default: auto]

@@ -31,6 +31,8 @@ pub(crate) struct Kind {
     pub settings: &'static [Setting],
     pub generator_settings: &'static [Setting],
     pub collection: Collection,
+    /// Whether it grades its instances.
+    pub has_examiner: bool,
     pub engines: Vec<Profile>,
     pub saved_answers: fn(&str) -> Option<Vec<Option<String>>>,
     pub maker: Box<dyn Maker>,
@@ -40,7 +42,14 @@ pub(crate) struct Kind {
 pub(crate) trait Maker: Any + Send + Sync {
     fn read<'a>(&self, path: &Path, text: Box<dyn Read + 'a>, settings: &Settings) -> Entries<'a>;
 
-    fn generate(&self, search: &Search, rng: &mut Rng, settings: &Settings) -> Generated;
+    /// A random instance, with the `answer` in this text if there is one.
+    fn generate(
+        &self,
+        search: &Search,
+        answer: Option<&str>,
+        rng: &mut Rng,
+        settings: &Settings,
+    ) -> Generated;
 }
 
 impl<P: Puzzle> Maker for Arc<Engines<P>> {
@@ -50,8 +59,18 @@ impl<P: Puzzle> Maker for Arc<Engines<P>> {
         Box::new(entries.map(move |entry| Ok(entry?.map(|puzzle| erase(puzzle, &engines)))))
     }
 
-    fn generate(&self, search: &Search, rng: &mut Rng, settings: &Settings) -> Generated {
-        Ok(erase(search.generate::<P>(rng, settings)?, self))
+    fn generate(
+        &self,
+        search: &Search,
+        answer: Option<&str>,
+        rng: &mut Rng,
+        settings: &Settings,
+    ) -> Generated {
+        let puzzle = match answer {
+            Some(answer) => search.generate_from::<P>(answer, rng, settings)?,
+            None => search.generate::<P>(rng, settings)?,
+        };
+        Ok(erase(puzzle, self))
     }
 }
 
@@ -82,6 +101,7 @@ impl Registry {
             settings: P::SETTINGS,
             generator_settings: P::GENERATOR_SETTINGS,
             collection: P::COLLECTION,
+            has_examiner: P::EXAMINER.is_some(),
             engines: engines.profiles(),
             saved_answers: P::saved_answers,
             maker: Box::new(Arc::new(engines)),

@@ -38,7 +38,7 @@ fn check_erased(
     rules: &dyn Fn(&mut Model) -> Grid<Int>,
     holds: &dyn Fn(&Grid<u8>) -> bool,
 ) -> Result<(), String> {
-    let mut built = Model::build(None, false, rules).ok_or("the model cannot be made")?;
+    let mut built = Model::build(None, None, rules).ok_or("the model cannot be made")?;
     let cells = built.store.network.cells.clone();
     let meter = &mut Meter::unlimited();
     let fillings = fillings(&cells)

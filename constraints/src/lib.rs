@@ -26,7 +26,7 @@
 //! # The parts, from the bottom up
 //!
 //! - `store`: the variables, their values, and drawing the consequences of a value.
-//! - `model` and `constraints`: stating rules. A [`Propagator`] adds a constraint of your own.
+//! - `model`, `rule` and `constraints`: stating rules. A [`Propagator`] adds a constraint of your own.
 //! - `plain`: the fast path for small models.
 //! - `search`: the model as a state, probing, and clause learning.
 //! - `text`: reading grids and addresses, and printing answers.
@@ -37,7 +37,9 @@ pub mod kit;
 mod logic;
 mod model;
 mod pencil;
+mod picture;
 mod plain;
+mod rule;
 mod search;
 mod store;
 mod tasks;
@@ -47,5 +49,6 @@ pub use constraints::Edges;
 pub use logic::Logic;
 pub use model::Model;
 pub use pencil::Pencil;
+pub use rule::Place;
 pub use search::{Board, Filled, Learn, Mark};
 pub use store::{Conflict, Deductions, Int, Lit, Past, Propagator, Slots};

@@ -123,14 +123,45 @@ impl<P: Pencil> Puzzle for Logic<P> {
         }
     }
 
-    fn draw_steps(&self, show: &mut dyn FnMut(Picture)) {
-        self.draw(None, show);
-        tasks::steps(
-            &|model| self.0.rules(model),
-            &|value| self.0.notation().describe(value, P::MARKS),
-            (&|cells| self.0.picture(cells), &|cells| self.0.check(cells)),
-            show,
-        );
+    fn review(&self, findings: &mut Findings<Sheet>, meter: &mut Meter) {
+        if let Some(grade) = findings.grade {
+            findings.difficulty = tasks::difficulty(&|model| self.0.rules(model), grade, meter);
+        } else if findings.count() == Some(0) {
+            let clues = tasks::conflict(&self.0, meter);
+            findings.conflict = clues.map(|clues| clues.iter().map(ToString::to_string).collect());
+        }
+    }
+
+    fn draw_steps(
+        &self,
+        start: Option<&mut Reader>,
+        show: &mut dyn FnMut(Picture),
+    ) -> Result<Option<Violation>, Error> {
+        let notation = self.0.notation();
+        let read =
+            |reader| text::read_entries(reader, self.0.size(), notation, &|| self.blank_picture());
+        let subject = tasks::Subject {
+            rules: &|model| self.0.rules(model),
+            describe: &|value| notation.describe(value, P::MARKS),
+            draw: &|cells| self.0.picture(cells),
+            check: &|cells| self.0.check(cells),
+            conflict: &|| tasks::conflict(&self.0, &mut Meter::unlimited()),
+        };
+        Ok(tasks::steps(&subject, start.map(read).transpose()?.as_ref(), show).err())
+    }
+
+    fn address(&self) -> Option<String> {
+        self.0.address()
+    }
+
+    fn generate_from(
+        answer: &mut Reader,
+        rng: &mut Rng,
+        settings: &Settings,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
+        tasks::generate_from(text::read_solved_grid(answer, P::NOTATION)?, settings, rng, meter)
+            .map(Logic)
     }
 
     fn generate(rng: &mut Rng, settings: &Settings) -> Result<Self, Error> {

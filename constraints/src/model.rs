@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use gridseek::grid::{Grid, Pos};
+use gridseek::grid::Grid;
 use gridseek::{Claim, Meter};
 
 use crate::plain::{MOST_INTS, Plain, Small, Statements};
+use crate::rule::{Focus, ONE_VALUE, Place, Rulebook};
 use crate::store::{
     Clauses, Entry, Halt, Int, Lists, Lit, Network, PROPAGATOR, Propagator, Reason, Slots, Store,
     Values,
@@ -30,8 +31,8 @@ pub struct Model<'m> {
     wakes: Vec<(Lit, u32)>,
     slots: Vec<u32>,
     pub(crate) edges: Vec<Grid<[Lit; 2]>>,
-    /// Empty unless the rules are to be put into words.
-    rules: Vec<(String, Option<Pos>)>,
+    /// Only if the rules are to be put into words.
+    book: Option<Rulebook<'m>>,
     limits: Option<(&'m mut Meter, Claim)>,
     bytes: usize,
     /// Whether a limit has come. From then on nothing is added.
@@ -59,9 +60,8 @@ pub(crate) struct Built {
 impl Built {
     /// The clauses of a small model, with their consequences drawn.
     pub fn of(small: &Small, mut meter: Option<&mut Meter>) -> Result<Self, Halt> {
-        let mut built =
-            Model::build(meter.as_deref_mut(), false, &|model| small.plain.rules(model))
-                .ok_or(Halt::Limit)?;
+        let mut built = Model::build(meter.as_deref_mut(), None, &|model| small.plain.rules(model))
+            .ok_or(Halt::Limit)?;
         built.propagate(meter)?;
         Ok(built)
     }
@@ -90,16 +90,13 @@ impl<'m> Model<'m> {
         Some(Stated::Built(model.finish(cells)?.into()))
     }
 
-    /// The same as clauses and propagators, which may keep their rules `in_words`.
+    /// The same as clauses and propagators. With a `focus` it keeps its rules in words.
     pub(crate) fn build(
         meter: Option<&'m mut Meter>,
-        in_words: bool,
+        focus: Option<Focus<'m>>,
         rules: Rules,
     ) -> Option<Built> {
-        let mut model = Model::new(meter);
-        if in_words {
-            model.rules.push(("the rules say so".into(), None));
-        }
+        let mut model = Model { book: focus.map(Rulebook::new), ..Model::new(meter) };
         let cells = rules(&mut model);
         model.finish(cells)
     }
@@ -114,7 +111,7 @@ impl<'m> Model<'m> {
             wakes: Vec::new(),
             slots: Vec::new(),
             edges: Vec::new(),
-            rules: Vec::new(),
+            book: None,
             limits: meter.and_then(|meter| meter.claim(0).map(|claim| (meter, claim))),
             bytes: 0,
             has_stopped: false,
@@ -153,7 +150,7 @@ impl<'m> Model<'m> {
             wakes,
             slots,
             edges,
-            rules,
+            book,
             limits,
             ..
         } = self;
@@ -162,6 +159,7 @@ impl<'m> Model<'m> {
             facts.iter().any(|&(lit, rule)| values.assign(lit, Reason::Given(rule)).is_err());
         clauses.watch_all(2 * variables);
         let wakes = Lists::new(2 * variables, &wakes, 0);
+        let rules = book.map_or(Vec::new(), |book| book.rules);
         let network = Network { cells, edges, groups, propagators, wakes, rules };
         let claim = limits.map(|limits| limits.1);
         Some(Built { store: Store::new(network, values, clauses, slots), is_refuted, claim })
@@ -182,21 +180,49 @@ impl<'m> Model<'m> {
 
     /// Says in words what the constraints after this one stand for. `show --steps` quotes it.
     pub fn rule(&mut self, words: impl Display) {
-        if !self.rules.is_empty() {
-            self.rules.push((words.to_string(), None));
+        if let Some(book) = &mut self.book {
+            book.turn_to(words.to_string(), None);
         }
     }
 
-    /// The same, for a rule that stems from the clue in one cell.
-    pub fn clue(&mut self, cell: Pos, words: impl Display) {
-        self.rule(words);
-        if let Some(rule) = self.rules.last_mut() {
-            rule.1 = Some(cell);
+    /// The same, for a rule that stems from one clue: that in a cell, or that of a [row or column](Place).
+    pub fn clue(&mut self, place: impl Into<Place>, words: impl Display) {
+        if let Some(book) = &mut self.book {
+            book.turn_to(words.to_string(), Some(place.into()));
         }
+    }
+
+    /// States a part of a constraint under rules of its own, and then goes on with the current one.
+    pub(crate) fn aside(&mut self, state: impl FnOnce(&mut Self)) {
+        let current = self.current_rule();
+        state(self);
+        self.return_to(current);
+    }
+
+    fn return_to(&mut self, rule: u32) {
+        if let Some(book) = &mut self.book {
+            book.current = rule;
+        }
+    }
+
+    /// States a part of the current rule that holds even without its clue.
+    pub(crate) fn despite_dropped_clue(&mut self, state: impl FnOnce(&mut Self)) {
+        let clue = self.book.as_ref().and_then(|book| book.rules[book.current as usize].clue);
+        self.aside(|model| {
+            if clue.is_some_and(|clue| model.drops(clue)) {
+                model.return_to(ONE_VALUE);
+            }
+            state(model);
+        });
+    }
+
+    /// Whether this model is to do without a clue.
+    pub(crate) fn drops(&self, clue: Place) -> bool {
+        self.book.as_ref().is_some_and(|book| book.drops(clue))
     }
 
     fn current_rule(&self) -> u32 {
-        self.rules.len().saturating_sub(1) as u32
+        self.book.as_ref().map_or(0, |book| book.current)
     }
 
     /// A new Boolean variable.
@@ -214,7 +240,7 @@ impl<'m> Model<'m> {
     /// A new integer that has one of these `values`.
     pub fn integer(&mut self, values: RangeInclusive<u8>) -> Int {
         // A given number needs a variable only so that the steps can name it as a reason.
-        if values.len() == 1 && self.rules.is_empty() {
+        if values.len() == 1 && self.book.is_none() {
             return Int::constant(*values.start());
         }
         let mut int = Int::new(Lit::of(self.variables), values.clone());
@@ -233,11 +259,11 @@ impl<'m> Model<'m> {
     }
 
     fn one_value(&mut self, int: Int) {
-        let words = self.rules.last().cloned();
-        self.rule("it can have no other value");
-        self.clause(int.literals());
-        self.group(int.literals());
-        self.rules.extend(words);
+        self.aside(|model| {
+            model.return_to(ONE_VALUE);
+            model.clause(int.literals());
+            model.group(int.literals());
+        });
     }
 
     /// A grid of them.
@@ -252,7 +278,9 @@ impl<'m> Model<'m> {
 
     /// `lit` holds.
     pub fn fix(&mut self, lit: Lit) {
-        self.facts.push((lit, self.current_rule()));
+        if self.book.as_mut().is_none_or(|book| book.admits(&[lit])) {
+            self.facts.push((lit, self.current_rule()));
+        }
     }
 
     /// At least one of `lits` holds.
@@ -278,7 +306,8 @@ impl<'m> Model<'m> {
             [] => self.fix(Lit::FALSE),
             [lit] => self.fix(lit),
             _ => {
-                if self.spend(self.sorted.len(), 0) {
+                let is_kept = self.book.as_mut().is_none_or(|book| book.admits(&self.sorted));
+                if is_kept && self.spend(self.sorted.len(), 0) {
                     self.clauses.add(&self.sorted, self.current_rule());
                 }
             }
@@ -293,6 +322,9 @@ impl<'m> Model<'m> {
         self.stop_deferring();
         let start = self.groups.len();
         self.groups.extend([Lit(self.current_rule()), Lit(0)].into_iter().chain(lits));
+        if self.book.as_mut().is_some_and(|book| !book.admits(&self.groups[start + 2..])) {
+            return self.groups.truncate(start);
+        }
         self.wakes.extend(self.groups[start + 2..].iter().map(|&lit| (lit, start as u32)));
         self.groups[start + 1] = Lit((self.groups.len() - start - 2) as u32);
         self.spend(self.groups.len() - start, 0);
@@ -307,7 +339,8 @@ impl<'m> Model<'m> {
         self.stop_deferring();
         let mut watched = propagator.watched();
         let size = watched.len();
-        if !self.spend(size, 0) {
+        let is_kept = self.book.as_mut().is_none_or(|book| book.admits(&watched));
+        if !is_kept || !self.spend(size, 0) {
             return;
         }
         watched.sort_unstable();

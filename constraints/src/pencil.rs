@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use gridseek::grid::{Grid, Picture, Reader, Tile};
+use gridseek::grid::{Grid, Picture, Reader};
 use gridseek::{Error, Rng, Setting, Settings, Violation};
 
 use crate::model::Model;
@@ -22,11 +22,10 @@ pub trait Pencil: Display + Clone + Send + Sync + 'static {
     /// The keys that change how it is read; see [`text::settings`].
     const SETTINGS: &'static [Setting] = &[text::BLANK];
     /// The keys that `generate` takes.
-    const GENERATOR_SETTINGS: &'static [Setting] = &[
-        Setting::new("rows", "the height (default 10)"),
-        Setting::new("columns", "the width (default: the height)"),
-        text::GRADE,
-    ];
+    const GENERATOR_SETTINGS: &'static [Setting] =
+        &[text::ROWS, text::COLUMNS, text::GRADE, text::DIFFICULTY, text::SYMMETRY];
+    /// Whether the generator keeps the [optional clues](Pencil::optional_clues) symmetric, unless it is told.
+    const IS_SYMMETRIC: bool = false;
 
     /// Reads one instance of a file that may hold many; see [`text::read_grid`].
     fn parse(reader: &mut Reader) -> Result<Self, Error>;
@@ -57,16 +56,27 @@ pub trait Pencil: Display + Clone + Send + Sync + 'static {
     fn check(&self, answer: &Grid<u8>) -> Result<(), Violation>;
 
     /// Draws the instance with the cells that are known. Any margins lie above and to the left.
+    ///
+    /// The default takes the clues from `Display`, if that prints a grid.
     fn picture(&self, cells: &Grid<Option<u8>>) -> Picture {
-        Picture::new(cells, |cell| {
-            Some(Tile::paper(cell.map_or(" ".into(), |value| self.notation().symbol(value))))
-        })
+        crate::picture::of_any_puzzle(&self.to_string(), cells, self.notation())
     }
 
     /// For the generator: an instance whose clues say next to nothing, of the size that `settings` ask
     /// for. Any of its answers may become that of a puzzle. If it has none, this is called again.
     fn blank(_settings: &Settings, _rng: &mut Rng) -> Result<Self, Error> {
         Err(Error::Usage(format!("{} has no generator", Self::NAME)))
+    }
+
+    /// For `generate --from`: a blank instance that has this `answer`. The default is one of its size.
+    fn blank_for(answer: &Grid<u8>, settings: &Settings, rng: &mut Rng) -> Result<Self, Error> {
+        let settings = settings.clone().with("size", answer.rows());
+        Self::blank(
+            &settings
+                .with(text::ROWS.name, answer.rows())
+                .with(text::COLUMNS.name, answer.columns()),
+            rng,
+        )
     }
 
     /// For the generator: this blank instance, with all the clues that follow from one of its answers.

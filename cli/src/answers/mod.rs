@@ -13,7 +13,7 @@ use gridseek::Collection;
 pub use book::{Book, Offer};
 pub use file::{AnswerFile, Keeper};
 pub use origins::Task;
-pub use sheet::{Piece, to_items};
+pub use sheet::{Piece, read as read_text, to_items};
 
 use crate::exit::printable;
 use crate::item::Item;

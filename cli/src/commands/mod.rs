@@ -1,5 +1,6 @@
 //! The commands, one a file.
 
+mod book;
 pub mod check;
 pub mod compare;
 pub mod completions;

@@ -70,9 +70,9 @@ fn usual_goal(registry: &Registry, record: &Record) -> Option<String> {
     let kind = registry.find(&record.puzzle).ok()?;
     let settings = record.problem.iter().flatten();
     let settings = settings.fold(Settings::new(), |all, (key, value)| all.with(key, value));
-    goal_name(
-        kind.maker.generate(&Search::new(Engine::Auto), &mut Rng::new(0), &settings).ok()?.goal(),
-    )
+    let search = Search::new(Engine::Auto);
+    let instance = kind.maker.generate(&search, None, &mut Rng::new(0), &settings).ok()?;
+    goal_name(instance.goal())
 }
 
 /// What becomes of the records, settled before there are any.

@@ -13,12 +13,18 @@ impl Model<'_> {
     /// The `cells` that hold form regions, joined by their sides. Each has just one of the `seeds`, and
     /// as many cells as that says, if it does.
     pub fn regions(&mut self, cells: &Grid<Lit>, seeds: &[(Pos, Option<usize>)]) {
+        self.aside(|model| model.regions_by_seed(cells, seeds));
+    }
+
+    /// Each seed's size is a clue, and its rules have words of their own.
+    fn regions_by_seed(&mut self, cells: &Grid<Lit>, seeds: &[(Pos, Option<usize>)]) {
         let mut owners = cells.map(|_| Vec::new());
         let mut is_seed = cells.map(|_| false);
         for seed in seeds.iter() {
             is_seed[seed.0] = true;
         }
         for &(seed, size) in seeds {
+            let size = if self.drops(seed.into()) { None } else { size };
             // A variable for each cell that this region could have.
             let places = within_reach(&is_seed, seed, size.unwrap_or(usize::MAX));
             let [top, bottom] = extent(places.iter().map(|pos| pos.row));
@@ -32,6 +38,7 @@ impl Model<'_> {
             for &pos in places.iter() {
                 own[inner(pos)] = self.boolean();
             }
+            self.rule(format_args!("the region of {seed} touches no other"));
             self.fix(own[inner(seed)]);
             for &pos in &places {
                 owners[pos].push(own[inner(pos)]);
@@ -44,17 +51,30 @@ impl Model<'_> {
                     ]);
                 }
             }
+            let sized = |model: &mut Self, size: usize| {
+                model.clue(
+                    seed,
+                    format_args!(
+                        "the region of {seed} has {size} cell{}",
+                        if size == 1 { "" } else { "s" }
+                    ),
+                );
+            };
             if let Some(size) = size {
+                sized(self, size);
                 self.count(own.cells().iter().copied(), size..=size);
             }
             if size.is_none_or(|size| size > 2) {
+                self.rule(format_args!("the region of {seed} hangs together"));
                 self.connected(&own);
-                let area = Area::new(&own);
                 if let Some(size) = size {
-                    self.add(Reach { seed: area.number(inner(seed)), area: area.clone(), size })
+                    let area = Area::new(&own);
+                    sized(self, size);
+                    self.add(Reach { seed: area.number(inner(seed)), area, size })
                 }
             }
         }
+        self.rule("a cell can lie only in one region, whose clue is within reach");
         for pos in cells.positions() {
             self.count(owners[pos].iter().copied().chain([!cells[pos]]), 1..=1);
         }

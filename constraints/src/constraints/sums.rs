@@ -23,7 +23,8 @@ impl Model<'_> {
             return;
         }
         let ints = Vec::from_iter(ints);
-        self.all_different(ints.iter().copied());
+        // Without its sum, such a clue would still leave the values different.
+        self.despite_dropped_clue(|model| model.all_different(ints.iter().copied()));
         let low = ints.iter().map(|int| *int.values().start()).min().unwrap_or(0);
         let high = ints.iter().map(|int| *int.values().end()).max().unwrap_or(0);
         if high > MOST_LISTED {

@@ -49,8 +49,8 @@ impl Walls {
         let (first_variable, by_variable) = cells_by_variable(area).unwrap_or_default();
         let cells = 0..area.cells.len();
         Walls {
-cells: by_variable,
-first_variable,
+            cells: by_variable,
+            first_variable,
             states: model
                 .slots(cells.clone().map(|cell| if area.is_rim(cell) { RIM as u32 } else { OPEN })),
             next: model.slots(cells.clone().map(|cell| cell as u32)),
@@ -67,12 +67,19 @@ first_variable,
         if is_first || self.cells.is_empty() || news.len() > area.cells.len() {
             return changed.extend(0..area.cells.len());
         }
-        let cells = news.iter().filter_map(|lit| self.cells.get(lit.variable().wrapping_sub(self.first_variable)));
+        let cells = news
+            .iter()
+            .filter_map(|lit| self.cells.get(lit.variable().wrapping_sub(self.first_variable)));
         changed.extend(cells.map(|&cell| cell as usize));
     }
 
     /// Takes in the new values, and returns whether a search is needed. It is lent two lists.
-    pub fn update(&self, area: &Area, now: &mut Deductions, [changed, grown]: &mut [Vec<usize>; 2]) -> bool {
+    pub fn update(
+        &self,
+        area: &Area,
+        now: &mut Deductions,
+        [changed, grown]: &mut [Vec<usize>; 2],
+    ) -> bool {
         let mut is_needed = now.get(self.is_searched, 0) == 0;
         self.changed(area, now, changed);
         grown.clear();

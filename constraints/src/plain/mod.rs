@@ -43,8 +43,7 @@ impl Statements {
     /// Takes the members since the last unit for a new one, unless it cannot. It then returns them.
     pub fn end_unit(&mut self) -> Result<(), Vec<Int>> {
         let start = self.ends.last().copied().unwrap_or(0);
-        if self.ends.len() == MOST_UNITS || has_booleans(&self.members[start..])
-        {
+        if self.ends.len() == MOST_UNITS || has_booleans(&self.members[start..]) {
             return Err(self.members.split_off(start));
         }
         self.ends.push(self.members.len());

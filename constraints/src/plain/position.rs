@@ -53,7 +53,9 @@ impl<const WORDS: usize, const VALUES: usize> Position<WORDS, VALUES> {
             start.open = start.open | set;
             place += alike.len();
         }
-        for (number, unit) in plain.statements.units().enumerate().filter(|(_, unit)| !unit.is_empty()) {
+        for (number, unit) in
+            plain.statements.units().enumerate().filter(|(_, unit)| !unit.is_empty())
+        {
             start.add_unit(&mut shape, number, unit)?;
         }
         for &fact in &plain.facts {
@@ -69,7 +71,7 @@ impl<const WORDS: usize, const VALUES: usize> Position<WORDS, VALUES> {
         unit: &[Int],
     ) -> Result<(), Conflict> {
         let mut members = Set::<WORDS>::EMPTY;
-                let mut given = 0_u32;
+        let mut given = 0_u32;
         let mut low = u8::MAX;
         let mut high = 0;
         for &int in unit {

@@ -31,7 +31,7 @@ impl Small {
     /// `None` if the rules contradict each other.
     pub fn new(plain: Plain) -> Option<Self> {
         let (low, values) = plain.span();
-let board = match (plain.statements.ints.len(), values) {
+        let board = match (plain.statements.ints.len(), values) {
             (..=64, ..=9) => Sets::<1, 9>::boxed(&plain, low),
             (..=128, ..=12) => Sets::<2, 12>::boxed(&plain, low),
             _ => Sets::<4, 16>::boxed(&plain, low),

@@ -7,9 +7,11 @@ mod engine;
 mod learner;
 mod listing;
 mod probing;
+mod trials;
 
 pub use board::{Board, Filled, Mark};
 pub(crate) use engine::GUESSES;
 pub use engine::Learn;
 pub(crate) use learner::{Learner, Verdict};
 pub(crate) use probing::{probe, probes};
+pub(crate) use trials::{chain, failing_trials, try_out};

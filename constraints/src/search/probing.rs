@@ -47,7 +47,7 @@ pub(crate) fn probe(store: &mut Store, meter: &mut Meter) -> Result<(), Halt> {
             for lit in store.since(0).iter() {
                 harmless_at[lit.index()] = known;
             }
-            
+
             store.go_back(0);
             if result == Err(Halt::Conflict) {
                 store.values.assign(!lit, Reason::Choice)?;

@@ -12,7 +12,7 @@ mod variables;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use gridseek::grid::{Grid, Pos};
+use gridseek::grid::Grid;
 use gridseek::{Meter, Workspace};
 
 pub(crate) use clauses::Clauses;
@@ -22,6 +22,8 @@ pub use propagator::{Deductions, Past, Propagator, Slots};
 pub use values::Conflict;
 pub(crate) use values::{Reason, Values};
 pub use variables::{Int, Lit};
+
+use crate::rule::Rule;
 
 /// The part of a model that never changes.
 pub(crate) struct Network {
@@ -34,8 +36,8 @@ pub(crate) struct Network {
     pub propagators: Vec<Entry>,
     /// For each literal, the places of its groups, and its propagators' numbers with `PROPAGATOR`.
     pub wakes: Lists<u32>,
-    /// If they are kept, the rules in words, each with the cell of its clue.
-    pub rules: Vec<(String, Option<Pos>)>,
+    /// If they are kept, the rules in words.
+    pub rules: Vec<Rule>,
 }
 
 pub(crate) const PROPAGATOR: u32 = 1 << 31;
@@ -243,7 +245,7 @@ impl Store {
     }
 
     /// The number of the rule behind a reason.
-    pub fn rule(&self, reason: Reason) -> Option<usize> {
+    pub fn rule(&self, reason: Reason) -> Option<u32> {
         Some(match reason {
             Reason::Choice => return None,
             Reason::Given(rule) => rule,
@@ -252,7 +254,7 @@ impl Store {
             Reason::Listed(number, _) | Reason::Lazy(number, _) | Reason::Kept(number, _) => {
                 self.network.propagators[number as usize].rule
             }
-        } as usize)
+        })
     }
 
     /// A clone whose root is this store's present, with all its choices.

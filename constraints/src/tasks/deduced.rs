@@ -8,18 +8,22 @@ use gridseek::{Grade, Meter, Rng};
 use crate::model::{Built, Model, Rules, Stated};
 use crate::plain::{End, Small};
 use crate::search::{GUESSES, Learner, Verdict, probe};
-use crate::store::Halt;
+use crate::store::{Halt, Int};
 
 pub(super) struct Deduced {
     form: Form,
     /// That of the last method that it took; `Hard` if cells are left open.
     pub grade: Grade,
-    
 }
 
 enum Form {
     Small(Small),
     Built(Box<Built>),
+}
+
+pub(super) fn open_cells(cells: &Grid<Int>) -> usize {
+    let is_open = |cell: &&Int| cell.literals().any(|lit| lit.variable() > 0);
+    cells.cells().iter().filter(is_open).count()
 }
 
 impl Deduced {
@@ -40,7 +44,7 @@ impl Deduced {
             match &mut deduced.form {
                 Form::Small(small) => small.probe(meter)?,
                 Form::Built(built) => probe(&mut built.store, meter)?,
-}
+            }
         }
         deduced.grade = if deduced.open_values() == 0 { Grade::Medium } else { Grade::Hard };
         Ok(deduced)
@@ -55,6 +59,14 @@ impl Deduced {
                     built.store.network.cells.cells().iter().flat_map(|cell| cell.literals());
                 literals.filter(|&lit| built.store.values.is_open(lit)).count()
             }
+        }
+    }
+
+    /// The cells that were open before any deduction.
+    pub fn open_at_first(&self) -> usize {
+        match &self.form {
+            Form::Small(small) => open_cells(&small.plain.cells),
+            Form::Built(built) => open_cells(&built.store.network.cells),
         }
     }
 

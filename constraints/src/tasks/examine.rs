@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use gridseek::grid::Grid;
+use gridseek::grid::{Grid, Pos};
 use gridseek::{Findings, Grade, Inquiry, Meter};
 
 use super::deduced::Deduced;
@@ -32,7 +32,7 @@ pub(crate) fn examine(
         }
     };
     let grade = deduced.grade;
-    
+
     let by_fast_path =
         if inquiry == Inquiry::Forced { None } else { deduced.answers(2, None, meter) };
     let answers = if let Some((answers, is_all)) = by_fast_path {
@@ -49,17 +49,20 @@ pub(crate) fn examine(
         answers
     };
     match &answers[..] {
-        [first, second] => findings.difference = Some(difference(first, second)),
+        [first, second] => {
+            findings.difference =
+                Some(name_cells(first.positions().filter(|&pos| first[pos] != second[pos])))
+        }
         [_] if findings.is_complete => findings.grade = Some(grade),
-_ => {}
+        _ => {}
     }
     findings.answers = answers.into_iter().map(|cells| Sheet { cells, notation }).collect();
     findings
 }
 
-/// The cells in which two answers differ.
-fn difference(first: &Grid<u8>, second: &Grid<u8>) -> String {
-    let differing = Vec::from_iter(first.positions().filter(|&pos| first[pos] != second[pos]));
+/// The first few of some cells.
+pub(super) fn name_cells(cells: impl Iterator<Item = Pos>) -> String {
+    let differing = Vec::from_iter(cells);
     let named = Vec::from_iter(differing.iter().take(MOST_NAMED).map(ToString::to_string));
     match differing.len() - named.len() {
         0 => named.join(", "),

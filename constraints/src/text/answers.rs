@@ -7,7 +7,7 @@ use gridseek::grid::{Grid, Picture, Pos, Reader, TextLine, Word};
 
 use super::cells::Splitting;
 use super::titles::{self, Stroke};
-use super::{Notation, lists};
+use super::{MAX_SIDE, Notation, lists};
 
 /// What fills a cell, even where `x` marks an empty one.
 const SOLID: [&str; 5] = ["#", "█", "■", "▓", "●"];
@@ -15,23 +15,69 @@ const SOLID: [&str; 5] = ["#", "█", "■", "▓", "●"];
 /// Reads an answer of this size. `puzzle` draws the instance, whose clues may stand for empty cells.
 pub fn read_answer(
     reader: &mut Reader,
-    (rows, columns): (usize, usize),
+    size: (usize, usize),
     notation: Notation,
     puzzle: &dyn Fn() -> Picture,
 ) -> Result<Grid<u8>, Error> {
-    let lines = lines_of(reader, 4 * rows * columns + 64)?;
-    let last = lines.last().ok_or_else(|| reader.too_few("the cells of an answer"))?;
+    let lines = lines_of(reader, 4 * size.0 * size.1 + 64)?;
+    Ok(cells_of(&lines, size, notation, puzzle, None)?.map(|cell| cell.unwrap_or(0)))
+}
+
+/// The same for a half-solved grid, with `?` for an open cell. In a line of symbols, a blank is open too.
+pub(crate) fn read_entries(
+    reader: &mut Reader,
+    size: (usize, usize),
+    notation: Notation,
+    puzzle: &dyn Fn() -> Picture,
+) -> Result<Grid<Option<u8>>, Error> {
+    let lines = lines_of(reader, 4 * size.0 * size.1 + 64)?;
+    let cells = cells_of(&lines, size, notation, puzzle, Some("?"))?;
+    Ok(cells.map(|cell| cell.filter(|&value| value > 0 || !notation.is_line())))
+}
+
+/// An answer whose size only its rows show.
+pub(crate) fn read_solved_grid(reader: &mut Reader, notation: Notation) -> Result<Grid<u8>, Error> {
+    let mut lines = lines_of(reader, 4 * MAX_SIDE)?;
+    let count = |line: &TextLine| match Splitting::Words.split(&line.text).len() {
+        1 => Splitting::Packed.split(&line.text).len(),
+        words => words,
+    };
+    let size_line = [(lines.len() - 1).to_string(), count(&lines[lines.len() - 1]).to_string()];
+    if numbers(&lines[0].text) == size_line {
+        lines.remove(0);
+    }
+    let mut size = (lines.len(), count(&lines[0]));
+    if notation.is_line() {
+        let side = if lines.len() == 1 { size.1.isqrt() } else { size.1 };
+        size = (side, side);
+    }
+    if size.0.min(size.1) == 0 || size.0.max(size.1) > MAX_SIDE {
+        return Err(lines[0].error(1, format_args!("a grid's side must be from 1 to {MAX_SIDE}")));
+    }
+    let no_clues = || Picture::of_tiles(&Grid::new(0, 0, Vec::new()));
+    Ok(cells_of(&lines, size, notation, &no_clues, None)?.map(|cell| cell.unwrap_or(0)))
+}
+
+/// `None` stands for a cell with the `open` mark.
+fn cells_of(
+    lines: &[TextLine],
+    (rows, columns): (usize, usize),
+    notation: Notation,
+    puzzle: &dyn Fn() -> Picture,
+    open: Option<&str>,
+) -> Result<Grid<Option<u8>>, Error> {
+    let last = &lines[lines.len() - 1];
     let puzzle = LazyCell::new(puzzle);
     let shows_clue = |pos: Pos, text: &str| {
         let cells = &puzzle.cells;
         let margins = cells.rows().checked_sub(rows).zip(cells.columns().checked_sub(columns));
         let tile =
-            margins.and_then(|(top, left)| cells[Pos::new(pos.row + top, pos.column + left)]);
-        let label = tile.map_or("", |tile| &puzzle.tiles[usize::from(tile)].label);
+            margins.and_then(|(top, left)| puzzle.tile(Pos::new(pos.row + top, pos.column + left)));
+        let label = tile.map_or("", |tile| &tile.label);
         label == text || label.contains('\\') && numbers(label) == numbers(text)
     };
     let mut fault = None;
-    for choice in choices(&lines, (rows, columns)) {
+    for choice in choices(lines, (rows, columns)) {
         for splitting in Splitting::ALL {
             let cells =
                 Vec::from_iter(choice.iter().map(|line| splitting.split_to(&line.text, columns)));
@@ -42,7 +88,7 @@ pub fn read_answer(
                 .iter()
                 .zip(&cells)
                 .flat_map(|(line, cells)| cells.iter().map(|cell| cell.on(line)));
-            match values(&Grid::new(rows, columns, words.collect()), notation, &shows_clue) {
+            match values(&Grid::new(rows, columns, words.collect()), notation, open, &shows_clue) {
                 Ok(values) => return Ok(values),
                 Err(error) => fault = fault.or(Some(error)),
             }
@@ -81,7 +127,7 @@ fn lines_of(reader: &mut Reader, most: usize) -> Result<Vec<TextLine>, Error> {
             lines.push(list.map_or(line.clone(), |list| TextLine::new(list, line.number)));
         }
     }
-    Ok(lines)
+    if lines.is_empty() { Err(reader.too_few("the cells of an answer")) } else { Ok(lines) }
 }
 
 /// The sets of lines that may be the rows: all, or without those that may be something else.
@@ -113,14 +159,19 @@ fn choices(lines: &[TextLine], (rows, columns): (usize, usize)) -> Vec<Vec<&Text
 fn values(
     words: &Grid<Word>,
     notation: Notation,
+    open: Option<&str>,
     shows_clue: &dyn Fn(Pos, &str) -> bool,
-) -> Result<Grid<u8>, Error> {
+) -> Result<Grid<Option<u8>>, Error> {
     let has = |marks: &[&str]| words.cells().iter().any(|word| marks.contains(&&*word.text));
     let has_solid = has(&SOLID);
     let has_marks = has_solid || has(&["x", "X", "*"]);
     let mut values = Vec::new();
     for pos in words.positions() {
         let text = words[pos].text.as_str();
+        if Some(text) == open {
+            values.push(None);
+            continue;
+        }
         let value = match (notation, text) {
             (_, "" | "·") => Some(0),
             (Notation::Marks, _) if SOLID.contains(&text) => Some(1),
@@ -134,7 +185,7 @@ fn values(
             words[pos]
                 .error(format_args!("expected a cell's value, found `{}`", words[pos].excerpt()))
         };
-        values.push(value.ok_or_else(fail)?);
+        values.push(Some(value.ok_or_else(fail)?));
     }
     Ok(Grid::new(words.rows(), words.columns(), values))
 }

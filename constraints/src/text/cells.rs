@@ -120,8 +120,16 @@ fn fields(row: &str) -> Vec<Cell<'_>> {
     }
     let record: Vec<Cow<str>> = if row.contains('"') {
         let mut reader = csv::ReaderBuilder::new();
-        let records = reader.delimiter(delimiter).has_headers(false).from_reader(row.as_bytes()).into_records();
-        records.flatten().take(1).flat_map(|it| Vec::from_iter(it.iter().map(|field| field.to_owned().into()))).collect()
+        let records = reader
+            .delimiter(delimiter)
+            .has_headers(false)
+            .from_reader(row.as_bytes())
+            .into_records();
+        records
+            .flatten()
+            .take(1)
+            .flat_map(|it| Vec::from_iter(it.iter().map(|field| field.to_owned().into())))
+            .collect()
     } else {
         row.split(char::from(delimiter)).map(Cow::from).collect()
     };

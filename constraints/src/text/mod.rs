@@ -23,6 +23,7 @@ use gridseek::{Error, Setting, Settings};
 
 pub use address::{Address, Clue};
 pub use answers::read_answer;
+pub(crate) use answers::{read_entries, read_solved_grid};
 pub use grids::{GridText, read_grid, read_grids, write_grid};
 pub use notation::{Notation, Sheet};
 pub use square::{SIDES, Square, read_square};
@@ -36,6 +37,29 @@ pub const BLANK: Setting =
 
 /// The generator's setting for the grade.
 pub const GRADE: Setting = Setting::new("grade", "easy, medium, hard or any (the default)");
+
+/// The generator's setting for the difficulty.
+pub const DIFFICULTY: Setting =
+    Setting::new("difficulty", "LOW..HIGH, as --unique --json reports it");
+
+/// The generator's setting for the places of the clues.
+pub const SYMMETRY: Setting =
+    Setting::new("symmetry", "half-turn or none, for the places of the clues");
+
+/// Whether that asks for a half-turn.
+pub fn is_symmetric(settings: &Settings, by_default: bool) -> Result<bool, Error> {
+    let choices = [("half-turn", true), ("none", false)];
+    if settings.text(SYMMETRY.name).is_some() {
+        settings.choice(SYMMETRY.name, &choices)
+    } else {
+        Ok(by_default)
+    }
+}
+
+/// The generator's settings for the size, which [`size`] reads.
+pub const ROWS: Setting = Setting::new("rows", "the height (default 10)");
+/// See [`ROWS`].
+pub const COLUMNS: Setting = Setting::new("columns", "the width (default: the height)");
 
 /// The user's settings for the instances that `reader` reads.
 pub fn settings<'r>(reader: &'r mut Reader) -> &'r Settings {

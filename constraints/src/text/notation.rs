@@ -44,6 +44,10 @@ impl Notation {
         }
     }
 
+    pub(crate) fn is_line(self) -> bool {
+        self.lowest_digit().is_some()
+    }
+
     /// How a value is written.
     pub fn symbol(self, value: u8) -> String {
         match (self.lowest_digit(), value) {

@@ -48,12 +48,14 @@ pub(super) fn could_be_square(word: &str) -> bool {
 /// Whether a word is the commonest kind of square: 81 digits and dots.
 pub(super) fn is_plain_square(word: &str) -> bool {
     // With no early exit, the compiler can use vector instructions.
-    word.len() == 81 && word.bytes().fold(true, |is, byte| is & (byte.is_ascii_digit() | (byte == b'.')))
+    word.len() == 81
+        && word.bytes().fold(true, |is, byte| is & (byte.is_ascii_digit() | (byte == b'.')))
 }
 
 /// Whether a word is a square that is too long to be a row.
 pub(super) fn is_long_square(word: &str) -> bool {
-    is_plain_square(word) || word.len() >= LONG && word.bytes().all(is_symbol) && could_be_square(word)
+    is_plain_square(word)
+        || word.len() >= LONG && word.bytes().all(is_symbol) && could_be_square(word)
 }
 
 fn is_symbol(byte: u8) -> bool {

@@ -30,19 +30,17 @@ pub fn read_square(reader: &mut Reader) -> Result<Square, Error> {
     let mut text = Lookahead::new(reader, true);
     let mut first = text.first()?;
     let mut start = 0;
-    if !text.is_puzzle(first) && is_label(text.text(first))
+    if !text.is_puzzle(first)
+        && is_label(text.text(first))
         && let Some(next) = text.solid(first + 1)?
     {
         start = first + 1;
         first = next;
     }
     let is_one_word = text.is_puzzle(first);
-let foreign = if is_one_word { None } else { foreign_form(text.text(first)) };
-    let grid = if is_one_word || foreign.is_some() {
-        None
-    } else {
-        text.square_by_rows(start, first)?
-    };
+    let foreign = if is_one_word { None } else { foreign_form(text.text(first)) };
+    let grid =
+        if is_one_word || foreign.is_some() { None } else { text.square_by_rows(start, first)? };
     let mut end =
         grid.as_ref().and_then(|(_, grid)| grid.end()).unwrap_or(first + 1).max(first + 1);
     while grid.is_some() && text.get(end)?.is_some_and(|next| is_saved_move(&next.line.text)) {

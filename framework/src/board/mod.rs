@@ -12,5 +12,5 @@ pub use cell_set::CellSet;
 pub use direction::Direction;
 pub use grid::{Grid, Pos};
 pub use matching::Matching;
-pub use picture::{Picture, Shape, Tile};
+pub use picture::{Axes, Picture, Shape, Tile};
 pub use symmetry::Symmetry;

@@ -73,7 +73,7 @@ impl Tile {
     }
 }
 
-/// One view of a board, from which the terminal drawing and the replay page are made.
+/// One view of a board, from which the terminal drawing, the replay page and SVG are made.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Picture {
@@ -89,6 +89,41 @@ pub struct Picture {
     pub highlight: Vec<Pos>,
     /// What is happening.
     pub caption: String,
+    /// Lines between the middles of neighbouring cells.
+    pub links: Vec<[Pos; 2]>,
+    /// The sides, given like `borders`, that are marked as having no line.
+    pub crosses: Vec<[Pos; 2]>,
+    /// The names of the rows and columns.
+    pub axes: Option<Axes>,
+    /// Whether it shows a deduction. Its `highlight` is then what was decided, and no move.
+    pub is_step: bool,
+    /// Whether it only explains the step before, so that a viewer may fold it away.
+    pub is_aside: bool,
+    /// The sides that a step has decided.
+    pub new_sides: Vec<[Pos; 2]>,
+    /// The cells that a step rests on.
+    pub grounds: Vec<Pos>,
+    /// The sides that it rests on.
+    pub ground_sides: Vec<[Pos; 2]>,
+    /// The cells that its rule is about, and its clue.
+    pub scope: Vec<Pos>,
+}
+
+/// A short name for each row, and for each column.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Axes {
+    /// From the top.
+    pub rows: Vec<String>,
+    /// From the left.
+    pub columns: Vec<String>,
+}
+
+impl Axes {
+    /// Axes with these names.
+    pub fn new(rows: Vec<String>, columns: Vec<String>) -> Self {
+        Axes { rows, columns }
+    }
 }
 
 impl Picture {
@@ -120,7 +155,35 @@ impl Picture {
             has_dots: false,
             highlight: Vec::new(),
             caption: String::new(),
+            links: Vec::new(),
+            crosses: Vec::new(),
+            axes: None,
+            is_step: false,
+            is_aside: false,
+            new_sides: Vec::new(),
+            grounds: Vec::new(),
+            ground_sides: Vec::new(),
+            scope: Vec::new(),
         }
+    }
+
+    /// The tile at a place, unless that is blank or off the picture.
+    pub fn tile(&self, pos: Pos) -> Option<&Tile> {
+        self.tiles.get(usize::from((*self.cells.get(pos)?)?))
+    }
+
+    /// Puts another tile at a place.
+    pub fn set(&mut self, pos: Pos, tile: Tile) {
+        let index = self.tiles.iter().position(|known| *known == tile).unwrap_or(self.tiles.len());
+        if index == self.tiles.len() {
+            self.tiles.push(tile);
+        }
+        self.cells[pos] = index.try_into().ok();
+    }
+
+    /// Names the rows and columns.
+    pub fn with_axes(self, axes: Axes) -> Self {
+        Picture { axes: Some(axes), ..self }
     }
 
     /// Adds thick lines.

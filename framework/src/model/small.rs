@@ -101,9 +101,9 @@ impl<S: SmallState> State for S {
         // Nested iterators are far faster driven from within than by `next`.
         self.moves(rules).into_iter().for_each(|mv| list.push(mv));
         if list.len() > 4 * INLINE_MOVES {
-// `cursor_bytes` sees no spare room.
-list.shrink_to_fit();
-}
+            // `cursor_bytes` sees no spare room.
+            list.shrink_to_fit();
+        }
         list.into_iter()
     }
 

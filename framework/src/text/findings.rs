@@ -8,6 +8,8 @@ use std::fmt;
 pub enum Inquiry {
     /// Is there just one?
     Unique,
+    /// The same; and how hard is it to find, or which clues conflict?
+    Review,
     /// What do they all share?
     Forced,
 }
@@ -41,6 +43,10 @@ pub struct Findings<Answer> {
     pub difference: Option<String>,
     /// The grade, if the answer is unique and the puzzle can tell.
     pub grade: Option<Grade>,
+    /// In a review, beside a grade: a number that rises with the work that a person must do.
+    pub difficulty: Option<u64>,
+    /// In a review, with no answer: clues that cannot all hold, and of which none can be spared.
+    pub conflict: Option<Vec<String>>,
     /// If it was asked for and is proved, what all answers share, written like one.
     pub forced: Option<String>,
 }
@@ -52,6 +58,8 @@ impl<Answer> Default for Findings<Answer> {
             is_complete: false,
             difference: None,
             grade: None,
+            difficulty: None,
+            conflict: None,
             forced: None,
         }
     }
@@ -65,12 +73,15 @@ impl<Answer> Findings<Answer> {
 
     /// The same findings with each answer converted.
     pub fn map<Other>(self, convert: impl FnMut(Answer) -> Other) -> Findings<Other> {
-        let Findings { answers, is_complete, difference, grade, forced } = self;
+        let Findings { answers, is_complete, difference, grade, difficulty, conflict, forced } =
+            self;
         Findings {
             answers: answers.into_iter().map(convert).collect(),
             is_complete,
             difference,
             grade,
+            difficulty,
+            conflict,
             forced,
         }
     }

@@ -127,14 +127,29 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
     /// Shows the instance, and then each stage of a valid answer.
     fn draw(&self, _answer: Option<&Self::Answer>, _show: &mut dyn FnMut(Picture)) {}
 
-    /// Shows the deductions that solve the instance, one a picture.
-    fn draw_steps(&self, _show: &mut dyn FnMut(Picture)) {}
+    /// Shows the deductions that solve the instance, one a picture, from any half-solved `start` on.
+    /// If that has a wrong entry, it returns that instead.
+    fn draw_steps(
+        &self,
+        _start: Option<&mut Reader>,
+        _show: &mut dyn FnMut(Picture),
+    ) -> Result<Option<Violation>, Error> {
+        Ok(None)
+    }
+
+    /// An address at which people can play it.
+    fn address(&self) -> Option<String> {
+        None
+    }
 
     /// Answers an inquiry in a better way than by listing answers. It needs an
     /// [`EXAMINER`](Puzzle::EXAMINER).
     fn examine(&self, _inquiry: Inquiry, _meter: &mut Meter) -> Findings<Self::Answer> {
         Findings::default()
     }
+
+    /// Adds to those findings what an [`Inquiry::Review`] asks for besides.
+    fn review(&self, _findings: &mut Findings<Self::Answer>, _meter: &mut Meter) {}
 
     /// Hands `visit` a line of play for each answer, in a better way than a depth-first search would.
     /// Returns whether that was all. It needs an [`EXAMINER`](Puzzle::EXAMINER).
@@ -159,6 +174,16 @@ pub trait Puzzle: Display + Sized + Send + Sync + 'static {
         _meter: &mut Meter,
     ) -> Result<Self, Error> {
         Self::generate(rng, settings)
+    }
+
+    /// The same for an instance with a given `answer`.
+    fn generate_from(
+        _answer: &mut Reader,
+        _rng: &mut Rng,
+        _settings: &Settings,
+        _meter: &mut Meter,
+    ) -> Result<Self, Error> {
+        Err(Error::Usage(format!("{} makes no instance from an answer", Self::NAME)))
     }
 
     /// A short text for a move, for the edges of a search graph.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Choice, Findings, Inquiry, Puzzle};
+use super::{Choice, Findings, Inquiry, Puzzle, Reader};
 use crate::driver::{AUTO, Selection};
 use crate::engine::{Improvement, Status};
 use crate::error::Error;
@@ -36,10 +36,15 @@ impl<E: Clone> Search<E> {
                 let budget = self.options.budget();
                 let mut meter = Meter::new(&budget);
                 meter.count_node();
-                let findings = puzzle.examine(inquiry, &mut meter);
+                let mut findings = puzzle.examine(inquiry, &mut meter);
                 meter.pass_on();
                 let stop = budget.stop().unwrap_or(Stop::Finished);
-                Examination { engine, findings, stop, stats: Stats::of(&budget) }
+                let stats = Stats::of(&budget);
+                // A review has what is left of the limits, and is no part of the search's cost.
+                if inquiry == Inquiry::Review && stop == Stop::Finished {
+                    puzzle.review(&mut findings, &mut meter);
+                }
+                Examination { engine, findings, stop, stats }
             }
             None => self.list_two(puzzle)?,
         };
@@ -78,6 +83,17 @@ impl<E: Clone> Search<E> {
     /// Makes a random instance within this search's limits, or fails with [`Error::Stopped`].
     pub fn generate<P: Puzzle>(&self, rng: &mut Rng, settings: &Settings) -> Result<P, Error> {
         P::generate_within(rng, settings, &mut Meter::new(&self.options.budget()))
+    }
+
+    /// The same for an instance with the `answer` in this text.
+    pub fn generate_from<P: Puzzle>(
+        &self,
+        answer: &str,
+        rng: &mut Rng,
+        settings: &Settings,
+    ) -> Result<P, Error> {
+        let meter = &mut Meter::new(&self.options.budget());
+        P::generate_from(&mut Reader::new(answer.as_bytes()), rng, settings, meter)
     }
 }
 

@@ -45,7 +45,6 @@ impl Pencil for Nurikabe {
     fn rules(&self, model: &mut Model) -> Grid<Int> {
         let sea = model.booleans(self.0.rows(), self.0.columns());
         let clues = Vec::from_iter(self.0.positions().filter_map(|pos| Some((pos, self.0[pos]?))));
-        model.rule("each island has one clue, and as many cells as that says");
         model.regions(&sea.map(|&cell| !cell), &clues);
         model.rule("the sea has no 2 x 2 block");
         for block in sea.blocks(2, 2) {
@@ -99,13 +98,36 @@ impl Pencil for Nurikabe {
     /// Islands of unknown size, so many that each stays small. No two touch, even at a corner.
     fn blank(settings: &Settings, rng: &mut Rng) -> Result<Self, Error> {
         let (rows, columns) = text::size(settings)?;
+        let is_symmetric = text::is_symmetric(settings, false)?;
         let mut clues = Grid::from_fn(rows, columns, |_| None);
         let mut places = Vec::from_iter(clues.positions());
         rng.shuffle(&mut places);
-        for &pos in &places[..places.len().div_ceil(3)] {
+        for &pos in &places[..places.len().div_ceil(if is_symmetric { 6 } else { 3 })] {
+            let opposite = if is_symmetric {
+                Pos::new(rows - 1 - pos.row, columns - 1 - pos.column)
+            } else {
+                pos
+            };
             let mut around = (0..9).filter_map(|near| clues.step(pos, near / 3 - 1, near % 3 - 1));
-            if around.all(|near| clues[near].is_none()) {
+            if around.all(|near| clues[near].is_none() && (near != opposite || near == pos)) {
                 clues[pos] = Some(None);
+                clues[opposite] = Some(None);
+            }
+        }
+        Ok(Nurikabe(clues))
+    }
+
+    /// A clue in a random cell of each island.
+    fn blank_for(sea: &Grid<u8>, _: &Settings, rng: &mut Rng) -> Result<Self, Error> {
+        let mut clues = sea.map(|_| None);
+        let mut is_seen = sea.map(|&cell| cell == 1);
+        for pos in sea.positions() {
+            if !is_seen[pos] {
+                let island = sea.group(pos);
+                clues[island[rng.below(island.len())]] = Some(None);
+                for cell in island {
+                    is_seen[cell] = true;
+                }
             }
         }
         Ok(Nurikabe(clues))

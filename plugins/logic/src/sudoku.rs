@@ -69,8 +69,13 @@ impl Pencil for Sudoku {
     const ABOUT: &'static str = "Sudoku: each row, column and box holds each symbol once";
     const NOTATION: Notation = Notation::Line;
     const SETTINGS: &'static [Setting] = &[text::BLANK, BOX];
-    const GENERATOR_SETTINGS: &'static [Setting] =
-        &[Setting::new("size", "4, 6, 9 (the default), 12, 16 or 25"), text::GRADE];
+    const GENERATOR_SETTINGS: &'static [Setting] = &[
+        Setting::new("size", "4, 6, 9 (the default), 12, 16 or 25"),
+        text::GRADE,
+        text::DIFFICULTY,
+        text::SYMMETRY,
+    ];
+    const IS_SYMMETRIC: bool = true;
 
     fn parse(reader: &mut Reader) -> Result<Self, Error> {
         if let Some(address) = Address::read(reader, &["sudoku"])? {

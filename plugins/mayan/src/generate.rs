@@ -110,7 +110,7 @@ fn unplay(rng: &mut Rng, moves: u32, blocks: usize, colours: usize) -> Option<Co
                     return None;
                 }
                 let mut played = to_blocks(&before);
-                plain::play(&mut played, cells, |_, _| {});
+                plain::play(&mut played, cells, |_, _, _| {});
                 (played == after).then_some(before)
             })
         })?;

@@ -20,7 +20,7 @@ mod pruners;
 mod transport;
 
 use gridseek::Engines;
-use gridseek::grid::{Picture, Reader, Tile};
+use gridseek::grid::{Axes, Picture, Reader, Tile};
 use gridseek::{Engine, Error, Problem, Puzzle, Rng, Score};
 use gridseek::{Setting, Settings, Violation};
 
@@ -98,7 +98,7 @@ impl Puzzle for Mayan {
                 ));
             }
             let cells = push.cells(&blocks).map_err(|reason| Violation::at(index, reason))?;
-            plain::play(&mut blocks, cells, |_, _| {});
+            plain::play(&mut blocks, cells, |_, _, _| {});
         }
         match (pushes.len(), plain::count(&blocks)) {
             (made, _) if made < allowed && !self.shortest => Err(Violation::new(format!(
@@ -115,7 +115,12 @@ impl Puzzle for Mayan {
         let colours = plain::colours(&self.blocks);
         let tile =
             |colour| Tile::new(colour, colours.partition_point(|&known| known < colour) as u8);
-        let picture = |blocks: &Blocks| Picture::new(blocks, |block| block.map(tile));
+        let axes = Axes::new(
+            (0..ROWS).rev().map(|y| y.to_string()).collect(),
+            (0..COLUMNS).map(|x| x.to_string()).collect(),
+        );
+        let picture =
+            |blocks: &Blocks| Picture::new(blocks, |block| block.map(tile)).with_axes(axes.clone());
         let mut blocks = self.blocks.clone();
         show(picture(&blocks).caption(format!("Start: n = {}", self.moves)));
         for (number, push) in (1..).zip(answer.map_or(&[][..], |answer| &answer.0)) {
@@ -123,9 +128,15 @@ impl Puzzle for Mayan {
             let way = if push.g == 1 { "right" } else { "left" };
             let caption = format!("Move {number}: ({}, {}) goes {way}", push.x, push.y);
             show(picture(&blocks).highlight(cells).caption(caption));
-            plain::play(&mut blocks, cells, |blocks, runs| {
-                let caption = format!("Move {number}: {} blocks vanish", runs.len());
-                show(picture(blocks).highlight(runs.iter().copied()).caption(caption));
+            plain::play(&mut blocks, cells, |blocks, event, cells| {
+                let caption = match (event, cells.len()) {
+                    (plain::Event::Fall, 1) => format!("Move {number}: 1 block falls"),
+                    (plain::Event::Fall, count) => format!("Move {number}: {count} blocks fall"),
+                    (plain::Event::Vanish, count) => {
+                        format!("Move {number}: {count} blocks vanish")
+                    }
+                };
+                show(picture(blocks).highlight(cells.iter().copied()).caption(caption));
             });
             show(
                 picture(&blocks)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gridseek::grid::{Grid, Pos};
+use gridseek::grid::{Direction, Grid, Pos};
 
 use crate::{COLUMNS, ROWS};
 
@@ -63,21 +63,37 @@ pub(crate) fn runs(blocks: &Blocks) -> Vec<Pos> {
     cells
 }
 
-/// Exchanges two cells and lets the board settle. `watch` sees each set of runs before it vanishes.
+/// What is about to happen to some blocks.
+pub(crate) enum Event {
+    Fall,
+    Vanish,
+}
+
+/// Exchanges two cells and lets the board settle. `watch` sees each event before it happens.
 pub(crate) fn play(
     blocks: &mut Blocks,
     [from, to]: [Pos; 2],
-    mut watch: impl FnMut(&Blocks, &[Pos]),
+    mut watch: impl FnMut(&Blocks, Event, &[Pos]),
 ) {
     blocks.swap(from, to);
-    blocks.fall();
     loop {
+        let has_gap_below =
+            |pos: Pos| blocks.ray(pos, Direction::Down).any(|below| blocks[below].is_none());
+        let loose = Vec::from_iter(
+            blocks.positions().filter(|&pos| blocks[pos].is_some() && has_gap_below(pos)),
+        );
+        if !loose.is_empty() {
+            watch(blocks, Event::Fall, &loose);
+            blocks.fall();
+        }
         let runs = runs(blocks);
         if runs.is_empty() {
             return;
         }
-        watch(blocks, &runs);
-        blocks.remove(&runs);
+        watch(blocks, Event::Vanish, &runs);
+        for pos in runs {
+            blocks[pos] = None;
+        }
     }
 }
 

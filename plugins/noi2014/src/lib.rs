@@ -155,8 +155,9 @@ impl Puzzle for Noi2014 {
             let points = game.points;
             let left = game.cells_left;
             let score = game.score();
+            let why = if score < points { ", since each digit left halves the points" } else { "" };
             show(picture.clone().caption(format!(
-                "After move {number}: {points} points, {left} digits left, score {score}"
+                "After move {number}: {points} points, {left} digits left, score {score}{why}"
             )));
         }
     }
@@ -189,9 +190,16 @@ impl fmt::Display for Noi2014 {
 }
 
 fn describe(turn: &Turn) -> String {
+    /// The digits that are shown at each end of a long number.
+    const END: usize = 12;
+    let text = |digits: &[u8]| String::from_iter(digits.iter().map(u8::to_string));
     let number = match turn.digits.len() {
-        ..=40 => turn.digits.iter().map(u8::to_string).collect(),
-        length => format!("a number of {length} digits"),
+        ..=40 => text(&turn.digits),
+        length => format!(
+            "{}...{} ({length} digits)",
+            text(&turn.digits[..END]),
+            text(&turn.digits[length - END..])
+        ),
     };
     let kind = match (turn.prime, turn.palindrome) {
         (true, true) => ", a palindromic prime",

@@ -130,10 +130,21 @@ impl Puzzle for RushHour {
             ),
         };
         let mut board = self.board.clone();
-        show(Picture::new(&board, tile).caption("Start"));
+        // The rim is open at the exit.
+        let exit = Pos::new(
+            cells_of(&board, self.letters[0]).into_iter().next().map_or(0, |pos| pos.row),
+            board.columns(),
+        );
+        let picture = |board: &Grid<char>| {
+            let mut picture = Picture::new(board, tile).with_regions(|_| Some(()));
+            picture.borders.retain(|&side| side != [exit, Pos::new(exit.row + 1, exit.column)]);
+            picture
+        };
+        let red = self.letters[0];
+        show(picture(&board).caption(format!("Start: {red} must reach the exit on the right")));
         for (number, &(letter, by)) in (1..).zip(answer.iter().flat_map(|answer| &answer.0)) {
             _ = slide(&mut board, (letter, by));
-            let picture = Picture::new(&board, tile).highlight(cells_of(&board, letter));
+            let picture = picture(&board).highlight(cells_of(&board, letter));
             show(picture.caption(format!("After move {number}: {letter}{by:+}")));
         }
     }

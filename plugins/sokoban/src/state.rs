@@ -38,6 +38,10 @@ impl State for Position {
         // A depth-first search then tries the pushes toward a goal first.
         let nearest = |cell: u16| level.nearest[usize::from(cell)];
         pushes.sort_by_key(|push| nearest(push.to) >= nearest(push.from));
+        if pushes.len() > 2 * INLINE_PUSHES {
+            // `cursor_bytes` sees no spare room.
+            pushes.shrink_to_fit();
+        }
         pushes.into_iter()
     }
 

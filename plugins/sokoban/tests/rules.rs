@@ -67,7 +67,8 @@ fn obeys_the_laws() {
 #[ignore = "a long sweep"]
 fn obeys_the_laws_on_larger_levels() {
     let drawn = vec![HALL.to_owned(), MIRRORED.to_owned()];
-    assert_eq!(check_the_laws(&[drawn, levels(5, 2, 5), levels(6, 3, 3)].concat()), [""; 0]);
+    let gaps = check_the_laws(&[drawn, levels(5, 2, 5), levels(6, 3, 3), levels(7, 3, 4)].concat());
+    assert_eq!(gaps, [""; 0]);
 }
 
 #[test]

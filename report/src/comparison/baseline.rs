@@ -33,13 +33,27 @@ impl<'a> Comparison<'a> {
         rows.filter_map(|(group, row)| Some((group, [row, group.row(other)?]))).collect()
     }
 
+    /// The instances that one contender wins, ties and loses against another.
+    pub(super) fn tally(&self, one: usize, other: usize) -> [usize; 3] {
+        let verdicts =
+            Vec::from_iter(self.pairs([one, other]).into_iter().map(|(_, pair)| self.judge(pair)));
+        [Ordering::Greater, Ordering::Equal, Ordering::Less]
+            .map(|order| verdicts.iter().filter(|&&it| it == order).count())
+    }
+
+    /// What counts as a tie.
+    pub fn rule_for_ties(&self) -> &'static str {
+        match self.effort {
+            Effort::Nodes => "Runs that both hit a limit with the same result are a tie.",
+            _ => "Times within 5% or 1 ms are a tie, and so are equal results at a limit.",
+        }
+    }
+
     /// The best first, whatever the order in which the runs ended.
     fn duels(&self, baseline: usize) -> Vec<Duel<'_, 'a>> {
         let duel = |contender: usize| {
             let pairs = Vec::from_iter(self.pairs([contender, baseline]).iter().map(|pair| pair.1));
-            let count = |order| pairs.iter().filter(|&&pair| self.judge(pair) == order).count();
-            let wins = count(Ordering::Greater);
-            let losses = count(Ordering::Less);
+            let [wins, _, losses] = self.tally(contender, baseline);
             Duel { contender, pairs, wins, losses, p: statistics::sign_test(wins, losses) }
         };
         let others = (0..self.contenders.len()).filter(|&other| other != baseline);
@@ -103,7 +117,7 @@ impl<'a> Comparison<'a> {
                 "A win is a better score, else a proof, else less effort ({}).",
                 self.effort.name()
             ),
-            "Runs that both hit a limit with the same result are a tie.".into(),
+            self.rule_for_ties().into(),
             "p is that of the sign test, corrected by Holm's method.".into(),
             "Ratios are geometric means with 95% intervals, where both finished.".into(),
         ];

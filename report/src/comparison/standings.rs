@@ -24,13 +24,35 @@ impl<'a> Comparison<'a> {
         all
     }
 
-    /// The contenders that share the first rank, if there are instances on which all ran.
-    pub fn leaders(&self) -> Vec<usize> {
+    /// Who is first and by how much, if there are instances on which several contenders ran.
+    pub fn headline(&self) -> Option<String> {
         let all = Vec::from_iter(0..self.contenders.len());
         let common = self.common_to(&all);
         let ranking = self.ranking(&all, &common);
-        let leads = |totals: &&Totals| !common.is_empty() && totals.rank() == ranking[0].rank();
-        ranking.iter().filter(leads).map(|totals| totals.contender).collect()
+        let (first, others) =
+            ranking.split_first().filter(|_| !common.is_empty() && all.len() > 1)?;
+        let name = |totals: &Totals| self.contenders[totals.contender].as_str();
+        let is_level = |other: &&Totals| {
+            let [wins, ties, losses] = self.tally(first.contender, other.contender);
+            other.rank()[..4] == first.rank()[..4] && (ties > wins + losses || wins == losses)
+        };
+        let level = Vec::from_iter(others.iter().filter(is_level).map(name));
+        let rival = others.iter().find(is_level).unwrap_or(&others[0]);
+        let [wins, ties, losses] = self.tally(first.contender, rival.contender);
+        let record = format!(
+            "Against {}, {} wins {wins}, ties {ties} and loses {losses}.",
+            name(rival),
+            name(first)
+        );
+        if level.is_empty() {
+            Some(format!(
+                "Ranked first: {}, {}. {record}",
+                name(first),
+                first.margin(rival, self.effort)
+            ))
+        } else {
+            Some(format!("Level in first place: {}, {}. {record}", name(first), level.join(", ")))
+        }
     }
 
     pub(super) fn standings(&self) -> Table {
@@ -146,6 +168,31 @@ impl Totals {
             [gap, unanswered, unproved, share(self.limited), effort]
         } else {
             [unproved, unanswered, gap, share(self.limited), effort]
+        }
+    }
+
+    /// The first thing by which it ranks above the `next`.
+    fn margin(&self, next: &Totals, effort: Effort) -> String {
+        let gaps = [self.gap, next.gap].map(|gap| gap.unwrap_or(0.0));
+        let are_counts_level = self.proved == next.proved && self.answered == next.answered;
+        if gaps[0] < gaps[1] && (self.is_of_games || are_counts_level) {
+            format!(
+                "with a mean gap of {} to the next one's {}",
+                percent(gaps[0]),
+                percent(gaps[1])
+            )
+        } else if self.proved > next.proved {
+            format!("with {} proofs to the next one's {}", self.proved, next.proved)
+        } else if self.answered > next.answered {
+            format!("with {} answers to the next one's {}", self.answered, next.answered)
+        } else if self.limited != next.limited {
+            format!("with {} runs at a limit to the next one's {}", self.limited, next.limited)
+        } else {
+            format!(
+                "where the next one takes {} the {}",
+                units::ratio(next.effort / self.effort),
+                effort.name()
+            )
         }
     }
 

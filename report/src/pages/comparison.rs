@@ -14,27 +14,33 @@ const MAX_LINES: usize = 30_000;
 pub fn comparison(comparison: &Comparison) -> Result<String> {
     let names = &comparison.contenders;
     let effort = comparison.effort.name();
-    let leaders = Vec::from_iter(comparison.leaders().into_iter().map(|it| &*names[it]));
+    // A chart over a single instance would be one dot, or one step.
+    let are_several = comparison.groups.len() > 1;
     let baseline = comparison.baseline.unwrap_or(0);
     let body = html! {
         h1 { "Engines compared" }
         p.note { (comparison.conditions) }
         @for disagreement in comparison.disagreements() { p.alert { "Results disagree: " (disagreement) } }
         @for mixture in comparison.mixtures() { p.alert { "Note that " (mixture) } }
-        @if names.len() > 1 && !leaders.is_empty() {
-            p #winner { @if leaders.len() > 1 { "Level in first place: " } @else { "Ranked first: " } b { (leaders.join(", ")) } "." }
+        @if let Some(headline) = comparison.headline() {
+            p #winner { (headline) }
+            p.note { (comparison.rule_for_ties()) }
         }
         @for table in comparison.summary() { h2 { (table.title) } (lay_out(&table)) }
 
-        h2 { "Over all instances" }
-        div.charts {
-            (figure("answers", plots::answered(comparison)?, "An answer, or a proof that there is none. Over several seeds, the mean."))
-            (figure("proofs", plots::proved(comparison)?, "A proof that the result is the best."))
-            @if let Some(chart) = plots::quality(comparison)? {
-                (figure("quality", chart, "The score so far as a share of the best; no answer counts as 0."))
+        @if are_several {
+            h2 { "Over all instances" }
+            div.charts {
+                (figure("answers", plots::answered(comparison)?, "An answer, or a proof that there is none. Over several seeds, the mean."))
+                @if comparison.runs().any(|run| run.status.is_proved()) {
+                    (figure("proofs", plots::proved(comparison)?, "A proof that the result is the best."))
+                }
+                @if let Some(chart) = plots::quality(comparison)? {
+                    (figure("quality", chart, "The score so far as a share of the best; no answer counts as 0."))
+                }
             }
         }
-        @if names.len() > 1 {
+        @if names.len() > 1 && are_several {
             h2 { "Each instance against " (names[baseline]) }
             p.note { "Below the diagonal an engine took less effort (" (effort) "). A hollow dot means that one of the two did not finish." }
             div.charts {
@@ -64,7 +70,7 @@ fn instances(comparison: &Comparison) -> Result<Markup> {
         @for group in comparison.hardest(MAX_CHARTS) {
             details open[all == 1] {
                 summary { (group.name) }
-                @if group.best.is_some() {
+                @if group.runs().any(|run| run.improvements.len() > 1) {
                     (figure("scores", plots::scores(comparison, group)?, "A line is one run's best score so far."))
                 }
                 (lay_out(&comparison.results(&[group])))

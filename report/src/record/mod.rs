@@ -86,6 +86,13 @@ pub struct Record {
     pub answers: Option<Option<usize>>,
     #[serde(default)]
     pub grade: Option<String>,
+    /// With `--unique`: for one answer, its difficulty; for none, the clues that conflict; for several, a second.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difficulty: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other: Option<String>,
     pub nodes: u64,
     pub seconds: f64,
     #[serde(default)]

@@ -47,6 +47,7 @@ pub fn run(kind: &Kind, options: &Solve) -> Result {
         answers = Some(AnswerFile::open(Book::of(kind, &input.opening), task, destination)?);
     }
     let inquiry = match (options.unique, options.forced) {
+        (true, _) if options.json => Some(Inquiry::Review),
         (true, _) => Some(Inquiry::Unique),
         (_, true) => Some(Inquiry::Forced),
         _ => None,

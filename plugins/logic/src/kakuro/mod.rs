@@ -22,24 +22,26 @@ enum Cell {
     Block([Option<u8>; 2]),
 }
 
+/// The cells of a run, and its sum with the block that gives it.
+type Run = (Vec<Pos>, Option<(Pos, u8)>);
+
 impl Kakuro {
     /// The digits' cells that follow `start` this `way`.
     fn run(&self, start: Pos, way: Direction) -> Vec<Pos> {
         self.0.ray(start, way).take_while(|&pos| self.0[pos] == Cell::Digit).collect()
     }
 
-    /// Each run's cells, with its sum if it has one.
-    fn runs(&self) -> impl Iterator<Item = (Vec<Pos>, Option<u8>)> {
+    fn runs(&self) -> impl Iterator<Item = Run> {
         let starts = self.0.positions().flat_map(|pos| [(pos, 0), (pos, 1)]);
         starts.filter_map(|(pos, index)| self.run_from(pos, index))
     }
 
     /// The run that begins at `pos`, or after it if that is a block, in the way of this `index`.
-    fn run_from(&self, pos: Pos, index: usize) -> Option<(Vec<Pos>, Option<u8>)> {
+    fn run_from(&self, pos: Pos, index: usize) -> Option<Run> {
         let way = WAYS[index];
         let is_at_edge = self.0.towards(pos, way.opposite()).is_none();
         let (run, sum) = match self.0[pos] {
-            Cell::Block(sums) => (self.run(pos, way), sums[index]),
+            Cell::Block(sums) => (self.run(pos, way), sums[index].map(|sum| (pos, sum))),
             Cell::Digit if is_at_edge => ([vec![pos], self.run(pos, way)].concat(), None),
             Cell::Digit => return None,
         };
@@ -77,10 +79,11 @@ impl Pencil for Kakuro {
             let cells = run.iter().map(|&pos| digits[pos]);
             let first = run[0];
             let last = run[run.len() - 1];
-            if let Some(sum) = sum {
-                model.rule(format_args!(
-                    "{first} to {last} hold different digits that add up to {sum}"
-                ));
+            if let Some((clue, sum)) = sum {
+                model.clue(
+                    clue,
+                    format_args!("{first} to {last} hold different digits that add up to {sum}"),
+                );
                 model.different_sum(cells, sum.into());
             } else {
                 model.rule(format_args!("{first} to {last} hold different digits"));
@@ -139,6 +142,7 @@ impl Pencil for Kakuro {
         let cell =
             |pos: Pos| if pos.row * pos.column == 0 { Cell::Block([None; 2]) } else { Cell::Digit };
         let mut puzzle = Kakuro(Grid::from_fn(rows, columns, cell));
+        let is_symmetric = text::is_symmetric(settings, true)?;
         let mut places = Vec::from_iter(puzzle.0.positions());
         rng.shuffle(&mut places);
         // A full square of digits has many answers, so even a small board needs blocks.
@@ -149,16 +153,31 @@ impl Pencil for Kakuro {
                 let leaves_none_alone = ![up, left, right, down].contains(&1) || longest == 9;
                 if (up + down).max(left + right) >= longest && leaves_none_alone {
                     puzzle.0[pos] = Cell::Block([None; 2]);
+                    if is_symmetric && pos.row.min(pos.column) > 0 {
+                        puzzle.0[Pos::new(rows - pos.row, columns - pos.column)] =
+                            Cell::Block([None; 2]);
+                    }
                 }
             }
         }
         Ok(puzzle)
     }
 
+    fn blank_for(digits: &Grid<u8>, _: &Settings, _: &mut Rng) -> Result<Self, Error> {
+        Ok(Kakuro(
+            digits.map(|&digit| if digit > 0 { Cell::Digit } else { Cell::Block([None; 2]) }),
+        ))
+    }
+
     fn with_clues(&self, digits: &Grid<u8>, _: &mut Rng) -> Self {
         let sums = |pos| {
             WAYS.map(|way| {
-                Some(self.run(pos, way).iter().map(|&pos| digits[pos]).sum()).filter(|&sum| sum > 0)
+                Some(
+                    self.run(pos, way)
+                        .iter()
+                        .fold(0, |sum: u8, &pos| sum.saturating_add(digits[pos])),
+                )
+                .filter(|&sum| sum > 0)
             })
         };
         Kakuro(Grid::from_fn(digits.rows(), digits.columns(), |pos| {

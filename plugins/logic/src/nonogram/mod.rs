@@ -8,7 +8,7 @@ use std::fmt;
 use gridseek::grid::{Grid, Picture, Pos, Reader, Tile};
 use gridseek::{Error, Rng, Setting, Settings, Violation};
 use gridseek_constraints::text;
-use gridseek_constraints::{Int, Model, Pencil};
+use gridseek_constraints::{Int, Model, Pencil, Place};
 
 /// Each row and column has these runs of filled cells, in order, with gaps between.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -36,6 +36,8 @@ impl Pencil for Nonogram {
     const ABOUT: &'static str = "Nonograms: fill each row and column with runs of given lengths";
     const MARKS: [&'static str; 2] = ["empty", "filled"];
     const SETTINGS: &'static [Setting] = &[];
+    const GENERATOR_SETTINGS: &'static [Setting] =
+        &[text::ROWS, text::COLUMNS, text::GRADE, text::DIFFICULTY];
 
     fn parse(reader: &mut Reader) -> Result<Self, Error> {
         let clues = format::read(reader)?;
@@ -54,13 +56,19 @@ impl Pencil for Nonogram {
     fn rules(&self, model: &mut Model) -> Grid<Int> {
         let filled = model.booleans(self.size().0, self.size().1);
         for (row, clue) in self.clues[0].iter().enumerate() {
-            model.rule(format_args!("row {} has the runs {}", row + 1, clue_text(clue, " ")));
+            model.clue(
+                Place::Row(row),
+                format_args!("row {} has the runs {}", row + 1, clue_text(clue, " ")),
+            );
             for lengths in clue.iter() {
                 model.runs(filled.row(row), lengths);
             }
         }
         for (column, clue) in self.clues[1].iter().enumerate() {
-            model.rule(format_args!("column {} has the runs {}", column + 1, clue_text(clue, " ")));
+            model.clue(
+                Place::Column(column),
+                format_args!("column {} has the runs {}", column + 1, clue_text(clue, " ")),
+            );
             for lengths in clue.iter() {
                 model.runs(filled.column(column), lengths);
             }

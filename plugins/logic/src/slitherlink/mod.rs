@@ -29,6 +29,7 @@ impl Pencil for Slitherlink {
     const NAME: &'static str = "slitherlink";
     const ABOUT: &'static str = "Slitherlink: one loop, with so many edges round each clue";
     const MARKS: [&'static str; 2] = ["outside the loop", "inside the loop"];
+    const IS_SYMMETRIC: bool = true;
 
     fn parse(reader: &mut Reader) -> Result<Self, Error> {
         if let Some(address) = Address::read(reader, &["slither", "slitherlink"])? {
@@ -64,10 +65,10 @@ impl Pencil for Slitherlink {
         let (rows, columns) = self.size();
         let inside = model.booleans(rows, columns);
         let edges = model.edges(rows + 1, columns + 1);
-        model.rule("the edges form one loop");
+        model.rule("the line is one loop, which neither ends nor branches");
         model.single_loop(&edges);
         for pos in self.0.positions() {
-            model.rule("the loop runs wherever inside meets outside");
+            model.rule("the loop parts its inside from its outside");
             for (way, edge) in Direction::ALL.into_iter().zip(edges.sides(pos)) {
                 match inside.towards(pos, way) {
                     Some(next) if next < pos => {}
@@ -115,12 +116,14 @@ impl Pencil for Slitherlink {
 
     fn picture(&self, inside: &Grid<Option<u8>>) -> Picture {
         let label = |pos: Pos| self.0[pos].map_or(" ".into(), |clue| clue.to_string());
-        let tile = |pos: Pos| {
-            if inside[pos] == Some(1) { Tile::new(label(pos), 2) } else { Tile::paper(label(pos)) }
+        let is_complete = inside.cells().iter().all(Option::is_some);
+        let tile = |pos: Pos| match inside[pos] {
+            Some(1) => Tile::new(label(pos), 2),
+            Some(_) if !is_complete => Tile::new(label(pos), 0),
+            _ => Tile::paper(label(pos)),
         };
         let picture =
             Picture::of_tiles(&Grid::from_fn(inside.rows(), inside.columns(), tile)).with_dots();
-        let is_complete = inside.cells().iter().all(Option::is_some);
         picture.with_regions(|pos| (is_complete && inside[pos] == Some(1)).then_some(()))
     }
 

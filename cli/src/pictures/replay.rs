@@ -7,6 +7,8 @@ use gridseek_report::pages::document;
 use maud::{PreEscaped, html};
 use serde::Serialize;
 
+use super::{colour, label};
+
 /// The cells that are compared at one go.
 const BLOCK: usize = 64;
 
@@ -19,8 +21,10 @@ pub struct Replay {
     columns: usize,
     /// The last picture's own cells, and the numbers of its tiles.
     last: (Vec<Option<u16>>, Vec<u32>),
-    borders: BTreeSet<usize>,
+    /// Its borders, links and crosses.
+    lines: BTreeSet<usize>,
     has_dots: bool,
+    axes: [Vec<String>; 2],
     frames: Vec<Frame>,
 }
 
@@ -32,11 +36,46 @@ struct Frame {
     size: Option<[usize; 2]>,
     /// Pairs: the cells to pass over, and the next one's new tile.
     changes: Vec<usize>,
-    /// The borders that come or go: twice the number of the first corner, plus 1 for one that goes down.
+    /// The lines that come or go: three times the number of a side, plus 1 for a link and 2 for a cross.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    borders: Vec<usize>,
+    lines: Vec<usize>,
     /// Each highlighted cell's index, less that of the one before.
     highlight: Vec<isize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<Step>,
+}
+
+/// What a deduction points at, by the numbers of cells and of sides.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Step {
+    is_aside: bool,
+    scope: Vec<usize>,
+    grounds: Vec<usize>,
+    ground_sides: Vec<usize>,
+    new_sides: Vec<usize>,
+}
+
+/// Twice the number of its first corner, plus 1 if it goes down. A link goes by the corners of its cells.
+fn side_numbers(sides: &[[Pos; 2]], columns: usize) -> impl Iterator<Item = usize> {
+    sides.iter().map(move |[from, to]| {
+        2 * (from.row * (columns + 1) + from.column) + usize::from(to.row > from.row)
+    })
+}
+
+impl Step {
+    fn of(picture: &Picture) -> Self {
+        let columns = picture.cells.columns();
+        let numbers =
+            |cells: &[Pos]| cells.iter().map(|pos| pos.row * columns + pos.column).collect();
+        Step {
+            is_aside: picture.is_aside,
+            scope: numbers(&picture.scope),
+            grounds: numbers(&picture.grounds),
+            ground_sides: side_numbers(&picture.ground_sides, columns).collect(),
+            new_sides: side_numbers(&picture.new_sides, columns).collect(),
+        }
+    }
 }
 
 impl Replay {
@@ -78,14 +117,20 @@ impl Replay {
         let indices = on_board.map(|pos| (pos.row * columns + pos.column) as isize);
         let highlight =
             indices.map(|index| index - std::mem::replace(&mut previous, index)).collect();
-        let number = |[from, to]: &[Pos; 2]| {
-            2 * (from.row * (columns + 1) + from.column) + usize::from(to.row > from.row)
-        };
-        let before =
-            std::mem::replace(&mut self.borders, picture.borders.iter().map(number).collect());
+        let mut lines = BTreeSet::new();
+        for (kind, sides) in
+            [&picture.borders, &picture.links, &picture.crosses].into_iter().enumerate()
+        {
+            lines.extend(side_numbers(sides, columns).map(|side| 3 * side + kind));
+        }
+        let before = std::mem::replace(&mut self.lines, lines);
         self.has_dots |= picture.has_dots;
+        if let Some(axes) = &picture.axes {
+            self.axes = [axes.rows.clone(), axes.columns.clone()];
+        }
         self.frames.push(Frame {
-            borders: before.symmetric_difference(&self.borders).copied().collect(),
+            lines: before.symmetric_difference(&self.lines).copied().collect(),
+            step: picture.is_step.then(|| Step::of(picture)),
             caption: picture.caption.clone(),
             size: resized.then_some([rows, columns]),
             changes,
@@ -97,19 +142,19 @@ impl Replay {
         let mut tiles = vec![("", 0, "", false); self.tiles.len() + 1];
         for (tile, &number) in &self.tiles {
             let shape = match tile.shape {
-                Shape::Wall => "wall",
                 Shape::Joined => "joined",
                 Shape::Paper => "paper",
-                Shape::Margin => "margin",
                 Shape::Split => "split",
                 _ => "",
             };
-            tiles[number as usize] = (&tile.label, tile.colour, shape, tile.is_target);
+            tiles[number as usize] = (label(tile), colour(tile), shape, tile.is_target);
         }
         // Inside a script element, only `<` can end the text early.
-        let data = serde_json::to_string(&(tiles, &self.frames, self.has_dots))
+        let data = serde_json::to_string(&(tiles, &self.frames, self.has_dots, &self.axes))
             .unwrap_or_default()
             .replace('<', "\\u003c");
+        let steps = || self.frames.iter().filter_map(|frame| frame.step.as_ref());
+        let has_asides = steps().any(|step| step.is_aside);
         let body = html! {
             h1 { (title) }
             div.controls {
@@ -123,10 +168,17 @@ impl Replay {
                     span #counter {}
                     button #smaller aria-label="Zoom out" { "\u{2212}" }
                     button #larger aria-label="Zoom in" { "+" }
+                    label hidden[!has_asides] { input #unfold type="checkbox"; " Unfold trials" }
                 }
                 p #caption aria-live="polite" {}
             }
-            div.scroll { canvas #board role="img" aria-labelledby="caption" {} }
+            div #view { div #extent { canvas #board role="img" aria-labelledby="caption" {} } }
+            @if steps().next().is_some() {
+                p.note {
+                    span.key.decided { "Decided" } " " span.key.ground { "Its reasons" } " " span.key.scope { "The rule and its clue" }
+                    " \u{d7} marks what stays empty. r5c1 is row 5, column 1."
+                }
+            }
             p.note { "The left and right arrows step, space plays, Home and End jump." }
             script #data type="application/json" { (PreEscaped(data)) }
             script { (PreEscaped(include_str!("replay.js"))) }

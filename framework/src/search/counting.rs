@@ -1,6 +1,6 @@
 //! The searches that list and count the answers of a goal that is met or not. They hand them to a sink.
 
-use super::memo::Memo;
+use super::memo::{Below, Memo};
 use crate::engine::{Advance, DepthFirst, EngineEntry, Facts, Lead, Model, MoveOf, Node, Pause};
 use crate::engine::{Progress, SearchEngine, Sink, Started, Threads, Undo, Worker};
 use crate::engines::{Dfs, Tt};
@@ -82,6 +82,7 @@ impl SearchEngine for Merging {
             claim: worker.claim(),
             memo: Memo::new(worker.claim()),
             count: 0,
+            work: 0.0,
             trial_end: Some(TRIALS * worker.schedule().table_trial),
         })
     }
@@ -94,10 +95,10 @@ impl SearchEngine for Merging {
 struct Frame<S: State> {
     mv: S::Move,
     undo: Undo<S>,
-    /// The rest of the list of the state before the move, and the answers and nodes at that time.
+    /// The rest of the list of the state before the move, and the answers and its work at that time.
     cursor: S::Cursor,
     count: u128,
-    nodes: u64,
+    work: f32,
 }
 
 struct MergedCount<'a, M: Model> {
@@ -111,6 +112,8 @@ struct MergedCount<'a, M: Model> {
     memo: Memo<KeyOf<M>>,
     /// The answers so far, met or merged.
     count: u128,
+    /// The nodes below the current state so far, if none had been merged.
+    work: f32,
     /// The node count by which two lines must have met.
     trial_end: Option<u64>,
 }
@@ -140,6 +143,7 @@ impl<M: Model> MergedCount<'_, M> {
         if !worker.admits(&self.node, None, &mv) {
             return;
         }
+        self.work += 1.0;
         let undo = worker.play(&mut self.node, &mv);
         let finding = worker.assess(&self.node, Some(&mv));
         if finding.answer.is_some() {
@@ -158,7 +162,7 @@ impl<M: Model> MergedCount<'_, M> {
             undo,
             cursor,
             count: self.count,
-            nodes: worker.meter().nodes(),
+            work: std::mem::take(&mut self.work),
         });
         if !self.claim.cover(size_of_val(&self.frames[..]) + self.frame_bytes) {
             worker.stop(Stop::Memory);
@@ -168,7 +172,9 @@ impl<M: Model> MergedCount<'_, M> {
     /// Adds the count of the current state, if it is known.
     fn merge(&mut self, worker: &mut Worker<M>) -> bool {
         let Some((key, depth)) = key(worker.model(), &self.node) else { return false };
-        let Some(answers) = self.memo.get(&key, depth).map(u128::from) else { return false };
+        let Some(below) = self.memo.get(&key, depth) else { return false };
+        let answers = u128::from(below.count);
+        self.work += below.work;
         self.trial_end = None;
         self.count += answers;
         if answers > 0 && self.sink.add_merged(answers).is_break() {
@@ -185,14 +191,16 @@ impl<M: Model> MergedCount<'_, M> {
             && let Ok(count) = below.try_into()
             && let Some((key, depth)) = key(worker.model(), &self.node)
         {
-            self.memo.insert(key, depth, count, worker.meter().nodes() - frame.nodes);
+            self.memo.insert(key, depth, Below { count, work: self.work });
             if self.memo.is_thrashing() {
-                worker.stop(Stop::Memory);
+                // The whole count ends, since listing would be slower still.
+                worker.run.common.account.budget.halt(Stop::Memory);
             }
         }
         worker.undo(&mut self.node, &frame.mv, frame.undo);
         self.frame_bytes -= frame.mv.heap_bytes() + M::State::cursor_bytes(&frame.cursor);
         self.cursor = frame.cursor;
+        self.work += frame.work;
     }
 
     fn line_to(&self, last: &MoveOf<M>) -> Vec<MoveOf<M>> {

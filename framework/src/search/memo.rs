@@ -18,12 +18,20 @@ const HOPELESS_ENTRIES: u64 = 1 << 26;
 /// Unless one look-up in so many finds an entry, the table matters little.
 const USEFUL_RATE: u64 = 8;
 
+/// What lies below a position.
+#[derive(Clone, Copy)]
+pub(super) struct Below {
+    pub count: u64,
+    /// The nodes that it would take with no table. Those that it did take say less, since they were few
+    /// only thanks to entries that may go.
+    pub work: f32,
+}
+
 struct Entry<K> {
     key: K,
     count: u64,
     depth: u32,
-    /// The nodes that it took.
-    work: u32,
+    work: f32,
 }
 
 pub(super) struct Memo<K: Send + 'static> {
@@ -51,15 +59,15 @@ impl<K: Eq + Hash + Send + 'static> Memo<K> {
         Memo { shards, bytes: 0, claim, hits: 0, inserted: 0, forgotten: 0 }
     }
 
-    pub fn get(&mut self, key: &K, depth: u32) -> Option<u64> {
+    pub fn get(&mut self, key: &K, depth: u32) -> Option<Below> {
         let hash = hash_of(key, depth);
         let entry = self.shards[shard_of(hash)]
             .find(hash, |entry| entry.depth == depth && entry.key == *key)?;
         self.hits += 1;
-        Some(entry.count)
+        Some(Below { count: entry.count, work: entry.work })
     }
 
-    pub fn insert(&mut self, key: K, depth: u32, count: u64, work: u64) {
+    pub fn insert(&mut self, key: K, depth: u32, Below { count, work }: Below) {
         let hash = hash_of(&key, depth);
         let key_bytes = hash::heap_bytes(&key);
         self.inserted += 1;
@@ -67,7 +75,7 @@ impl<K: Eq + Hash + Send + 'static> Memo<K> {
             self.forgotten += 1;
             return self.weed(shard_of(hash));
         }
-        let entry = Entry { key, count, depth, work: work.try_into().unwrap_or(u32::MAX) };
+        let entry = Entry { key, count, depth, work };
         self.shards[shard_of(hash)]
             .insert_unique(hash, entry, |entry| hash_of(&entry.key, entry.depth));
     }
@@ -98,13 +106,13 @@ impl<K: Eq + Hash + Send + 'static> Memo<K> {
         fits
     }
 
-    /// Drops the quarter of a shard's entries that took the least work.
+    /// Drops the quarter of a shard's entries that save the least work.
     fn weed(&mut self, shard: usize) {
         let table = &mut self.shards[shard];
         let mut entries = Vec::from_iter(table.drain());
         let dropped = entries.len().div_ceil(4);
         if dropped < entries.len() {
-            entries.select_nth_unstable_by_key(dropped, |entry| entry.work);
+            entries.select_nth_unstable_by(dropped, |one, other| one.work.total_cmp(&other.work));
         }
         self.forgotten += dropped as u64;
         for (place, entry) in entries.into_iter().enumerate() {

@@ -51,6 +51,24 @@ fn a_goal_that_is_met_or_not_has_no_bound() {
 }
 
 #[test]
+fn a_count_goes_on_when_its_table_is_full() {
+    let count = |search: Search| search.count(&lattice(4, 8, Goal::Any, true)).unwrap();
+    let roomy = count(Search::new(Engine::Tt));
+    let tight = count(Search::new(Engine::Tt).memory(roomy.stats.peak_memory / 2).nodes(5_000_000));
+    // 32! / 8!^4
+    assert_eq!((tight.count, tight.complete), (99_561_092_450_391_000, true));
+    assert!(tight.stats.nodes > roomy.stats.nodes, "nothing was forgotten");
+}
+
+#[test]
+#[ignore = "a long sweep"]
+fn a_count_that_only_repeats_itself_stops_for_memory() {
+    let search = Search::new(Engine::Auto).memory(1 << 17).nodes(2_000_000_000);
+    let census = search.count(&lattice(8, 3, Goal::Any, true)).unwrap();
+    assert_eq!((census.complete, census.stop), (false, gridseek::Stop::Memory));
+}
+
+#[test]
 fn a_count_that_merges_states_is_exact_or_says_that_it_overflows() {
     let count = |side| Search::new(Engine::Tt).count(&lattice(2, side, Goal::Any, true)).unwrap();
     // 60 choose 30 fits 64 bits, and 80 choose 40 does not.

@@ -31,7 +31,8 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub(crate) fn of<M: Model>(model: &M, has_start: bool) -> Self {
+    /// Those of a problem, with no answer to start from.
+    pub fn of<M: Model>(model: &M) -> Self {
         let rules = model.rules();
         let root = &model.problem().root;
         let objective = model.objective();
@@ -52,7 +53,7 @@ impl Facts {
             can_cycle: model.can_cycle(),
             is_finite: !model.can_cycle() || model.length() != Length::Unlimited,
             counts_moves: objective.score(rules, root, 1) == objective.score(rules, root, 0) + 1,
-            has_start,
+            has_start: false,
         }
     }
 

@@ -50,7 +50,7 @@ impl<M: Model> Problem for Listed<'_, M> {
     fn outline(&self, way: Way) -> Outline {
         let model = self.facing(way);
         Outline {
-            facts: Facts::of(model, self.has_start),
+            facts: Facts { has_start: self.has_start, ..Facts::of(model) },
             recommended: model.problem().recommended,
         }
     }

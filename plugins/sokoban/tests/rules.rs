@@ -66,9 +66,20 @@ fn obeys_the_laws() {
 #[test]
 #[ignore = "a long sweep"]
 fn obeys_the_laws_on_larger_levels() {
-    let drawn = vec![HALL.to_owned(), MIRRORED.to_owned()];
-    let gaps = check_the_laws(&[drawn, levels(5, 2, 5), levels(6, 3, 3), levels(7, 3, 4)].concat());
+    // The table of triples is made only for four boxes or more.
+    let crowded = "######\n#  $+#\n#. $*#\n# $  #\n# .  #\n######\n";
+    let drawn = [HALL, MIRRORED, crowded].map(String::from).to_vec();
+    let gaps = check_the_laws(&[drawn, levels(5, 2, 5), levels(6, 3, 3)].concat());
     assert_eq!(gaps, [""; 0]);
+}
+
+#[test]
+fn explore_fills_the_goals_by_its_plan() {
+    for level in levels(12, 8, 3) {
+        let level = read(&level, &Settings::new()).unwrap();
+        let outcome = Search::new(Engine::Explore).nodes(20_000).solve(&level).unwrap();
+        assert!(outcome.score.is_some(), "{level}");
+    }
 }
 
 #[test]

@@ -39,9 +39,13 @@ impl SearchEngine for Explore {
     }
 
     fn declines<M: Model>(&self, problem: &M) -> Option<String> {
-        let reason =
-            "it seeks a first answer, which a game of points has at once; take beam or anneal";
-        if Self::suits(problem.goal()) { None } else { Some(reason.into()) }
+        if Self::suits(problem.goal()) || Facts::of(problem).has_survey {
+            return None;
+        }
+        Some(
+            "it seeks a first answer, which a game of points has at once; take beam or anneal"
+                .into(),
+        )
     }
 
     fn start<'a, M: Model>(&self, worker: &mut Worker<'a, M>) -> Started<'a, M> {

@@ -6,7 +6,7 @@
 //! A member that looks for cheaper answers also loses its share as the gap to the bound closes.
 
 use crate::engine::{Common, Member, Results};
-use crate::model::{Goal, NO_MERIT};
+use crate::model::Goal;
 
 /// Where the first answer ends the search, the lead's proof is of little use. The members get so many
 /// times their shares, from the start.
@@ -79,7 +79,8 @@ impl Situation<'_> {
     fn gain(&self, member: &Member, record: &Record) -> f64 {
         let account = &self.common.account;
         let own = &record.results;
-        let has_best_answer = own.best != NO_MERIT && own.best >= account.merit();
+        // A lead that seeks a proof often has no answer until its end, so to be ahead of it says nothing.
+        let has_best_answer = self.wants_answers() && own.best >= account.merit();
         let has_best_bound = member.proves && own.ceiling <= account.ceiling();
         let is_ahead = has_best_answer && own.best > self.lead.best
             || has_best_bound && own.ceiling < self.lead.ceiling;

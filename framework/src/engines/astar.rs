@@ -59,7 +59,7 @@ impl SearchEngine for Astar {
     }
 
     /// Greedy search is for a first answer, and a weight of 2 for better ones. The backward problem
-    /// may be far easier to prove.
+    /// may be far easier to prove, and on a crowded board to answer too.
     fn joins(facts: &Facts, lead: &str) -> Vec<Member> {
         let mut members = Vec::new();
         if facts.has_key && facts.goal != Goal::MostPoints {
@@ -77,7 +77,7 @@ impl SearchEngine for Astar {
             let weighted = if has_cheap_nodes(facts, lead) { 1.0 / 2048.0 } else { 1.0 / 16.0 };
             members.extend([
                 Member::new(greedy, 0.0).with(GREEDY),
-                Member::new(1.0, 0.0).with(GREEDY).backward(),
+                Member::new(4.0, 0.0).with(GREEDY).backward(),
                 Member::new(0.0, weighted).with(DOUBLE),
                 Member::new(0.0, weighted).with(DOUBLE).backward(),
             ]);

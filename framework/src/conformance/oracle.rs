@@ -246,8 +246,10 @@ mod tests {
             assert!(!is_finished || parts.iter().all(|it| top(it) == top(&parts[0])), "{plugin:?}");
             let merit = |line: &Vec<Edge>| maze.goal.merit(maze.score(line));
             let answers = parts.into_iter().filter_map(|it| Some((it.moves?, it.part?.order)));
-            let found =
-                answers.min_by_key(|(line, order)| (-merit(line), order.clone())).map(|it| it.0);
+            // An answer has no order if a later lead, whose pruners see more, has shown that it is not the first.
+            let found = answers
+                .min_by_key(|(line, order)| (-merit(line), order.is_none(), order.clone()))
+                .map(|it| it.0);
             let is_right = if maze.goal.is_ordered() {
                 found == *best
             } else {

@@ -47,11 +47,21 @@ impl Engine {
 
     /// The name on the command line.
     pub const fn name(self) -> &'static str {
-        const NAMES: [&str; Engine::ALL.len()] = [
-            "auto", "dfs", "iddfs", "restart", "tt", "beam", "astar", "nmcs", "bfs", "explore",
-            "improve", "nrpa", "anneal",
-        ];
-        NAMES[self as usize]
+        match self {
+            Engine::Auto => "auto",
+            Engine::Dfs => "dfs",
+            Engine::Iddfs => "iddfs",
+            Engine::Restart => "restart",
+            Engine::Tt => "tt",
+            Engine::Beam => "beam",
+            Engine::Astar => "astar",
+            Engine::Nmcs => "nmcs",
+            Engine::Bfs => "bfs",
+            Engine::Explore => "explore",
+            Engine::Improve => "improve",
+            Engine::Nrpa => "nrpa",
+            Engine::Anneal => "anneal",
+        }
     }
 }
 

@@ -4,6 +4,9 @@ use crate::engine::{Line, Model, MoveOf, Node, Worker};
 use crate::engines::steps::{admits, list, play};
 use crate::model::{Move, Objective, Score};
 
+/// Chooses the next move of a playout.
+type Policy<M> = fn(&mut Worker<M>, &mut Node<<M as Model>::State>) -> Option<MoveOf<M>>;
+
 /// The most moves of one state that are looked at.
 pub(super) const MOST_LISTED: usize = 1 << 12;
 /// Where play can repeat, no playout goes on for more moves than this.
@@ -90,11 +93,7 @@ impl<M: Model> Game<M> {
     }
 
     /// Plays the moves that `choose` gives, until the game is over.
-    pub fn play_out(
-        &mut self,
-        worker: &mut Worker<M>,
-        choose: fn(&mut Worker<M>, &mut Node<M::State>) -> Option<MoveOf<M>>,
-    ) {
+    pub fn play_out(&mut self, worker: &mut Worker<M>, choose: Policy<M>) {
         let model = worker.model();
         for _ in 0..most_steps(model) {
             let mv =

@@ -1,18 +1,36 @@
-//! The trials that a person would make: those whose failure takes the fewest steps to see.
+//! The trials that a person would make: those whose failure takes the fewest rules and steps to see.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use gridseek::{Meter, hash};
 
 use super::probes;
+use crate::rule::ONE_VALUE;
 use crate::store::{Halt, Lit, Store};
 
-/// A value that fails.
+/// A value that fails. They sort from the easiest to the hardest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Trial {
-    /// The values on the way from it to a broken rule.
-    pub steps: usize,
+    /// The rules that it takes, and the values on the way from it to the one that is broken.
+    pub rules: u64,
+    pub steps: u64,
     pub lit: Lit,
+}
+
+impl Trial {
+    /// The trial of `lit`, which has just led to the store's conflict.
+    fn after_conflict(store: &mut Store, lit: Lit) -> Self {
+        let chain = chain(store);
+        let reasons = chain.iter().map(|&lit| store.values.origin(lit).reason);
+        let reasons = reasons.chain([store.values.clash.1]);
+        let mut rules = BTreeSet::from_iter(reasons.filter_map(|reason| store.rule(reason)));
+        rules.remove(&ONE_VALUE);
+        Trial { rules: rules.len().max(1) as u64, steps: chain.len() as u64, lit }
+    }
+
+    pub fn is_as_easy_as(&self, other: &Trial) -> bool {
+        (self.rules, self.steps) <= (other.rules, other.steps)
+    }
 }
 
 /// After a conflict, the values since the root that it rests on, the oldest first.
@@ -36,12 +54,12 @@ pub(crate) fn try_out(store: &mut Store, lit: Lit) -> Option<Trial> {
         return None;
     }
     let has_failed = store.choose(lit, None).is_err();
-    let trial = has_failed.then(|| Trial { steps: chain(store).len(), lit });
+    let trial = has_failed.then(|| Trial::after_conflict(store, lit));
     store.go_back(0);
     trial
 }
 
-/// The trials that fail now, the shortest first; and how many there are to choose from.
+/// The trials that fail now, the easiest first; and how many there are to choose from.
 pub(crate) fn failing_trials(
     store: &mut Store,
     meter: &mut Meter,
@@ -57,7 +75,7 @@ pub(crate) fn failing_trials(
             return Err(Halt::Limit);
         }
         if store.choose(lit, None).is_err() {
-            failing.push(Trial { steps: chain(store).len(), lit });
+            failing.push(Trial::after_conflict(store, lit));
         } else {
             for lit in store.since(0) {
                 is_harmless[lit.index()] = true;

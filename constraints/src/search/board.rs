@@ -211,6 +211,6 @@ impl Objective<Board> for Filled {
 
     /// The variables that have a value.
     fn guide(&self, _: &(), board: &Board, _: u32, _: &Weights) -> f64 {
-        board.store.as_ref().map_or(0.0, |store| store.values.trail.len() as f64)
+        board.store().map_or(0.0, |store| store.values.trail.len() as f64)
     }
 }

@@ -68,13 +68,12 @@ fn cells_of(
 ) -> Result<Grid<Option<u8>>, Error> {
     let last = &lines[lines.len() - 1];
     let puzzle = LazyCell::new(puzzle);
-    let shows_clue = |pos: Pos, text: &str| {
+    let label = |pos: Pos| {
         let cells = &puzzle.cells;
         let margins = cells.rows().checked_sub(rows).zip(cells.columns().checked_sub(columns));
         let tile =
             margins.and_then(|(top, left)| puzzle.tile(Pos::new(pos.row + top, pos.column + left)));
-        let label = tile.map_or("", |tile| &tile.label);
-        label == text || label.contains('\\') && numbers(label) == numbers(text)
+        tile.map_or(String::new(), |tile| tile.label.to_string())
     };
     let mut fault = None;
     for choice in choices(lines, (rows, columns)) {
@@ -88,7 +87,7 @@ fn cells_of(
                 .iter()
                 .zip(&cells)
                 .flat_map(|(line, cells)| cells.iter().map(|cell| cell.on(line)));
-            match values(&Grid::new(rows, columns, words.collect()), notation, open, &shows_clue) {
+            match values(&Grid::new(rows, columns, words.collect()), notation, open, &label) {
                 Ok(values) => return Ok(values),
                 Err(error) => fault = fault.or(Some(error)),
             }
@@ -160,8 +159,10 @@ fn values(
     words: &Grid<Word>,
     notation: Notation,
     open: Option<&str>,
-    shows_clue: &dyn Fn(Pos, &str) -> bool,
+    label: &dyn Fn(Pos) -> String,
 ) -> Result<Grid<Option<u8>>, Error> {
+    let shows_sums =
+        |pos: Pos, text: &str| label(pos).contains('\\') && numbers(&label(pos)) == numbers(text);
     let has = |marks: &[&str]| words.cells().iter().any(|word| marks.contains(&&*word.text));
     let has_solid = has(&SOLID);
     let has_marks = has_solid || has(&["x", "X", "*"]);
@@ -176,11 +177,12 @@ fn values(
             (_, "" | "·") => Some(0),
             (Notation::Marks, _) if SOLID.contains(&text) => Some(1),
             (Notation::Marks, "x" | "X" | "□" | "░") if has_solid => Some(0),
-            (Notation::Marks, "1") if has_marks && shows_clue(pos, text) => Some(0),
+            (Notation::Marks, "1") if has_marks && label(pos) == text => Some(0),
+            (Notation::Numbers, _) if shows_sums(pos, text) => Some(0),
             (Notation::Numbers, "x" | "X" | "#" | "*" | "\\" | "█") => Some(0),
             _ => notation.value(text),
         };
-        let value = value.or_else(|| shows_clue(pos, text).then_some(0));
+        let value = value.or_else(|| (label(pos) == text).then_some(0));
         let fail = || {
             words[pos]
                 .error(format_args!("expected a cell's value, found `{}`", words[pos].excerpt()))

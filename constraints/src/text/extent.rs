@@ -72,9 +72,11 @@ impl Lookahead<'_, '_> {
         let could_be_rows = plain.rows.len() == height
             && strokes.iter().all(|row| cells::has_width(self.text(row.index), width));
         let ruled = self.gather(start, height, Strokes::Rules, begins)?;
+        let below = self.next_row(ruled.end().unwrap_or(start), Strokes::Rules, begins)?;
+        let ends_paragraph = below.is_none_or(|row| row.blank_lines > 0 || row.has_title);
         let looks_ruled = !self.has_blanks_like(first_stroke.index, &ruled)
             || ruled.band().is_some() && !ruled.runs_on
-            || plain.runs_on && !ruled.runs_on;
+            || plain.runs_on && ends_paragraph;
         if ruled.rows.len() == height && (looks_ruled || !could_be_rows) {
             return Ok(ruled);
         }

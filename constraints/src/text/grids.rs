@@ -58,6 +58,11 @@ fn read_so_many(reader: &mut Reader, extras: usize, count: usize) -> Result<Vec<
         if let Some(fault) = outline.fault {
             return Err(fault);
         }
+        if let Some(row) = outline.rows.with_spaces_for_blanks() {
+            return Err(
+                row.error(1, "the blanks here are spaces, which are not read; write . for each")
+            );
+        }
         outline.rows.width =
             outline.rows.width.or(grids.first().map(|first| first.words.columns()));
         let mut splittings = outline.rows.splittings();

@@ -113,8 +113,9 @@ impl<'r, 'a> Lookahead<'r, 'a> {
             if !above.is_in_appendix && one_word::is_plain_square(&line.text) {
                 return Ok(Some(DataLine { line, stroke: None, above, end: place + 1 }));
             }
-            let has_comment = line.text.contains('#') && !titles::has_hash_cells(&line.text);
+            let has_comment = line.text.contains('#') && !self.has_hash_cells(&line.text, place);
             if has_comment && line.text.trim_start().starts_with('#') {
+                let raw = self.reader.peek_line(place)?.unwrap_or(&line);
                 above.title = titles::words_of(&raw.text).or(above.title);
                 above.is_comment = true;
                 place += 1;
@@ -170,13 +171,21 @@ impl<'r, 'a> Lookahead<'r, 'a> {
         if !text.contains(is_letter) || is_list || text.starts_with("pzprv3") {
             return Ok(false);
         }
-        let mut neighbour = |place: Option<usize>| {
-            let line = self.reader.peek_line(place?).ok()??;
-            Some(line.text.clone())
-        };
-        let before = neighbour(place.checked_sub(1)).unwrap_or_default();
-        let after = neighbour(Some(place + 1)).unwrap_or_default();
+        let [before, after] = self.neighbours(place);
         Ok(titles::is_title(text, [&before, &after]))
+    }
+
+    fn has_hash_cells(&mut self, text: &str, place: usize) -> bool {
+        let [before, after] = self.neighbours(place);
+        titles::has_hash_cells(text, [&before, &after])
+    }
+
+    /// The reader's lines before and after that at `place`; empty where there is none.
+    fn neighbours(&mut self, place: usize) -> [String; 2] {
+        [place.checked_sub(1), Some(place + 1)].map(|place| {
+            let line = place.and_then(|place| self.reader.peek_line(place).ok()?);
+            line.map_or(String::new(), |line| line.text.clone())
+        })
     }
 
     /// Replaces a list, or a line with puzzles among other words, by plain lines. Returns whether it did.
@@ -197,9 +206,7 @@ impl<'r, 'a> Lookahead<'r, 'a> {
             return Ok(false);
         }
         let found = one_word::find(text);
-        let is_puzzle = |word: &str| {
-            one_word::is_address(word) || self.takes_squares && one_word::is_whole(word.len())
-        };
+        let is_puzzle = |word: &str| self.takes_squares || one_word::is_address(word);
         let is_alone = found.first().is_some_and(|word| word.len() == text.len());
         if is_alone || !found.iter().any(|word| is_puzzle(&text[word.clone()])) {
             return Ok(false);

@@ -31,14 +31,15 @@ pub(super) fn fits(symbol: u8, side: usize) -> bool {
 /// Whether a word is a square, perhaps with a few slips.
 pub(super) fn could_be_square(word: &str) -> bool {
     let length = word.len();
-    if length < LONG && length != SMALLEST {
+    let is_small = length.abs_diff(SMALLEST) <= 1;
+    if length < LONG && !is_small {
         return false;
     }
     let is_stroke = ['-', '_', '*'].iter().any(|&it| word.trim_start_matches(it).is_empty());
     if is_stroke {
         return length >= 81 && is_whole(length);
     }
-    if length == SMALLEST {
+    if is_small {
         return word.bytes().all(|symbol| fits(symbol, 4));
     }
     let side = (length + 3).isqrt().max(9);
@@ -79,7 +80,7 @@ fn pieces(
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let is_in_word = |byte: u8| byte.is_ascii_graphic() && !b"\"'<>(),;[]|".contains(&byte);
     // Many words of that length are the rows of one square.
-    let shortest = if text.len() < SMALLEST * SMALLEST { SMALLEST } else { LONG };
+    let shortest = if text.len() < SMALLEST * SMALLEST { SMALLEST - 1 } else { LONG };
     let mut found = Vec::new();
     for word in pieces(text, 0..text.len(), is_in_word).filter(|word| word.len() >= 8) {
         if is_address(&text[word.clone()]) {
@@ -92,14 +93,18 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// Whether `full` has no blanks, and keeps the clues of a `puzzle` that has some.
+/// Whether `full` has no blanks, and keeps the clues of a `puzzle` that has some, or has a slip in its length.
 pub(super) fn is_answer_to(full: &str, puzzle: &str) -> bool {
     let counts_from_zero = full.len() > 81 && puzzle.contains(['.', '-', '_']);
     let is_open = |symbol: u8| is_blank(symbol) && !(symbol == b'0' && counts_from_zero);
     let keeps = |(value, clue): (u8, u8)| {
         !is_open(value) && (is_open(clue) || value.eq_ignore_ascii_case(&clue))
     };
-    full.len() == puzzle.len() && full != puzzle && full.bytes().zip(puzzle.bytes()).all(keeps)
+    if full.len() != puzzle.len() {
+        let has_slip = is_whole(full.len()) && full.len().abs_diff(puzzle.len()) <= 3;
+        return has_slip && !full.bytes().any(is_open);
+    }
+    full != puzzle && full.bytes().zip(puzzle.bytes()).all(keeps)
 }
 
 /// The puzzles of a line as lines of their own, each under a comment with what stood beside it. Their

@@ -4,7 +4,8 @@ use gridseek::Error;
 use gridseek::grid::Word;
 
 use super::cells::{self, BLANKS, Splitting};
-use super::lookahead::Lookahead;
+use super::extent::Extent;
+use super::lookahead::{DataLine, Lookahead};
 use super::rows::Rows;
 use super::{MAX_SIDE, one_word};
 
@@ -210,12 +211,32 @@ impl Lookahead<'_, '_> {
             fault = Some(self.lines[end].line.error(1, cause));
             grid.rows.extend(self.grid_of_any_size(end, &begins)?.rows);
         }
+        if let Some(dashes) = self.doubtful_dashes(&grid)? {
+            let cause = "these dashes may be a row of blanks, or may part two grids: write one mark for all blanks, or a blank line here";
+            fault = Some(self.lines[dashes].line.error(1, cause));
+        }
         let lines = grid.rows.iter().map(|row| self.lines[row.index].line.clone()).collect();
         let end = grid.end().unwrap_or(start.max(1));
         if grid.rows.is_empty() {
             fault = Some(self.lines[end - 1].line.error(1, "expected the rows of a grid"));
         }
         Ok(Outline { rows: Rows { lines, width: None }, end, fault, ..Outline::default() })
+    }
+
+    /// A line just above or below a `grid` of packed rows, with a dash for each of their cells.
+    fn doubtful_dashes(&mut self, grid: &Extent) -> Result<Option<usize>, Error> {
+        let (Some(first), Some(end)) = (grid.rows.first(), grid.end()) else { return Ok(None) };
+        let dashes = "-".repeat(self.text(first.index).trim().len());
+        let is_close = |line: &DataLine| line.above.blank_lines == 0 && line.above.title.is_none();
+        if first.index > 0
+            && is_close(&self.lines[first.index])
+            && self.text(first.index - 1).trim() == dashes
+        {
+            return Ok(Some(first.index - 1));
+        }
+        let is_below =
+            self.get(end)?.is_some_and(|next| is_close(next) && next.line.text.trim() == dashes);
+        Ok(if is_below { Some(end) } else { None })
     }
 
     /// Whether nothing but a title parts this line from a row like it.

@@ -38,9 +38,9 @@ impl Rows {
             splittings.push(Splitting::Fields);
         }
         let is_one_column = first.len() == 1 && self.width.is_none() && is_packed;
-        if !is_one_column
-            && !(has_empty_cells && self.width.is_none() && rows().any(cells::has_empty_field))
-        {
+        let needs_fields =
+            has_empty_cells && self.width.is_none() && rows().any(cells::has_empty_field);
+        if !is_one_column && !needs_fields {
             splittings.extend([Splitting::Words, Splitting::Spaces]);
         }
         if !has_empty_cells {
@@ -50,6 +50,23 @@ impl Rows {
             splittings.push(Splitting::Packed);
         }
         splittings
+    }
+
+    /// A row that neither starts nor ends where the one before does, in a grid with no mark for a blank.
+    /// The first row is passed over, since a pasted text often loses its indentation.
+    pub fn with_spaces_for_blanks(&self) -> Option<&TextLine> {
+        let has_blanks = |line: &TextLine| {
+            line.text.contains(['\t', ',', ';', '|']) || cells::shows(&line.text, &BLANKS)
+        };
+        if self.width.is_some() || self.lines.iter().any(has_blanks) {
+            return None;
+        }
+        let start = |line: &TextLine| line.text.len() - line.text.trim_start().len();
+        let end = |line: &TextLine| line.text.trim_end().len();
+        let is_shifted = |pair: &&[TextLine]| {
+            start(&pair[0]) != start(&pair[1]) && end(&pair[0]) != end(&pair[1])
+        };
+        self.lines.windows(2).skip(1).find(is_shifted).map(|pair| &pair[1])
     }
 
     /// The cells by the first of `splittings` that gives a rectangle. It takes those off that it has tried.

@@ -33,6 +33,7 @@ pub fn read_square(reader: &mut Reader) -> Result<Square, Error> {
     if !text.is_puzzle(first)
         && is_label(text.text(first))
         && let Some(next) = text.solid(first + 1)?
+        && !text.is_first_row(first, next)?
     {
         start = first + 1;
         first = next;
@@ -57,9 +58,8 @@ pub fn read_square(reader: &mut Reader) -> Result<Square, Error> {
 /// Whether a line is too short to be a row, and gives a size, a number or a count.
 fn is_label(text: &str) -> bool {
     let words = text.split([' ', '\t', ',', ';', 'x']).filter(|word| !word.is_empty());
-    let numbers = Vec::from_iter(
-        words.take(3).map(|word| word.parse::<u32>().ok().filter(|_| !word.starts_with('0'))),
-    );
+    let number = |word: &str| if word.starts_with('0') { None } else { word.parse::<u32>().ok() };
+    let numbers = Vec::from_iter(words.take(3).map(number));
     match numbers[..] {
         [Some(number)] => number < 1000 || number.is_multiple_of(1000) && number < 100_000,
         [Some(rows), Some(columns)] => rows == columns,
@@ -103,6 +103,16 @@ fn count_of(text: &str) -> usize {
 }
 
 impl Lookahead<'_, '_> {
+    /// Whether a line that could be a label, such as `,,4,`, is as wide as the `next` and completes a square.
+    fn is_first_row(&mut self, first: usize, next: usize) -> Result<bool, Error> {
+        let side = count_of(self.text(first));
+        if !SIDES.contains(&side) || count_of(self.text(next)) != side {
+            return Ok(false);
+        }
+        let grid = self.grid_of_size(first, (side, side), &|_, _| Ok(false))?;
+        Ok(!grid.runs_on)
+    }
+
     /// The side and the rows, unless the `first` line is the whole square. The side may be a wrong one.
     fn square_by_rows(
         &mut self,
@@ -111,7 +121,7 @@ impl Lookahead<'_, '_> {
     ) -> Result<Option<(usize, Extent)>, Error> {
         let never = |_: &mut Lookahead, _| Ok(false);
         let mut side = count_of(self.text(first));
-        if side > 25 && !self.text(first).contains(' ') || is_whole(side) && side > 25 {
+        if side > 25 && (is_whole(side) || !self.text(first).contains(' ')) {
             return Ok(None);
         }
         // A slip in the first row is outvoted by the next two.
@@ -125,7 +135,7 @@ impl Lookahead<'_, '_> {
         }
         if !SIDES.contains(&side) {
             let begins = |text: &mut Lookahead, index| {
-                Ok(one_word::could_be_square(text.text(index).trim()))
+                Ok(index > first && one_word::could_be_square(text.text(index).trim()))
             };
             return Ok(Some((side, self.grid_of_any_size(first, &begins)?)));
         }

@@ -37,13 +37,16 @@ pub(super) fn is_rule(text: &str) -> bool {
 }
 
 /// Whether `#` stands for a cell here, and starts no comment.
-pub(super) fn has_hash_cells(text: &str) -> bool {
+pub(super) fn has_hash_cells(text: &str, neighbours: [&str; 2]) -> bool {
     let hashes = text.split([' ', '\t', ',', ';', '|']).filter(|word| *word == "#").count();
     let has_words = text.contains(|it: char| it.is_alphabetic() && !"xX".contains(it));
     let is_spreadsheet_error = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"]
         .iter()
         .any(|it| text.contains(it));
-    is_spreadsheet_error || !has_words && (hashes > 1 || hashes == 1 && text.contains('\\'))
+    let width = |row: &str| Splitting::Spaces.split(row).len();
+    let fits_neighbour = || width(text) >= 3 && neighbours.map(width).contains(&width(text));
+    let is_row = || hashes > 1 || hashes == 1 && (text.contains('\\') || fits_neighbour());
+    is_spreadsheet_error || !has_words && is_row()
 }
 
 pub(super) fn is_appendix(text: &str) -> bool {

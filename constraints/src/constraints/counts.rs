@@ -73,7 +73,11 @@ impl Model<'_> {
         match lits.len().checked_sub(least) {
             None => self.fix(!condition),
             Some(_) if least == 1 => self.clause(lits.iter().copied().chain([!condition])),
-            Some(0) => lits.iter().for_each(|&lit| self.implies(condition, lit)),
+            Some(0) => {
+                for &lit in lits.iter() {
+                    self.implies(condition, lit);
+                }
+            }
             Some(1) if condition == Lit::TRUE && are_distinct() => {
                 self.group(lits.iter().map(|&lit| !lit))
             }

@@ -23,7 +23,13 @@ impl Model<'_> {
         for seed in seeds.iter() {
             is_seed[seed.0] = true;
         }
-        for &(seed, size) in seeds {
+        // A dropped clue loses its size. Beside another seed, where no size would do, it goes altogether.
+        for &(seed, _) in seeds {
+            if self.drops(seed.into()) && is_seed.neighbours(seed).any(|next| is_seed[next]) {
+                is_seed[seed] = false;
+            }
+        }
+        for &(seed, size) in seeds.iter().filter(|seed| is_seed[seed.0]) {
             let size = if self.drops(seed.into()) { None } else { size };
             // A variable for each cell that this region could have.
             let places = within_reach(&is_seed, seed, size.unwrap_or(usize::MAX));

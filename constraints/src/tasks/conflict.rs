@@ -35,9 +35,12 @@ pub(crate) fn conflict<P: Pencil>(puzzle: &P, meter: &mut Meter) -> Option<Vec<P
 fn of_named_clues(rules: Rules, meter: &mut Meter) -> Option<Vec<Place>> {
     let network = Model::build(Some(meter), Some(Focus::All), rules)?.store.network;
     let places = BTreeSet::from_iter(network.rules.iter().filter_map(|rule| rule.clue));
-    fewest(Vec::from_iter(places), meter, &|kept, meter| {
-        has_no_answer(rules, Some(Focus::Clues(kept)), meter)
-    })
+    let places = Vec::from_iter(places);
+    let clash =
+        |kept: &[Place], meter: &mut Meter| has_no_answer(rules, Some(Focus::Clues(kept)), meter);
+    let needed = fewest(places.clone(), meter, &clash)?;
+    // With none needed, the fault lies in where they stand.
+    Some(if needed.is_empty() { places } else { needed })
 }
 
 fn has_no_answer(rules: Rules, focus: Option<Focus>, meter: &mut Meter) -> bool {

@@ -40,18 +40,8 @@ impl Board {
         let mut picture = draw(&self.cells);
         let frame = Frame::of(&picture, facts);
         let is_complete = !self.cells.cells().contains(&None);
-        for pos in self.cells.positions().filter(|_| !is_complete) {
-            let Some(value) = self.cells[pos] else { continue };
-            match facts.link(Fact::Value(pos, value)) {
-                Some(ends) if !frame.is_lattice && value == 0 => {
-                    picture.crosses.push(frame.side_between(ends))
-                }
-                None if facts.layout != Layout::Lattice => {
-                    mark_if_blank(&mut picture, frame.cell(pos))
-                }
-                Some(_) if frame.is_lattice => mark_if_blank(&mut picture, frame.shift(pos)),
-                _ => {}
-            }
+        if !is_complete {
+            self.mark_empty_cells(&mut picture, facts, &frame);
         }
         for &edge in &self.edges {
             match (edge, facts.link(edge)) {
@@ -82,6 +72,18 @@ impl Board {
         picture.is_step = true;
         let axes = frame.axes(&picture);
         picture.with_axes(axes)
+    }
+
+    fn mark_empty_cells(&self, picture: &mut Picture, facts: &Facts, frame: &Frame) {
+        for pos in self.cells.positions() {
+            let Some(value) = self.cells[pos] else { continue };
+            match facts.link(Fact::Value(pos, value)) {
+                Some(_) if frame.is_lattice => mark_if_blank(picture, frame.shift(pos)),
+                Some(ends) if value == 0 => picture.crosses.push(frame.side_between(ends)),
+                None if facts.layout != Layout::Lattice => mark_if_blank(picture, frame.cell(pos)),
+                _ => {}
+            }
+        }
     }
 }
 

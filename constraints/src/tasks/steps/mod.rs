@@ -1,12 +1,14 @@
 //! The deductions one at a time, the easiest first, in words and pictures.
 //!
-//! A step is all that one rule gives at once. Where no rule gives anything, it is the shortest trial that
+//! A step is all that one rule gives at once. Where no rule gives anything, it is the easiest trial that
 //! fails, followed by that trial's own steps. `facts` says what a literal shows, `basis` what it rests on,
 //! and `board` draws that.
 
 mod basis;
 mod board;
+mod entries;
 mod facts;
+mod trial;
 mod words;
 
 use std::collections::{HashMap, HashSet};
@@ -21,7 +23,7 @@ use facts::{Fact, Facts};
 use super::examine::shared_cells;
 use crate::model::{Model, Rules};
 use crate::rule::{Focus, Place};
-use crate::search::{Learner, Verdict, chain, failing_trials};
+use crate::search::Learner;
 use crate::store::{Lit, Reason, Store};
 
 /// A puzzle, as far as its steps need it.
@@ -58,26 +60,27 @@ pub(crate) fn steps(
     let given = network.cells.map(|cell| {
         cell.values().find(|&value| cell.values().len() == 1 || cell.is(value) == Lit::TRUE)
     });
+    let told =
+        given.positions().filter_map(|pos| Some(network.cells[pos].is(given[pos]?))).collect();
     let mut narrator = Narrator {
         subject,
         show,
         store: built.store,
         facts: Facts::of(&network),
-        told: given
-            .positions()
-            .filter_map(|pos| Some(network.cells[pos].is(given[pos]?)))
-            .collect(),
+        told,
         board: Board::new(given),
         seen: 0,
         pending: Vec::new(),
         scopes: HashMap::new(),
         steps: 0,
     };
-    if let Some(entries) = entries.filter(|_| !built.is_refuted) {
+    if let Some(entries) = entries
+        && !built.is_refuted
+    {
         narrator.enter(entries)?;
     }
-    narrator
-        .tell(if entries.is_some() { "So far" } else { "The puzzle" }.into(), &Emphasis::default());
+    let opening = if entries.is_some() { "So far" } else { "The puzzle" };
+    narrator.tell(opening.into(), &Emphasis::default());
     let ending = if built.is_refuted {
         Err("The clues contradict each other".into())
     } else {
@@ -88,44 +91,6 @@ pub(crate) fn steps(
 }
 
 impl Narrator<'_> {
-    /// Takes a solver's entries for told, unless the puzzle has answers and none has them.
-    fn enter(&mut self, entries: &Grid<Option<u8>>) -> Result<(), Violation> {
-        let network = self.store.network.clone();
-        let places =
-            Vec::from_iter(entries.positions().filter_map(|pos| Some((pos, entries[pos]?))));
-        let lits = Vec::from_iter(places.iter().map(|&(pos, value)| network.cells[pos].is(value)));
-        let meter = &mut Meter::unlimited();
-        let mut root = self.store.clone();
-        if root.propagate(None).is_err() {
-            return Ok(());
-        }
-        let mut learner = Learner::new(root, None, meter);
-        let mut fail = |lits: &[Lit]| learner.solve(lits, u64::MAX, meter) == Verdict::Refuted;
-        if fail(&[]) {
-            return Ok(());
-        } else if fail(&lits) {
-            let mut wrong =
-                Vec::from_iter((0..lits.len()).filter(|&entry| fail(&lits[entry..=entry])));
-            let together = if wrong.is_empty() { " beside the entries before it" } else { "" };
-            if wrong.is_empty() {
-                wrong.extend((0..lits.len()).find(|&entry| fail(&lits[..=entry])));
-            }
-            let wrong = Vec::from_iter(
-                wrong.into_iter().map(|entry| Fact::Value(places[entry].0, places[entry].1)),
-            );
-            return Err(Violation::new(format!(
-                "in no answer {}{together}",
-                self.statement(&wrong, "or")
-            )));
-        }
-        for (&(pos, value), lit) in places.iter().zip(lits) {
-            self.board.add(Fact::Value(pos, value));
-            self.told.insert(lit);
-            _ = self.store.values.assign(lit, Reason::Choice);
-        }
-        Ok(())
-    }
-
     /// Tells every step, by the simplest method that gives one. Returns the last words.
     fn deduce(&mut self) -> Result<String, String> {
         let mut shared = None;
@@ -149,17 +114,14 @@ impl Narrator<'_> {
             let (Some(shared), [_, others @ ..]) = (shared, &answers[..]) else {
                 return Err("A search shows that".into());
             };
-            let Some((pos, value)) = shared
-                .positions()
-                .filter(|&pos| known[pos].is_none())
-                .find_map(|pos| Some((pos, shared[pos]?)))
-            else {
-                return Ok(if others.is_empty() {
+            let mut open = shared.positions().filter(|&pos| known[pos].is_none());
+            let Some((pos, value)) = open.find_map(|pos| Some((pos, shared[pos]?))) else {
+                let words = if others.is_empty() {
                     "Solved"
                 } else {
                     "The other cells differ between answers"
-                }
-                .into());
+                };
+                return Ok(words.into());
             };
             let lit = self.store.network.cells[pos].is(value);
             _ = self.store.values.assign(lit, Reason::Choice);
@@ -172,14 +134,11 @@ impl Narrator<'_> {
         let words = match ending {
             Ok(words) => {
                 self.board.cells = self.store.cells();
-                let is_full = !self.board.cells.cells().contains(&None);
-                match is_full
-                    .then(|| (self.subject.check)(&self.board.cells.map(|cell| cell.unwrap_or(0))))
-                {
-                    Some(Err(fault)) => {
+                match self.check_if_full() {
+                    Ok(()) => words,
+                    Err(fault) => {
                         format!("The checker rejects this, which is a bug in the plugin: {fault}")
                     }
-                    _ => words,
                 }
             }
             Err(fault) => {
@@ -188,6 +147,13 @@ impl Narrator<'_> {
             }
         };
         self.tell(words, &emphasis);
+    }
+
+    fn check_if_full(&self) -> Result<(), Violation> {
+        if self.board.cells.cells().contains(&None) {
+            return Ok(());
+        }
+        (self.subject.check)(&self.board.cells.map(|cell| cell.unwrap_or(0)))
     }
 
     fn basis(&mut self, lit: Option<Lit>) -> Basis {
@@ -205,22 +171,12 @@ impl Narrator<'_> {
                 self.pending.push((lit, basis));
             }
         }
-        let is_ready =
-            |told: &HashSet<Lit>, basis: &Basis| basis.grounds.iter().all(|lit| told.contains(lit));
-        while let Some((_, easiest)) = self
-            .pending
-            .iter()
-            .filter(|it| is_ready(&self.told, &it.1))
-            .min_by_key(|it| it.1.effort())
-        {
-            let mut basis = easiest.clone();
+        while let Some(mut basis) = self.easiest_pending() {
             let named = self.named_rules(&basis);
             let mut lits = Vec::new();
             for (lit, other) in self.pending.clone() {
-                if is_ready(&self.told, &other)
-                    && other.rules.first() == basis.rules.first()
-                    && self.named_rules(&other) == named
-                {
+                let is_alike = self.is_ready(&other) && other.rules.first() == basis.rules.first();
+                if is_alike && self.named_rules(&other) == named {
                     lits.push(lit);
                     basis.grounds.extend(other.grounds);
                 }
@@ -236,6 +192,16 @@ impl Narrator<'_> {
         }
     }
 
+    /// Whether all that it rests on has been told.
+    fn is_ready(&self, basis: &Basis) -> bool {
+        basis.grounds.iter().all(|lit| self.told.contains(lit))
+    }
+
+    fn easiest_pending(&self) -> Option<Basis> {
+        let bases = self.pending.iter().map(|(_, basis)| basis);
+        bases.filter(|basis| self.is_ready(basis)).min_by_key(|basis| basis.effort()).cloned()
+    }
+
     /// All the pending marks that one rule gives by itself, from those that are told.
     fn all_from(&mut self, rule: u32) -> Vec<Lit> {
         if self.scope(rule).is_empty() {
@@ -248,90 +214,11 @@ impl Narrator<'_> {
         for &lit in &self.told {
             alone.is_refuted |= alone.store.values.assign(lit, Reason::Choice).is_err();
         }
-        let holds = alone.propagate(None).is_ok();
-        self.pending
-            .iter()
-            .map(|it| it.0)
-            .filter(|&lit| holds && alone.store.values.is_true(lit))
-            .collect()
-    }
-
-    /// Tells the shortest trial that fails, if any does. One on a mark comes before one on a mere cell.
-    fn tell_trial(&mut self) -> bool {
-        let (failing, _) =
-            failing_trials(&mut self.store, &mut Meter::unlimited()).unwrap_or_default();
-        let on_mark = failing.iter().find(|trial| self.facts.is_marked(trial.lit));
-        let Some(lit) = on_mark.or(failing.first()).map(|trial| trial.lit) else { return false };
-        _ = self.store.choose(lit, None);
-        let basis = self.basis(None);
-        let failure = self.failure(&basis);
-        let asides = self.unfold(lit, &basis, &failure);
-        let mut emphasis = self.emphasis(&basis);
-        emphasis.grounds.clear();
-        self.store.go_back(0);
-
-        // The other of its two values is left.
-        let cell = |fact: &Fact| {
-            if let Fact::Value(pos, _) = fact { Some(self.store.network.cells[*pos]) } else { None }
-        };
-        let values = self
-            .facts
-            .shown_by(lit)
-            .first()
-            .and_then(cell)
-            .into_iter()
-            .flat_map(|cell| cell.literals());
-        let other = { values }
-            .find(|&other| other != lit && self.store.values.is_open(other))
-            .unwrap_or(!lit);
-        let supposed = self.statement(self.facts.shown_by(lit), "and");
-        _ = self.store.values.assign(other, Reason::Choice);
-        self.step(
-            &[other],
-            &format!("a trial fails: if {supposed}, then in the end {failure}"),
-            emphasis,
-        );
-        for picture in asides {
-            (self.show)(picture);
+        if alone.propagate(None).is_err() {
+            return Vec::new();
         }
-        true
-    }
-
-    /// The pictures of the trial of `lit`, which has just failed on this `basis`.
-    fn unfold(&mut self, lit: Lit, basis: &Basis, failure: &str) -> Vec<Picture> {
-        let mut board = self.board.clone();
-        let mut pictures = Vec::new();
-        let mut add = |narrator: &Self, caption: String, emphasis: Emphasis| {
-            for &fact in &emphasis.new {
-                board.add(fact);
-            }
-            let mut picture =
-                board.picture(&narrator.facts, narrator.subject.draw, &emphasis).caption(caption);
-            picture.is_aside = true;
-            pictures.push(picture);
-        };
-        let new = self.facts.shown_by(lit).to_vec();
-        add(
-            self,
-            format!("Suppose that {}", self.statement(&new, "and")),
-            Emphasis { new, ..Emphasis::default() },
-        );
-        for next in chain(&mut self.store) {
-            if next != lit && self.facts.is_marked(next) {
-                let basis = self.basis(Some(next));
-                let emphasis =
-                    Emphasis { new: self.facts.shown_by(next).to_vec(), ..self.emphasis(&basis) };
-                let reason = self.reason(&basis);
-                add(
-                    self,
-                    format!("Then {}, since {reason}", self.statement(&emphasis.new, "and")),
-                    emphasis,
-                );
-            }
-        }
-        let emphasis = self.emphasis(basis);
-        add(self, format!("Then {failure}"), emphasis);
-        pictures
+        let pending = self.pending.iter().map(|&(lit, _)| lit);
+        pending.filter(|&lit| alone.store.values.is_true(lit)).collect()
     }
 
     fn scope(&mut self, rule: u32) -> &[Pos] {

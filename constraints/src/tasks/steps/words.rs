@@ -54,19 +54,26 @@ impl Narrator<'_> {
         Vec::from_iter(groups.iter().map(clause)).join(&format!(", {conjunction} "))
     }
 
-    /// The rule that decides, if that points at a place. If not, also those that it draws on.
+    /// The rule that decides, and the clues that it draws on. If it points at no place, other rules too.
     pub(super) fn named_rules(&mut self, basis: &Basis) -> Vec<u32> {
         let Some(&first) = basis.rules.first() else { return Vec::new() };
-        let is_local = self.store.network.rules[first as usize].clue.is_some()
-            || !self.scope(first).is_empty();
+        let network = self.store.network.clone();
+        let has_clue = |rule: u32| network.rules[rule as usize].clue.is_some();
+        let is_local = has_clue(first) || !self.scope(first).is_empty();
         let count = if is_local && !basis.is_by_elimination { 1 } else { MOST_RULES };
-        basis.rules.iter().copied().take(count).collect()
+        let mut named = Vec::from_iter(basis.rules.iter().copied().take(count));
+        named.extend(basis.rules.iter().copied().skip(count).filter(|&rule| has_clue(rule)));
+        named
     }
 
     fn rules_in_words(&mut self, basis: &Basis) -> String {
         let rules = self.named_rules(basis);
-        Vec::from_iter(rules.iter().map(|&rule| &*self.store.network.rules[rule as usize].words))
-            .join(", and ")
+        let words = |&rule: &u32| self.store.network.rules[rule as usize].words.clone();
+        let mut sentences = Vec::from_iter(rules.iter().take(MOST_RULES).map(words));
+        if rules.len() > MOST_RULES {
+            sentences.push("further clues have ruled out values".into());
+        }
+        sentences.join(", and ")
     }
 
     /// What follows "since".

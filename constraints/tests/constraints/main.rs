@@ -1,6 +1,10 @@
 //! The constraints' tests, in one binary.
 
 mod clauses;
-mod lattice;
+mod further;
+mod grids;
+mod large;
 mod models;
+mod plain;
 mod reasons;
+mod steps;

@@ -89,6 +89,57 @@ fn connected_cells() {
 }
 
 #[test]
+fn a_connected_graph() {
+    // Four nodes on a ring. Two of its edges are always there, and the others are the last two cells.
+    let ring = [(0, 1, None), (1, 2, Some(4)), (2, 3, None), (3, 0, Some(5))];
+    let state = |model: &mut Model, cells: &Grid<Lit>| {
+        let lits = cells.cells();
+        let edges =
+            ring.map(|(one, other, cell)| (one, other, cell.map_or(Lit::TRUE, |at| lits[at])));
+        model.connected_graph(&lits[..4], &edges);
+    };
+    let holds = |cells: &Grid<u8>| {
+        let has = |cell: usize| cells.cells()[cell] == 1;
+        let mut joins = 0;
+        for (one, other, cell) in ring {
+            if has(one) && has(other) {
+                joins += usize::from(cell.is_none_or(has));
+            } else if cell.is_some_and(has) {
+                return false;
+            }
+        }
+        joins + 1 >= (0..4).filter(|&node| has(node)).count()
+    };
+    on_booleans((1, 6), state, holds).unwrap();
+}
+
+#[test]
+fn a_division_into_regions() {
+    // Equal neighbours are joined, so the sizes alone say what the regions are.
+    let rules = |model: &mut Model| {
+        let sizes = model.integers(2, 3, 1..=5);
+        let joins = model.division(&sizes);
+        for pos in sizes.positions() {
+            for way in Direction::ALL {
+                let Some(next) = sizes.towards(pos, way) else { continue };
+                for size in 1..=5 {
+                    model.clause([
+                        !sizes[pos].is(size),
+                        !sizes[next].is(size),
+                        joins.towards(pos, way),
+                    ]);
+                }
+            }
+        }
+        sizes
+    };
+    let holds = |sizes: &Grid<u8>| {
+        sizes.positions().all(|pos| sizes.group(pos).len() == usize::from(sizes[pos]))
+    };
+    kit::check(rules, holds).unwrap();
+}
+
+#[test]
 fn regions_of_given_sizes() {
     for sizes in [[Some(3), Some(2)], [Some(1), None]] {
         let seeds = [(Pos::new(0, 0), sizes[0]), (Pos::new(1, 3), sizes[1])];

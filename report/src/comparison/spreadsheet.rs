@@ -1,73 +1,65 @@
 //! A comparison as CSV: a row for each run, with plain numbers.
 
-use super::Comparison;
+use super::{Comparison, Effort, Group};
+use crate::record::Record;
 use crate::{Result, failure};
 
-const HEADER: [&str; 26] = [
-    "puzzle",
-    "instance",
-    "instance_hash",
-    "engine",
-    "auto",
-    "settings",
-    "disabled",
-    "seed",
-    "threads",
-    "limit_seconds",
-    "limit_nodes",
-    "limit_memory",
-    "status",
-    "stop",
-    "score",
-    "bound",
-    "gap",
-    "nodes",
-    "nodes_per_second",
-    "seconds_to_best",
-    "seconds",
-    "peak_memory",
-    "index",
-    "title",
-    "cpu_seconds",
-    "prepare_seconds",
+struct Row<'r> {
+    run: &'r Record,
+    group: &'r Group<'r>,
+    /// The kind of time that the tables show.
+    time: Effort,
+}
+
+type Column = (&'static str, fn(&Row) -> String);
+
+/// Scripts cut these by position, so a new one goes last.
+const COLUMNS: &[Column] = &[
+    ("puzzle", |row| as_text(&row.run.puzzle)),
+    ("instance", |row| as_text(&row.run.instance)),
+    ("instance_hash", |row| as_text(&row.run.instance_hash)),
+    ("engine", |row| as_text(&row.run.engine)),
+    ("auto", |row| row.run.auto.to_string()),
+    ("settings", settings),
+    ("disabled", |row| as_text(&row.run.disabled.join(" "))),
+    ("seed", |row| row.run.seed.to_string()),
+    ("threads", |row| row.run.threads.to_string()),
+    ("limit_seconds", |row| or_empty(row.run.limits.seconds)),
+    ("limit_nodes", |row| or_empty(row.run.limits.nodes)),
+    ("limit_memory", |row| row.run.limits.memory.to_string()),
+    ("status", |row| row.run.status.to_string()),
+    ("stop", |row| as_text(&row.run.stop)),
+    ("score", |row| or_empty(row.run.score)),
+    ("bound", |row| or_empty(row.run.bound)),
+    ("gap", |row| or_empty(row.group.gap(row.run))),
+    ("nodes", |row| row.run.nodes.to_string()),
+    ("nodes_per_second", nodes_per_second),
+    ("seconds_to_best", |row| or_empty(row.run.seconds_to_best())),
+    ("seconds", |row| row.run.seconds.to_string()),
+    ("peak_memory", |row| row.run.peak_memory.to_string()),
+    ("index", |row| or_empty(row.run.index)),
+    ("title", |row| as_text(row.run.title.as_deref().unwrap_or_default())),
+    ("cpu_seconds", |row| or_empty(row.run.cpu_seconds)),
+    ("prepare_seconds", |row| row.run.prepare_seconds.to_string()),
 ];
+
+fn settings(row: &Row) -> String {
+    let pairs = row.run.settings.iter().map(|(key, value)| format!("{key}={value}"));
+    as_text(&Vec::from_iter(pairs).join(" "))
+}
+
+fn nodes_per_second(row: &Row) -> String {
+    let rate = row.run.nodes as f64 / row.time.spent(row.run);
+    if rate.is_finite() { rate.round().to_string() } else { String::new() }
+}
 
 pub fn csv(comparison: &Comparison) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(HEADER).map_err(failure)?;
+    writer.write_record(COLUMNS.iter().map(|(header, _)| header)).map_err(failure)?;
     for group in &comparison.groups {
         for run in group.runs() {
-            let settings: Vec<String> =
-                run.settings.iter().map(|(key, value)| format!("{key}={value}")).collect();
-            let fields: [String; HEADER.len()] = [
-                as_text(&run.puzzle),
-                as_text(&run.instance),
-                as_text(&run.instance_hash),
-                as_text(&run.engine),
-                run.auto.to_string(),
-                as_text(&settings.join(" ")),
-                as_text(&run.disabled.join(" ")),
-                run.seed.to_string(),
-                run.threads.to_string(),
-                or_empty(run.limits.seconds),
-                or_empty(run.limits.nodes),
-                run.limits.memory.to_string(),
-                run.status.to_string(),
-                as_text(&run.stop),
-                or_empty(run.score),
-                or_empty(run.bound),
-                or_empty(group.gap(run)),
-                run.nodes.to_string(),
-                or_empty(run.nodes_a_second().map(f64::round)),
-                or_empty(run.seconds_to_best()),
-                run.seconds.to_string(),
-                run.peak_memory.to_string(),
-                or_empty(run.index),
-                as_text(run.title.as_deref().unwrap_or_default()),
-                or_empty(run.cpu_seconds),
-                run.prepare_seconds.to_string(),
-            ];
-            writer.write_record(fields).map_err(failure)?;
+            let row = Row { run, group, time: comparison.time };
+            writer.write_record(COLUMNS.iter().map(|(_, field)| field(&row))).map_err(failure)?;
         }
     }
     let text = String::from_utf8(writer.into_inner().map_err(failure)?).map_err(failure)?;

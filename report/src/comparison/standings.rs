@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use gridseek::Goal;
 
+use super::statistics::{ALPHA, sign_test};
 use super::tables::{Line, NONE, percent};
 use super::{Comparison, Effort, Group, Table};
 use crate::record::Record;
@@ -29,12 +30,16 @@ impl<'a> Comparison<'a> {
         let all = Vec::from_iter(0..self.contenders.len());
         let common = self.common_to(&all);
         let ranking = self.ranking(&all, &common);
-        let (first, others) =
-            ranking.split_first().filter(|_| !common.is_empty() && all.len() > 1)?;
+        if common.is_empty() || all.len() < 2 {
+            return None;
+        }
+        let (first, others) = ranking.split_first()?;
         let name = |totals: &Totals| self.contenders[totals.contender].as_str();
         let is_level = |other: &&Totals| {
             let [wins, ties, losses] = self.tally(first.contender, other.contender);
-            other.rank()[..4] == first.rank()[..4] && (ties > wins + losses || wins == losses)
+            let has_same_results = other.rank()[..4] == first.rank()[..4];
+            let mostly_ties = ties > wins + losses && sign_test(wins, losses) >= ALPHA;
+            has_same_results && (mostly_ties || wins == losses)
         };
         let level = Vec::from_iter(others.iter().filter(is_level).map(name));
         let rival = others.iter().find(is_level).unwrap_or(&others[0]);

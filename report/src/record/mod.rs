@@ -244,10 +244,6 @@ impl Record {
     pub fn seconds_to_best(&self) -> Option<f64> {
         self.improvements.last().map(|best| best.seconds)
     }
-
-    pub fn nodes_a_second(&self) -> Option<f64> {
-        (self.search_seconds() > 0.0).then(|| self.nodes as f64 / self.search_seconds())
-    }
 }
 
 pub fn goal_name(goal: Goal) -> Option<String> {

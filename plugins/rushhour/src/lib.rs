@@ -130,14 +130,19 @@ impl Puzzle for RushHour {
             ),
         };
         let mut board = self.board.clone();
-        // The rim is open at the exit.
-        let exit = Pos::new(
-            cells_of(&board, self.letters[0]).into_iter().next().map_or(0, |pos| pos.row),
-            board.columns(),
-        );
+        // The rim is open at the exit, and an arrow stands beyond it.
+        let side = board.columns();
+        let exit =
+            Pos::new(cells_of(&board, self.letters[0]).first().map_or(0, |pos| pos.row), side);
         let picture = |board: &Grid<char>| {
-            let mut picture = Picture::new(board, tile).with_regions(|_| Some(()));
-            picture.borders.retain(|&side| side != [exit, Pos::new(exit.row + 1, exit.column)]);
+            let wider = Grid::from_fn(side, side + 1, |pos| *board.get(pos).unwrap_or(&EMPTY));
+            let mut picture =
+                Picture::new(&wider, tile).with_regions(|pos| board.get(pos).map(|_| ()));
+            picture.borders.retain(|&border| border != [exit, Pos::new(exit.row + 1, side)]);
+            picture.set(exit, Tile::margin("→"));
+            for row in (0..side).filter(|&row| row != exit.row) {
+                picture.set(Pos::new(row, side), Tile::margin(""));
+            }
             picture
         };
         let red = self.letters[0];

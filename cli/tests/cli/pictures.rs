@@ -19,11 +19,12 @@ fn show_reads_well_without_colour_and_has_each_stage_of_a_cascade() {
     assert_eq!(
         floors,
         [
-            ("Start: n = 1", " 1  2  1  1  ."),
-            ("Move 1: (0, 0) goes right", "[1][2] 1  1  ."),
-            ("Move 1: 3 blocks vanish", " 2 [1][1][1] ."),
-            ("Move 1: 3 blocks vanish", "[2][2][2] .  ."),
-            ("After move 1: 0 blocks left", " .  .  .  .  ."),
+            ("Start: n = 1", "0  1  2  1  1  ."),
+            ("Move 1: (0, 0) goes right", "0 [1][2] 1  1  ."),
+            ("Move 1: 3 blocks vanish", "0  2 [1][1][1] ."),
+            ("Move 1: 2 blocks fall", "0  2  .  .  .  ."),
+            ("Move 1: 3 blocks vanish", "0 [2][2][2] .  ."),
+            ("After move 1: 0 blocks left. Solved", "0  .  .  .  .  ."),
         ]
     );
 }
@@ -117,15 +118,36 @@ fn a_replay_steps_and_plays_to_its_end_with_no_console_error() {
         seen.push(canvas.toDataURL() === start);
         document.getElementById("play").click();
         setTimeout(() => (document.title = [...seen, text("counter"), text("play")].join("|")), 20000);"#;
-    let expected = "6 / 6|After move 2: 0 blocks left|true|Move 2: 3 blocks vanish|true|6 / 6|Play";
+    let expected =
+        "6 / 6|After move 2: 0 blocks left. Solved|true|Move 2: 3 blocks vanish|true|6 / 6|Play";
     assert_eq!(browse(&folder, "page", script), expected);
 
     folder.ok("compare mayan <script>a\"b --engines dfs,tt --html page");
     let script =
         "document.title = document.querySelectorAll('svg').length + ' ' + document.scripts.length";
-    assert_eq!(browse(&folder, "page", script), "5 2");
+    assert_eq!(browse(&folder, "page", script), "1 2");
     assert!(
         browse(&folder, "page", "undefined.field").contains("TypeError"),
         "errors must be seen"
     );
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn on_the_page_each_step_changes_the_board_and_leaves_it_in_its_place() {
+    let script = r#"
+        const boards = new Set(), tops = new Set();
+        const total = Number(document.getElementById("counter").textContent.split("/")[1]);
+        for (let step = 0; step < total; step++) {
+            boards.add(canvas.toDataURL());
+            tops.add(canvas.getBoundingClientRect().top);
+            document.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+        }
+        document.title = [total > 5, boards.size === total, tops.size].join(" ");"#;
+    let folder = Folder::with(&[]);
+    for puzzle in ["nonogram", "slitherlink", "nurikabe", "kakuro"] {
+        folder.generate("in", &format!("{puzzle} --set rows=6"));
+        folder.ok(&format!("show {puzzle} in --steps --html page"));
+        assert_eq!(browse(&folder, "page", script), "true true 1", "{puzzle}");
+    }
 }

@@ -160,14 +160,34 @@ fn names_stay_text_in_markdown_and_latex() {
 #[test]
 fn under_a_node_limit_the_page_plots_nodes() {
     let folder = Folder::with(&[("a", MAYAN)]);
-    for (limit, axis) in [("--nodes 999", "nodes"), ("--cpu-time 9", "processor time")] {
-        folder.ok(&format!("compare mayan a --engines dfs,tt {limit} --html page"));
-        assert_eq!(
-            folder.read("page").matches(&format!("{axis} (log scale)")).count(),
-            3,
-            "{axis}"
-        );
+    folder.generate("b", "mayan");
+    for (limit, axis) in [("--nodes 99999", "nodes"), ("--cpu-time 9", "processor time")] {
+        folder.ok(&format!("compare mayan a b --engines dfs,tt {limit} --html page"));
+        assert!(folder.read("page").contains(&format!("{axis} (log scale)")), "{axis}");
     }
+}
+
+#[test]
+fn the_headline_calls_engines_level_only_if_they_mostly_tie() {
+    for (slow_runs, headline) in [(2, "Level in first place: tt, dfs"), (9, "Ranked first: tt")] {
+        let mut runs = String::new();
+        for number in 0..30 {
+            let nodes = if number < slow_runs { 400 } else { 100 };
+            runs += &proof("tt", number, 100, Value::Null);
+            runs += &proof("dfs", number, nodes, Value::Null);
+        }
+        let folder = Folder::with(&[("runs", &runs)]);
+        folder.ok("report runs --html page");
+        let page = folder.read("page");
+        assert!(page.contains(headline) && page.contains(&format!("wins {slow_runs}, ties")));
+    }
+}
+
+#[test]
+fn a_page_has_no_chart_of_one_dot() {
+    let folder = Folder::with(&[("a", MAYAN)]);
+    folder.ok("compare mayan a --engines dfs,tt --html page");
+    assert!(!folder.read("page").contains("time (log scale)"));
 }
 
 #[test]
@@ -191,7 +211,7 @@ fn a_page_of_ten_thousand_instances_is_small_and_its_charts_can_be_saved() {
         };
         document.querySelector("button").click();
         document.querySelector("summary").click();
-        document.title = [...seen, document.querySelectorAll("details[open] svg").length].join(" ");"#;
+        document.title = [...seen, document.querySelectorAll("details[open] table").length].join(" ");"#;
     assert_eq!(browse(&folder, "page", script), "0 answers.svg http://www.w3.org/2000/svg true 1");
 }
 

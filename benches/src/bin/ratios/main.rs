@@ -1,9 +1,13 @@
 //! Measures gridseek side by side with other solvers, and with itself on more threads.
 
+mod pencil;
+mod programs;
+mod table;
+
 use std::cell::OnceCell;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +17,9 @@ use gridseek_benches::{corpus, hand_written, instances, peer, read, rush_hour};
 use gridseek_fifteen::Fifteen;
 use gridseek_mayan::Mayan;
 use gridseek_samegame::SameGame;
-use serde_json::Value;
+
+use programs::{build_gridseek, compile, timed};
+use table::Table;
 
 /// Prints a table of speed ratios. GRIDSEEK_CORPUS must name the corpus.
 #[derive(Parser)]
@@ -23,61 +29,27 @@ struct Arguments {
     /// The same for the fifteen puzzle: given the argument `555`, it builds three tables of five
     /// tiles, and solves a board for each line
     fifteen: PathBuf,
-    /// A Python program that takes a pencil puzzle's name and a file, tests each answer for uniqueness
-    /// with CP-SAT, and prints a line of JSON with the solver's `seconds` for each
-    #[arg(long)]
-    cpsat: Option<PathBuf>,
-    /// The two sides take turns this many times, and each counts its fastest: noise only slows
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
-    rounds: u16,
-    /// Measures only the rows whose work contains this text
-    #[arg(long, default_value = "", hide_default_value = true)]
-    only: String,
+    #[command(flatten)]
+    peers: pencil::Peers,
+    #[command(flatten)]
+    table: Table,
 }
 
 /// Instances of Korf's set with 15 to 63 million nodes.
 const KORF: [usize; 3] = [2, 4, 8];
 
-/// Each file of pencil puzzles, whose name starts with the puzzle's.
-const PENCIL_SETS: [&str; 6] = [
-    "sudoku-top95.txt",
-    "sudoku-hardest.txt",
-    "sudoku-25.txt",
-    "slitherlink.txt",
-    "nonogram-survey.non",
-    "nonogram-tournament.non",
-];
-
-/// Does one side's work once, and returns its cost.
-type Side<'a> = &'a dyn Fn() -> Result<f64>;
-
 fn main() -> Result<()> {
-    let Arguments { mayan, fifteen: with_tables, cpsat, rounds, only } = Arguments::parse();
-    let row = |work: &str, against: &str, unit: &str, ours: Side, theirs: Side| -> Result<()> {
-        if !work.contains(&only) {
-            return Ok(());
-        }
-        let costs = (0..rounds).map(|_| Ok([ours()?, theirs()?])).collect::<Result<Vec<_>>>()?;
-        let [ours, theirs] = [0, 1].map(|side| range(costs.iter().map(|pair| pair[side])).0);
-        let ratio = theirs / ours;
-        let (low, high) = range(costs.iter().map(|[a, b]| b / a));
-        println!(
-            "| {work} | {against} | {ours:.1} {unit} | {theirs:.1} {unit} | {ratio:.2} | {low:.2} to {high:.2} |"
-        );
-        Ok(())
-    };
+    let Arguments { mayan, fifteen: with_tables, peers, table } = Arguments::parse();
     let gridseek = build_gridseek()?;
     let baseline = compile(&mayan, "baseline-mayan")?;
     let with_tables = compile(&with_tables, "baseline-fifteen")?;
-    println!("| Work | Against | gridseek | The other | Times as fast | In single rounds |");
-    println!("|---|---|--:|--:|--:|--:|");
+    table.head();
 
     let ours = |set: &str| processes(&gridseek, &["solve", "mayan", "--threads", "1"], set, true);
     let theirs = |set: &str| processes(&baseline, &[], set, false);
-    for (set, their_set) in [("official", "official"), ("dense", "dense"), ("deep", "dense")] {
+    for set in ["official", "dense"] {
         let work = format!("mayan `{set}`, whole processes");
-        let against = format!("the C++ solver on `{their_set}`");
-        row(&work, &against, "ms", &|| ours(set), &|| theirs(their_set))?;
+        table.row(&work, "the C++ solver", "ms", &|| ours(set), &|| theirs(set))?;
     }
 
     let folder = tempfile::tempdir()?;
@@ -104,7 +76,7 @@ fn main() -> Result<()> {
             let (output, cost) = timed(Command::new(&with_tables).arg("555"), &file)?;
             agree(output.lines().map(String::from).collect(), cost)
         };
-        row(
+        table.row(
             &format!("{name}, `--cache none`"),
             against,
             "ms",
@@ -117,29 +89,17 @@ fn main() -> Result<()> {
             }
             ours("tables=large", &cache)
         };
-        row(&format!("{name}, `tables=large`, cached"), against, "ms", &large, &theirs)?;
+        table.row(&format!("{name}, `tables=large`, cached"), against, "ms", &large, &theirs)?;
     }
 
-    for (program, set) in cpsat.iter().flat_map(|program| PENCIL_SETS.map(|set| (program, set))) {
-        let puzzle = set.split(['-', '.']).next().unwrap_or(set);
-        let file = corpus(&format!("logic/{set}"))?;
-        let arguments = ["solve", puzzle, "--unique", "--threads", "1"];
-        let ours = || Ok(timed(Command::new(&gridseek).args(arguments), &file)?.1);
-        let theirs = || {
-            let output =
-                timed(Command::new("python3").arg(program).arg(puzzle).arg(&file), &file)?.0;
-            let seconds = |line| {
-                serde_json::from_str::<Value>(line)?["seconds"].as_f64().context("no seconds")
-            };
-            Ok(1e3 * output.lines().map(seconds).sum::<Result<f64>>()?)
-        };
-        row(&format!("`{set}`, unique"), "CP-SAT", "ms", &ours, &theirs)?;
-    }
+    pencil::rows(&table, &gridseek, &peers)?;
 
     let file = corpus("rushhour/rush_18k.txt")?;
     let arguments = ["solve", "rushhour", "--threads", "1"];
     let ours = || Ok(timed(Command::new(&gridseek).args(arguments), &file)?.1);
-    row("Rush Hour, 18,068 boards", "a hand-written search", "ms", &ours, &|| rush_hour(&file))?;
+    table.row("Rush Hour, 18,068 boards", "a hand-written search", "ms", &ours, &|| {
+        rush_hour(&file)
+    })?;
 
     let boards = korf(KORF)?;
     let per_node = |solve: &dyn Fn([u8; 16]) -> Result<(i32, u64)>, same_nodes: bool| {
@@ -161,15 +121,15 @@ fn main() -> Result<()> {
     };
     let work = "IDA* on Korf's 2, 4 and 8, time a node";
     let ours = &|| per_node(&ida_star, true);
-    row(work, "`pathfinding`", "ns", ours, &|| {
+    table.row(work, "`pathfinding`", "ns", ours, &|| {
         per_node(&|tiles| peer::solve(tiles).context("no answer"), false)
     })?;
-    row(work, "a hand-written loop", "ns", ours, &|| {
+    table.row(work, "a hand-written loop", "ns", ours, &|| {
         per_node(&|tiles| Ok(hand_written::solve(tiles)), true)
     })?;
 
     let scaling = |work: &str, unit: &str, cost: &dyn Fn(usize) -> Result<f64>| {
-        row(&format!("{work}, two threads"), "one thread", unit, &|| cost(2), &|| cost(1))
+        table.row(&format!("{work}, two threads"), "one thread", unit, &|| cost(2), &|| cost(1))
     };
     let deep = read::<Mayan>(&corpus("mayan/deep/15.in")?)?;
     let eighth = fifteen(boards[2].0)?;
@@ -191,39 +151,6 @@ fn main() -> Result<()> {
         })?;
     }
     Ok(())
-}
-
-fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::INFINITY, 0.0), |(low, high), value| (low.min(value), high.max(value)))
-}
-
-fn beside_this_program(name: &str) -> Result<PathBuf> {
-    Ok(std::env::current_exe()?.with_file_name(name))
-}
-
-fn build_gridseek() -> Result<PathBuf> {
-    let arguments = ["build", "--release", "--quiet", "--bin", "gridseek"];
-    ensure!(Command::new(env!("CARGO")).args(arguments).status()?.success(), "a build failed");
-    beside_this_program("gridseek")
-}
-
-fn compile(source: &Path, name: &str) -> Result<PathBuf> {
-    let program = beside_this_program(name)?;
-    let status = Command::new("g++").args(["-O2", "-w", "-o"]).args([&program, source]).status();
-    ensure!(status.context("g++")?.success(), "{} does not build", source.display());
-    Ok(program)
-}
-
-/// The output of a whole process that reads `input`, and its milliseconds.
-fn timed(command: &mut Command, input: &Path) -> Result<(String, f64)> {
-    let input_file = File::open(input)?;
-    let start = Instant::now();
-    let output = command.stdin(input_file).stderr(Stdio::null()).output()?;
-    // That status says that some puzzle has several answers.
-    let is_verdict =
-        output.status.code() == Some(1) && command.get_args().any(|it| it == "--unique");
-    ensure!(output.status.success() || is_verdict, "{command:?} failed on {}", input.display());
-    Ok((String::from_utf8(output.stdout)?, start.elapsed().as_secs_f64() * 1e3))
 }
 
 /// The milliseconds for one process on each Mayan board of a set.

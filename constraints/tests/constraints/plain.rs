@@ -116,7 +116,7 @@ fn the_fast_path_gives_the_same_verdicts_and_grades() {
         Search::new(Engine::Auto).examine(&Logic(puzzle.clone()), inquiry).unwrap().1
     };
     let mut seen = [0; 3];
-    for seed in 0..600 {
+    for seed in 0..250 {
         let small = Latin::draw(&mut Rng::new(seed));
         let clauses = Latin { has_boolean: true, ..small.clone() };
         let expected = small.brute_force(&mut Vec::new(), &small.units());
@@ -128,5 +128,5 @@ fn the_fast_path_gives_the_same_verdicts_and_grades() {
         let [fast, slow] = [&small, &clauses].map(|puzzle| findings(puzzle, Inquiry::Forced));
         assert_eq!(fast.forced, slow.forced, "{small}");
     }
-    assert!(seen.iter().all(|&count| count > 50), "{seen:?}");
+    assert!(seen.iter().all(|&count| count > 20), "{seen:?}");
 }

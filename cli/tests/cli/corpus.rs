@@ -276,7 +276,8 @@ fn published_pencil_puzzles_get_their_published_answers() {
 #[test]
 #[ignore = "needs the corpus"]
 fn explore_answers_most_xsokoban_levels() {
-    let runs = solve_all("sokoban", &corpus().join("sokoban/xsokoban.xsb"), "--any --nodes 300000");
+    let options = "-e explore --any --nodes 200000 --threads 1";
+    let runs = solve_all("sokoban", &corpus().join("sokoban/xsokoban.xsb"), options);
     let answered = runs.iter().filter(|run| run["answer"].is_string()).count();
     assert!(answered >= 55, "{answered}");
 }

@@ -107,7 +107,7 @@ function fitting(columns, rows) {
 }
 
 /** Where the current picture points, if anywhere. @type {() => Area | undefined} */
-function focus() {
+function areaOfMove() {
   const places = [...path().map(placeOf), ...(pictures[current].step?.newSides ?? []).map(cornerOf)];
   if (places.length === 0) return undefined;
   const area = { left: Infinity, top: Infinity, right: 0, bottom: 0 };
@@ -124,7 +124,7 @@ function focus() {
  * @type {() => void} */
 function follow() {
   const whole = fitting(board.columns, board.rows);
-  const area = focus();
+  const area = areaOfMove();
   const isPaper = tiles.some(([, , shape]) => shape === "paper");
   if (!isZoomed && (whole >= READABLE || isPaper)) {
     side = Math.max(whole, READABLE);

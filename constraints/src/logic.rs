@@ -6,7 +6,7 @@ use gridseek::{Collection, Engines, Error, Findings, Goal, Inquiry, Meter, Probl
 use gridseek::{Rng, Score, Setting, Settings, Violation};
 
 use crate::pencil::Pencil;
-use crate::search::{Board, Filled, Learn, Mark};
+use crate::search::{self, Board, Filled, Learn, Mark};
 use crate::tasks;
 use crate::text::{self, Notation, Sheet};
 
@@ -66,7 +66,7 @@ impl<P: Pencil> Puzzle for Logic<P> {
     }
 
     fn engines() -> Engines<Self> {
-        Engines::built_in().with::<Learn>()
+        Engines::of(search::all_engines())
     }
 
     fn answer(&self, marks: &[Mark]) -> Sheet {

@@ -1,5 +1,5 @@
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use gridseek::engine::{
     Advance, EngineEntry, Lead, Line, Profile, Progress, Started, Threads, Worker,
@@ -17,6 +17,14 @@ const SLICE: u64 = 256;
 pub(crate) const GUESSES: u64 = 10_000;
 
 type Rules = Problem<Board, Filled>;
+
+/// The built-in engines and [`Learn`]. They are compiled here, so that no pencil puzzle's crate does it again.
+pub(crate) fn all_engines() -> Vec<Arc<dyn EngineEntry<Rules>>> {
+    let mut entries: Vec<Arc<dyn EngineEntry<Rules>>> = Vec::new();
+    gridseek::engines::add_built_in(&mut entries);
+    entries.push(Arc::new(Learn));
+    entries
+}
 
 /// Probing at the root, and then clause learning with restarts. It runs on a [`Board`] alone.
 ///

@@ -10,8 +10,8 @@ mod probing;
 mod trials;
 
 pub use board::{Board, Filled, Mark};
-pub(crate) use engine::GUESSES;
 pub use engine::Learn;
+pub(crate) use engine::{GUESSES, all_engines};
 pub(crate) use learner::{Learner, Verdict};
 pub(crate) use probing::{probe, probes};
 pub(crate) use trials::{chain, failing_trials, try_out};

@@ -1,6 +1,7 @@
 //! An engine as an entry of a list, where its type is erased.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use super::{Facts, Lead, Member, Model, SearchEngine, Started, Threads, Worker};
 use crate::error::Error;
@@ -118,5 +119,11 @@ pub trait EngineList {
 impl<M: Model> EngineList for Vec<&dyn EngineEntry<M>> {
     fn add<E: SearchEngine>(&mut self) {
         self.push(&FromSettings::<E>::ENTRY);
+    }
+}
+
+impl<M: Model> EngineList for Vec<Arc<dyn EngineEntry<M>>> {
+    fn add<E: SearchEngine>(&mut self) {
+        self.push(Arc::new(FromSettings::<E>::ENTRY));
     }
 }

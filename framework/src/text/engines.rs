@@ -63,6 +63,12 @@ impl<P: Puzzle> Engines<P> {
         Engines { entries: Vec::new(), compact_entries: Vec::new(), launch }
     }
 
+    /// A list of these `entries`. Puzzles with one type of problem can take them from one function,
+    /// and then share a compiled copy of each engine.
+    pub fn of(entries: Vec<Arc<dyn EngineEntry<ProblemOf<P>>>>) -> Self {
+        Engines { entries, ..Engines::none() }
+    }
+
     /// All built-in engines.
     pub fn built_in() -> Self {
         let mut list = Engines::none();

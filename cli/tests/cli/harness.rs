@@ -1,8 +1,10 @@
 //! Runs the binary in a folder of its own.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::thread;
 
 use serde_json::Value;
 
@@ -75,8 +77,15 @@ impl Folder {
     }
 }
 
-pub fn finish(command: Command, input: &str) -> Ran {
-    let output = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
+pub fn finish(mut command: Command, input: &str) -> Ran {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut pipe = child.stdin.take().unwrap();
+    let output = thread::scope(|scope| {
+        // The program may end before it has read all.
+        scope.spawn(move || pipe.write_all(input.as_bytes()).ok());
+        child.wait_with_output().unwrap()
+    });
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
     Ran {
         code: output.status.code().unwrap_or(-1),

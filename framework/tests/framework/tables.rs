@@ -3,10 +3,11 @@
 use std::fmt;
 
 use gridseek::conformance::{self, Law};
+use gridseek::engines::Iddfs;
 use gridseek::grid::Reader;
 use gridseek::tables::{Abstraction, Automaton, Heuristic, Stage, Workshop};
 use gridseek::{Engine, Error, Goal, Objective, Problem, ProblemOf, Puzzle, Score, Search};
-use gridseek::{Settings, SmallState, Status, Violation};
+use gridseek::{Engines, Settings, SmallState, Status, Violation};
 
 const NOTCHES: usize = 40;
 
@@ -102,6 +103,10 @@ impl Puzzle for Instance {
 
     fn problem(&self) -> ProblemOf<Self> {
         Problem::new(Heuristic::new(), self.dials, Zero(self.charges_twice), ())
+    }
+
+    fn engines() -> Engines<Self> {
+        Engines::none().with::<Iddfs>()
     }
 
     fn stages(&self) -> Vec<Stage> {

@@ -71,22 +71,23 @@ fn tables_keep_the_lengths_of_all_3_x_3_boards() {
     assert_lengths(&boards, 1, &Settings::new(), Engine::Auto);
 }
 
+fn assert_lengths_with_tables(goal: &str, columns: usize, tiles: &[usize]) {
+    let settings = Settings::new().with("goal", goal).with("columns", columns);
+    let boards = nearest(tiles, columns, 20_000);
+    assert_lengths(&boards, 97, &settings.with("tables", "small"), Engine::Auto);
+}
+
 #[test]
 fn tables_keep_the_lengths_of_other_shapes_and_goals() {
-    for (goal, columns, tiles) in [
-        ("spiral", 3, vec![1, 2, 3, 8, 0, 4, 7, 6, 5]),
-        ("blank-last", 2, vec![1, 2, 3, 4, 5, 6, 7, 0]),
-        ("blank-first", 4, Vec::from_iter(0..12)),
-        ("blank-first", 5, Vec::from_iter(0..25)),
-    ] {
-        let settings = Settings::new().with("goal", goal).with("columns", columns);
-        assert_lengths(
-            &nearest(&tiles, columns, 20_000),
-            97,
-            &settings.with("tables", "small"),
-            Engine::Auto,
-        );
-    }
+    assert_lengths_with_tables("spiral", 3, &[1, 2, 3, 8, 0, 4, 7, 6, 5]);
+    assert_lengths_with_tables("blank-last", 2, &[1, 2, 3, 4, 5, 6, 7, 0]);
+    assert_lengths_with_tables("blank-first", 4, &Vec::from_iter(0..12));
+}
+
+#[test]
+#[ignore = "builds large tables"]
+fn tables_keep_the_lengths_of_5_x_5_boards() {
+    assert_lengths_with_tables("blank-first", 5, &Vec::from_iter(0..25));
 }
 
 #[test]

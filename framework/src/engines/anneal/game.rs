@@ -9,6 +9,10 @@ type Policy<M> = fn(&mut Worker<M>, &mut Node<<M as Model>::State>) -> Option<Mo
 
 /// The most moves of one state that are looked at.
 pub(super) const MOST_LISTED: usize = 1 << 12;
+/// Listing so many moves counts as a node, and so does comparing so many pairs. On a large board these
+/// take most of the time, and `auto` shares its time by nodes.
+const LISTED_A_NODE: usize = 64;
+const COMPARED_A_NODE: usize = 4096;
 /// Where play can repeat, no playout goes on for more moves than this.
 const MAX_STEPS: usize = 500;
 
@@ -69,16 +73,24 @@ impl<M: Model> Game<M> {
         true
     }
 
-    /// Plays on to the end: each time the legal move that comes last in `wanted`, or else a random one.
+    /// Puts the moves that can be played now into `legal`.
+    pub fn list_moves(&self, worker: &mut Worker<M>, legal: &mut Vec<MoveOf<M>>) {
+        legal.clear();
+        list(worker, &self.node, legal, MOST_LISTED);
+        _ = worker.meter().work((legal.len() / LISTED_A_NODE) as u64);
+    }
+
+    /// Plays on to the end of the game or of the turn: each time the legal move that comes last in
+    /// `wanted`, or else a random one.
     pub fn follow(&mut self, worker: &mut Worker<M>, mut wanted: Vec<Step<M>>) {
         let model = worker.model();
         let mut legal = Vec::new();
         let mut random_left = most_steps(model);
-        while may_go_on(model, &self.node) && random_left > 0 {
-            legal.clear();
-            list(worker, &self.node, &mut legal, MOST_LISTED);
+        while may_go_on(model, &self.node) && random_left > 0 && worker.has_turn() {
+            self.list_moves(worker, &mut legal);
             let found = wanted.iter().rposition(|step| legal.contains(&step.0));
-            worker.meter().scanned(legal.len() * (wanted.len() - found.unwrap_or(0)));
+            let compared = legal.len() * (wanted.len() - found.unwrap_or(0));
+            _ = worker.meter().work((compared / COMPARED_A_NODE) as u64);
             let mv = match found {
                 Some(place) => Some(wanted.remove(place).0),
                 None => {

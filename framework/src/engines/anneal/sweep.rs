@@ -1,7 +1,7 @@
 //! Going along a line, and trying a change before each of its moves.
 
 use super::detour::{Detours, Rest};
-use super::game::{Game, MOST_LISTED, Plan, Step};
+use super::game::{Game, Plan, Step};
 use crate::engine::{Model, Worker};
 use crate::engines::steps::list;
 use crate::model::{Move, Score};
@@ -65,7 +65,7 @@ impl<M: Model> Sweep<M> {
         }
         let Some((mv, _)) = self.rest.pop() else { return false };
         let mut legal = Vec::new();
-        list(worker, &self.game.node, &mut legal, MOST_LISTED);
+        self.game.list_moves(worker, &mut legal);
         legal.contains(&mv) && self.game.play(worker, mv)
     }
 

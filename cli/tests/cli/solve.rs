@@ -268,7 +268,7 @@ fn list_names_puzzles_pruners_and_engines() {
     assert_eq!(list["puzzles"][0]["name"], "mayan");
     assert_eq!(list["puzzles"][0]["pruners"], json!(["left-swap", "colour-count", "transport"]));
     let engines = list["engines"].as_array().unwrap().iter().map(|engine| &engine["name"]);
-    assert!(engines.eq(ENGINES.iter().chain(&["learn"])));
+    assert!(engines.eq(ENGINES.iter().chain(&["window", "learn"])));
     assert_eq!(list["settings_of_any_engine"][0]["name"], "direction");
     assert!(Folder::with(&[]).ok("list").contains("--set direction"));
 }

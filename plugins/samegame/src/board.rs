@@ -104,6 +104,22 @@ impl Board {
         (Shape { cells: left, colours: colours.len() }, board)
     }
 
+    /// The number of columns that are not empty, and the height of the tallest.
+    pub(crate) fn extent(&self) -> (usize, usize) {
+        let columns = (0..).take_while(|&x| self.colour(x, 0).is_some()).count();
+        let height = |x| (0..).take_while(|&y| self.colour(x, y).is_some()).count();
+        (columns, (0..columns).map(height).max().unwrap_or(0))
+    }
+
+    /// The colour in column `x` and row `y`, if a cell is there.
+    pub(crate) fn colour(&self, x: usize, y: usize) -> Option<u8> {
+        match &self.cells {
+            Cells::Small(planes) if x < SIDE && y < SIDE => planes.colour(SIDE * x + y),
+            Cells::Small(_) => None,
+            Cells::Large(bytes) => bytes.colour(x, y),
+        }
+    }
+
     /// The cells left of each colour.
     #[inline]
     pub(crate) fn counts(&self, shape: &Shape) -> &[u32] {

@@ -65,6 +65,12 @@ impl Bytes {
         Bytes { cells, stride, end: stride * (filled + 1) }
     }
 
+    /// The colour in column `x` and row `y`. Both may lie just beyond the board.
+    pub fn colour(&self, x: usize, y: usize) -> Option<u8> {
+        let colour = self.cells[(x + 1) * self.stride + y];
+        if colour == BLANK { None } else { Some(colour) }
+    }
+
     #[inline]
     fn pick(&self, cell: usize) -> Pick {
         let cell = cell as u32;

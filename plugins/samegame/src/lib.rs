@@ -8,6 +8,7 @@ mod objective;
 mod pick;
 mod plain;
 mod small;
+mod window;
 
 use std::fmt;
 
@@ -71,7 +72,7 @@ impl Puzzle for SameGame {
     }
 
     fn engines() -> Engines<Self> {
-        Engines::built_in()
+        Engines::built_in().with_entry(window::Window)
     }
 
     fn goal(&self) -> Goal {

@@ -1,6 +1,6 @@
 //! The rules and the laws.
 
-use gridseek::{Engine, Puzzle, Rng, Search, Settings, Status, conformance};
+use gridseek::{Choice, Engine, Puzzle, Rng, Search, Settings, Status, conformance};
 use gridseek_samegame::SameGame;
 
 fn read(text: &str) -> Result<SameGame, String> {
@@ -71,6 +71,35 @@ fn the_guided_beam_clears_a_standard_size_board_and_beats_playouts() {
     let game = SameGame::generate(&mut Rng::new(0), &Settings::new()).unwrap();
     let score = |engine| Search::new(engine).nodes(1_000_000).solve(&game).unwrap().score.unwrap();
     assert!(score(Engine::Auto) > score(Engine::Restart).max(1500));
+}
+
+fn window() -> Search<Choice<SameGame>> {
+    Search::new(Choice::new(&SameGame::engines().into(), "window", &Settings::new()).unwrap())
+}
+
+/// `solve` replays each answer by the plain rules.
+#[test]
+fn windows_mostly_reach_the_best_score_of_small_boards() {
+    let mut reached = 0;
+    for (rows, columns) in [(4, 4), (1, 17), (17, 1), (3, 5), (1, 1)] {
+        for seed in 0..10 {
+            let game = SameGame::generate(&mut Rng::new(seed), &sized(rows, columns, 2)).unwrap();
+            let best = Search::new(Engine::Tt).solve(&game).unwrap().score;
+            let found = window().nodes(20_000).solve(&game).unwrap().score;
+            assert!(found.is_some() && found <= best, "{game}");
+            reached += usize::from(found == best);
+        }
+    }
+    assert!(reached >= 35, "{reached} of 50");
+}
+
+#[test]
+fn auto_beats_its_lead_on_a_large_board() {
+    let game = SameGame::generate(&mut Rng::new(0), &sized(50, 50, 5)).unwrap();
+    let score = |engine| Search::new(engine).nodes(1_000_000).solve(&game).unwrap().score.unwrap();
+    let alone = score(Engine::Nmcs);
+    let together = score(Engine::Auto);
+    assert!(together > alone * 11 / 10, "{together} against {alone}");
 }
 
 #[test]

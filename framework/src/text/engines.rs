@@ -64,7 +64,7 @@ impl<P: Puzzle> Engines<P> {
     }
 
     /// A list of these `entries`. Puzzles with one type of problem can take them from one function,
-    /// and then share a compiled copy of each engine.
+    /// and then share a compiled copy of each engine. They do not serve a [compact](Puzzle::compact) problem.
     pub fn of(entries: Vec<Arc<dyn EngineEntry<ProblemOf<P>>>>) -> Self {
         Engines { entries, ..Engines::none() }
     }

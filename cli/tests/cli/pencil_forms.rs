@@ -55,7 +55,8 @@ fn each_form_gives_the_same_instance() {
 #[test]
 fn a_sudoku_in_hexadecimal_keeps_its_zeros() {
     let symbol = |cell: usize| {
-        let (row, column) = (cell / 16, cell % 16);
+        let row = cell / 16;
+        let column = cell % 16;
         let value = (4 * (row % 4) + row / 4 + column) % 16;
         if row == column { ".".into() } else { format!("{value:X}") }
     };

@@ -88,7 +88,10 @@ impl Board {
     }
 
     pub(super) fn store(&self) -> Option<&Store> {
-        let (None, Some(unbuilt)) = (&self.store, &self.small) else { return self.store.as_ref() };
+        if let Some(store) = &self.store {
+            return Some(store);
+        }
+        let unbuilt = self.small.as_ref()?;
         unbuilt.store.get_or_init(|| Some(Built::of(&unbuilt.small, None).ok()?.store)).as_ref()
     }
 }

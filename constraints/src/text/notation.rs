@@ -53,8 +53,8 @@ impl Notation {
         match (self.lowest_digit(), value) {
             (Some(lowest), _) => character(lowest, value).into(),
             (None, 0) => "-".into(),
-            _ if self == Notation::Marks => "x".into(),
-            _ => value.to_string(),
+            (None, _) if self == Notation::Marks => "x".into(),
+            (None, _) => value.to_string(),
         }
     }
 

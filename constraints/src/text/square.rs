@@ -87,15 +87,16 @@ fn symbols<'t>(text: &'t str, fits: &dyn Fn(usize) -> bool) -> Vec<Cell<'t>> {
     }
     let words = Splitting::Words.split(text);
     let is_spaced = words.iter().all(is_symbol) && words.iter().any(|word| word.text.len() == 1);
-    let padded = SIDES
+    let mut padded = SIDES
         .iter()
         .filter(|&&side| fits(side))
         .map(|&side| Splitting::Fields.split_to(text, side));
-    match padded.into_iter().find(|cells| fits(cells.len()) && cells.iter().all(is_symbol)) {
-        Some(cells) if !fits(Splitting::Packed.split(text).len()) => cells,
-        _ if is_spaced => words,
-        _ => Splitting::Packed.split(text),
+    if let Some(cells) = padded.find(|cells| fits(cells.len()) && cells.iter().all(is_symbol))
+        && !fits(Splitting::Packed.split(text).len())
+    {
+        return cells;
     }
+    if is_spaced { words } else { Splitting::Packed.split(text) }
 }
 
 fn count_of(text: &str) -> usize {
@@ -128,10 +129,11 @@ impl Lookahead<'_, '_> {
         let next = self.grid_of_size(first, (3, side), &never)?;
         if let [_, second, third] = next.rows[..]
             && !second.is_parted()
-            && count_of(self.text(second.index)) == count_of(self.text(third.index))
-            && SIDES.contains(&count_of(self.text(second.index)))
         {
-            side = count_of(self.text(second.index));
+            let count = count_of(self.text(second.index));
+            if SIDES.contains(&count) && count == count_of(self.text(third.index)) {
+                side = count;
+            }
         }
         if !SIDES.contains(&side) {
             let begins = |text: &mut Lookahead, index| {
@@ -271,20 +273,23 @@ fn of_symbols(
             ["*", "?", "-1"].contains(&text) || side < 24 && text.eq_ignore_ascii_case("x");
         BLANKS.contains(&text) || is_mark || Some(text) == blank
     };
-    let digit = |text: &str| match text.len() {
-        _ if is_blank(text) => None,
-        1 => u8::from_str_radix(text, 36).ok(),
-        _ => text.parse().ok(),
+    let digit = |text: &str| {
+        if is_blank(text) {
+            return None;
+        }
+        let radix = if text.len() == 1 { 36 } else { 10 };
+        u8::from_str_radix(text, radix).ok()
     };
     let digits = Vec::from_iter(cells.iter().map(|(_, cell)| digit(&cell.text)));
     let lowest = lowest_digit(&digits, side);
     let mut clues = Vec::with_capacity(cells.len());
     for ((line, cell), digit) in cells.iter().zip(digits) {
+        let is_open = digit == Some(0) || is_blank(&cell.text);
         match digit.map(usize::from) {
             Some(digit) if (lowest..lowest + side).contains(&digit) => {
                 clues.push(Some((digit + 1 - lowest) as u8))
             }
-            _ if digit == Some(0) || is_blank(&cell.text) => clues.push(None),
+            _ if is_open => clues.push(None),
             _ => {
                 let word = cell.on(line);
                 return Err(word.error(format_args!(

@@ -120,7 +120,8 @@ impl Pencil for Numberlink {
     }
 
     fn rules(&self, model: &mut Model) -> Grid<Int> {
-        let (rows, columns) = (self.0.rows(), self.0.columns());
+        let rows = self.0.rows();
+        let columns = self.0.columns();
         let edges = model.edges(rows, columns);
         model.paths(&edges);
         let numbers = self.0.map(|clue| match *clue {

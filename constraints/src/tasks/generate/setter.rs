@@ -213,7 +213,9 @@ impl<'s> Setter<'s> {
         let grades =
             self.order.grade.map_or(0, |wanted| (wanted as u8).saturating_sub(grade as u8));
         let mut distance = Distance { grades, difficulty: 0, is_too_hard: false, probes };
-        if let (0, Some(range)) = (grades, &self.order.difficulty) {
+        if grades == 0
+            && let Some(range) = &self.order.difficulty
+        {
             let difficulty = difficulty(rules, grade, self.meter)?;
             distance.difficulty =
                 difficulty.abs_diff(difficulty.clamp(*range.start(), *range.end()));

@@ -44,14 +44,13 @@ impl Board {
             self.mark_empty_cells(&mut picture, facts, &frame);
         }
         for &edge in &self.edges {
+            let shows_absence = !is_complete || emphasis.new.contains(&edge);
             match (edge, facts.link(edge)) {
                 (Fact::Edge(_, true), Some(ends)) => {
                     picture.links.push(ends.map(|end| frame.cell(end)))
                 }
                 (Fact::Edge(_, true), None) => picture.borders.extend(frame.side(facts, edge)),
-                _ if !is_complete || emphasis.new.contains(&edge) => {
-                    picture.crosses.extend(frame.side(facts, edge))
-                }
+                _ if shows_absence => picture.crosses.extend(frame.side(facts, edge)),
                 _ => {}
             }
         }
@@ -146,8 +145,10 @@ impl Frame {
 
     /// The side of a cell at which a fact is shown, if it is one about an edge.
     fn side(&self, facts: &Facts, fact: Fact) -> Option<[Pos; 2]> {
+        if self.is_lattice {
+            return None;
+        }
         match (fact, facts.link(fact)) {
-            _ if self.is_lattice => None,
             (_, Some(ends)) => Some(self.side_between(ends)),
             (Fact::Edge(ends, _), None) => Some(ends.map(|corner| self.shift(corner))),
             _ => None,
